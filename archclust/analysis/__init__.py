@@ -1,0 +1,1 @@
+"""From a table and a recipe to results, by cached stages."""

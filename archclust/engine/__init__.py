@@ -1,0 +1,1 @@
+"""Numerical methods: arrays in, frozen results out."""

@@ -1,0 +1,1 @@
+"""The geometry, colours and symbols of each plot, with no drawing."""

@@ -1,0 +1,1 @@
+"""Immutable values: the table, the recipe and the project, and pure edits on them."""

@@ -1,0 +1,108 @@
+"""The table as the lab reported it. Arrays are shared between versions, so none is ever written to."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Bools, Codes, Floats, Ints, Texts
+from .cells import Cell, Status, format_number
+from .messages import ArchClustError, listing
+
+MAX_OBJECTS = 100_000
+MAX_CELLS = 10_000_000
+
+
+class Role(StrEnum):
+    ID = "id"
+    DESCRIPTION = "description"
+    MEASUREMENT = "measurement"
+    ERROR = "error"
+    AUXILIARY = "auxiliary"  # numbers that are kept but never clustered: totals, coordinates, settings
+
+    @property
+    def is_numeric(self) -> bool:
+        return self not in (Role.ID, Role.DESCRIPTION)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """The three arrays hold the fields of each row's `Cell`. An id or a description has only its texts."""
+
+    name: str  # unique in its table
+    role: Role
+    values: Floats
+    status: Codes
+    texts: Texts
+    header: str = ""  # as it stood in the file
+    unit: str = ""
+    used: bool = True  # whether a measurement is ticked for clustering
+    error_of: str = ""  # the measurement that an error column belongs to
+
+    @classmethod
+    def of_cells(cls, name: str, role: Role, cells: Sequence[Cell]) -> "Column":
+        values, status, texts = zip(*cells) if cells else ((), (), ())
+        return cls(name, role, np.array(values, float), np.array(status, np.uint8), np.array(texts, object), name)
+
+    @classmethod
+    def of_numbers(cls, name: str, role: Role, values: Floats) -> "Column":
+        status = np.where(np.isnan(values), Status.MISSING, Status.MEASURED).astype(np.uint8)
+        return cls(name, role, values, status, np.full(len(values), "", object), name)
+
+    @classmethod
+    def of_texts(cls, name: str, role: Role, texts: Sequence[str]) -> "Column":
+        return replace(cls.of_numbers(name, role, np.full(len(texts), np.nan)), texts=np.array(texts, object))
+
+    def text(self, row: int) -> str:
+        return self.texts[row] or format_number(self.values[row])
+
+    def take(self, rows: Ints) -> "Column":
+        return replace(self, values=self.values[rows], status=self.status[rows], texts=self.texts[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The first column holds the ids, which may repeat; `keys` tell the objects apart through every edit."""
+
+    columns: tuple[Column, ...]
+    keys: Ints
+    included: Bools
+    holds_distances: bool = False  # measurement j is then the distance to object j
+
+    @classmethod
+    def of(cls, columns: Iterable[Column]) -> "Table":
+        columns = tuple(columns)
+        size = len(columns[0].texts)
+        return cls(columns, np.arange(size, dtype=np.int64), np.ones(size, bool))
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @property
+    def ids(self) -> Texts:
+        return self.columns[0].texts
+
+    @cached_property
+    def names(self) -> dict[str, int]:
+        return {column.name: index for index, column in enumerate(self.columns)}
+
+    def having(self, *roles: Role) -> list[Column]:
+        return [column for column in self.columns if column.role in roles]
+
+    def column(self, name: str) -> Column:
+        if name not in self.names:
+            raise ArchClustError(f"There is no column “{name}”. Choose from {listing(list(self.names), 40)}.")
+        return self.columns[self.names[name]]
+
+    def with_columns(self, changed: Iterable[Column]) -> "Table":
+        """The table with each column of the same name replaced."""
+        by_name = {column.name: column for column in changed}
+        return replace(self, columns=tuple(by_name.get(column.name, column) for column in self.columns))
+
+    def rows_of(self, keys: Ints) -> Ints:
+        """The row of each key, or -1 where the table has no such object."""
+        order = np.argsort(self.keys)
+        rows = order[np.searchsorted(self.keys, keys, sorter=order).clip(max=len(order) - 1)]
+        return np.where(self.keys[rows] == keys, rows, -1)

@@ -1,0 +1,1 @@
+"""The table editor, and the read-only tables of results."""
