@@ -1,0 +1,34 @@
+"""All the stages in one call."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ...model.messages import ArchClustError, Note, listing
+from .build import Imported, build_table
+from .files import choose_sheet, read_sheets
+from .layout import guess_layout
+from .notation import defined_not_detected
+from .plan import NotDetected
+from .sheet import Kind
+
+
+def read_table(
+    path: str | Path, sheet: str | None = None, *, not_detected: NotDetected | None = None, decimal: str | None = None
+) -> Imported:
+    """`not_detected` says whether n.d. means "below" detection or "missing"; `decimal` is "." or ","."""
+    if not_detected not in (None, "below", "missing"):
+        raise ArchClustError(f"n.d. can't be read as “{not_detected}”. Choose below or missing.")
+    if decimal not in (None, ".", ","):
+        raise ArchClustError(f"“{decimal}” is no decimal mark. Choose a point or a comma.")
+    sheets = read_sheets(path)
+    chosen = choose_sheet(sheets, sheet)
+    layout = guess_layout(chosen)
+    if layout.must_ask_not_detected:
+        layout = replace(layout, not_detected=defined_not_detected(sheets))
+    layout = replace(layout, not_detected=not_detected or layout.not_detected, decimal=decimal or layout.decimal)
+    imported = build_table(chosen, layout)
+    others = [f"“{other.name}”" for other in sheets if other is not chosen and (other.kinds >= Kind.RESULT).any()]
+    if sheet is None and others:
+        note = Note(f"Other sheets with numbers were not read: {listing(others, 10)}.")
+        return replace(imported, report=(*imported.report, note))
+    return imported

@@ -1,0 +1,125 @@
+import zipfile
+
+import openpyxl
+import pytest
+
+from archclust.io.importing import read_sheets
+from archclust.io.importing import workbook as workbook_module
+from archclust.model.cells import Status
+from archclust.model.messages import ArchClustError
+
+ROWS = [["ID", "SiO2", "CaO", "Rb"], [101, 60.5, "4.5", 110], [102, 62, 5.5, 95]]
+DATA = {"SiO2": [60.5, 62], "CaO": [4.5, 5.5], "Rb": [110, 95]}
+
+
+def test_the_data_sheet_is_found_among_others(read, workbook):
+    path = workbook(Notes=[["Voltage", 40], ["Current", 10]] * 9, Empty=[], Results=ROWS)
+    result = read(path)
+    assert (result.ids, result.data) == (["101", "102"], DATA)
+    assert "“Notes”" in result.report
+    assert [sheet.name for sheet in read_sheets(path)] == ["Notes", "Empty", "Results"]
+
+
+def test_a_sheet_called_data_goes_before_larger_ones(read, workbook):
+    path = workbook(Data=ROWS, Scores=ROWS + ROWS[1:])
+    assert (len(read(path).ids), len(read(path, sheet="scores").ids)) == (2, 4)
+
+
+def test_nd_defined_on_another_sheet(read, workbook):
+    path = workbook(Notes=[["n.d. = not detected"]], Data=[*ROWS, [103, 61, "n.d.", 90]])
+    assert read(path).table.column("CaO").status[2] == Status.BELOW_DETECTION
+
+
+def test_percent_formats_are_read_as_shown(read, workbook):
+    def edit(book, sheet):
+        sheet.write_column(1, 1, [0.605, 0.62], book.add_format({"num_format": "0.0%"}))
+        sheet.write_column(1, 2, [4.5, 5.5], book.add_format({"num_format": '0.0"%"'}))
+
+    result = read(workbook(edit, Data=ROWS))
+    assert (result.data, result.units["SiO2"]) == (DATA, "wt%")
+
+
+def test_open_document_percentages(read, tmp_path):
+    def row(*cells):
+        return (
+            f"<table:table-row>{''.join(f'<table:table-cell {c}</table:table-cell>' for c in cells)}</table:table-row>"
+        )
+
+    names = [f'office:value-type="string"><text:p>{name}</text:p>' for name in ("Fe", "Ca")]
+    values = 'office:value-type="percentage" office:value="0.071" table:number-columns-repeated="2">'
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    table = f'<table:table table:name="S">{row(*names)}{row(values)}</table:table>'
+    with zipfile.ZipFile(tmp_path / "book.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f"<office:document-content {spaces}>{table}</office:document-content>")
+    assert read(tmp_path / "book.ods").data == {"Fe": [7.1], "Ca": [7.1]}
+
+
+def test_formulas_never_calculated_are_unreadable(read, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [*ROWS, [103, "=B2+1", 3, "#REF!"]]:
+        book.active.append(row)
+    book.save(tmp_path / "book.xlsx")
+    result = read(tmp_path / "book.xlsx")
+    assert [result.table.column(name).status[2] for name in ("SiO2", "Rb")] == [Status.UNREADABLE] * 2
+    assert "B4 “=B2+1”" in result.report
+
+
+def test_hidden_rows_and_merged_cells(read, workbook):
+    def edit(book, sheet):
+        sheet.set_row(2, options={"hidden": True})
+        sheet.write(0, 4, "Site")
+        sheet.merge_range(1, 4, 2, 4, "Ur")
+
+    result = read(workbook(edit, Data=ROWS))
+    assert (result.data, list(result.table.column("Site").texts)) == (DATA, ["Ur", "Ur"])
+    assert "read all the same: row 3" in result.report
+
+
+def test_text_under_a_workbooks_name_in_a_windows_encoding(read, tmp_path):
+    (tmp_path / "export.xls").write_bytes("Probe\tFe\tCa\nMühlberg Süd\t1\t2\nGroßenhain\t3\t4\n".encode("cp1252"))
+    assert read(tmp_path / "export.xls").ids == ["Mühlberg Süd", "Großenhain"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        ("\n,,\n", "empty"),
+        ("ID,Fe,Ca\n", "no numbers"),
+        ("ID,Kiln\na,1\nb,2\n", "No column of measurements"),
+        (bytes(range(256)) * 9, "neither a workbook nor text"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
+        ("<html><table></table></html>", "web page"),
+        ("ID,Fe,Ca\na,1.5,2\nb,1,5,2\n", "Row 3 has 4 fields"),
+        ("ID Fe Ca\na 1.5 2\nb 2\n", "Row 3 has 2 fields"),
+        ('ID,Fe,Ca\na,1,2\n"b,3,4\nc,5,6\n', "Line 3 opens a quotation mark"),
+        ("ID,Element,Value\na,Fe,1\na,Ca,2\nb,Fe,3\nb,Ca,4\n", "pivot"),
+        pytest.param("Fe,Ca\n" + "1,2\n" * 102_000, "too large", id="long"),
+    ],
+)
+def test_refusals_name_the_cause(read, content, cause):
+    with pytest.raises(ArchClustError, match=cause):
+        read(content)
+
+
+def test_refusals_of_paths_and_sheets(read, workbook, tmp_path):
+    with pytest.raises(ArchClustError, match="no file"):
+        read(tmp_path / "absent.csv")
+    with pytest.raises(ArchClustError, match="folder"):
+        read(tmp_path)
+    with pytest.raises(ArchClustError, match="Choose from “Data”"):
+        read(workbook(Data=ROWS), sheet="Other")
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused_before_reading(read, workbook):
+    with pytest.raises(ArchClustError, match="too large"):
+        read(workbook(lambda book, sheet: sheet.write(90_000, 16_000, 1), Data=ROWS))
+
+
+def test_a_workbook_that_unpacks_to_too_much_is_refused(read, workbook, monkeypatch):
+    monkeypatch.setattr(workbook_module, "MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(ArchClustError, match="unpacks"):
+        read(workbook(Data=ROWS))
