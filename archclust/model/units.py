@@ -39,12 +39,12 @@ def split_unit(text: str) -> tuple[str, str]:
     plain = unicodedata.normalize("NFKC", text).strip()
     if found := _STATED.search(plain):
         unit = list(_SPELLINGS)[(found.lastindex or 1) - 1]
-    elif (found := _BRACKETED.search(plain)) and found[2] not in ("s", "mg", "m", "g"):
+    elif (found := _BRACKETED.search(plain)) and found[2] not in ("s", "mg"):
         unit = found[1] or found[2]
     else:
         return text, ""
     rest = _EMPTY_BRACKETS.sub("", f"{plain[: found.start()]} {plain[found.end() :]}")
-    return " ".join(rest.split()).strip(" _.,/"), unit
+    return re.sub(r"_* \s*_*", " ", rest).strip(" _.,/"), unit
 
 
 def unit_named(text: str) -> str:

@@ -66,6 +66,13 @@ def test_formulas_never_calculated_are_unreadable(read, tmp_path):
     assert "B4 “=B2+1”" in result.report
 
 
+def test_a_formulas_placeholder_zero_is_not_a_measurement(read, workbook):
+    rows = [*ROWS, [103, "=B2+1", 3, 90]]
+    assert read(workbook(Data=rows)).data["SiO2"][2] is None
+    calculated = workbook(lambda book, sheet: sheet.write_formula("B4", "=B2+1", None, 61.5), Data=rows)
+    assert read(calculated).data["SiO2"][2] == 61.5
+
+
 def test_hidden_rows_and_merged_cells(read, workbook):
     def edit(book, sheet):
         sheet.set_row(2, options={"hidden": True})
@@ -94,6 +101,7 @@ def test_text_under_a_workbooks_name_in_a_windows_encoding(read, tmp_path):
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("<html><table></table></html>", "web page"),
         ("ID,Fe,Ca\na,1.5,2\nb,1,5,2\n", "Row 3 has 4 fields"),
+        ("ID,Fe,Ca\na,1,5,2,5\nb,3,5,4,5\n", "Row 2 has 5 fields"),
         ("ID Fe Ca\na 1.5 2\nb 2\n", "Row 3 has 2 fields"),
         ('ID,Fe,Ca\na,1,2\n"b,3,4\nc,5,6\n', "Line 3 opens a quotation mark"),
         ("ID,Element,Value\na,Fe,1\na,Ca,2\nb,Fe,3\nb,Ca,4\n", "pivot"),

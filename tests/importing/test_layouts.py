@@ -34,6 +34,9 @@ SAME = {
     "total": CLEAN + "Total,189.75,15.25,1605\n",
     "limits under the header": HEADER + "Detection limit,0.1,0.1,2\n" + BODY,
     "limits above the header": "LOD,0.1,0.1,2\n" + CLEAN,
+    "unlabelled row under a mean": CLEAN + "Average,63,5,535\n,6,4,749\n",
+    "first object lost": HEADER + "P-0,lost,lost,lost\n" + BODY,
+    "comment under the header": HEADER + "# dried, ground, pressed\n" + BODY,
     "method row": ",XRF,XRF,ICP\n" + CLEAN,
     "second table": CLEAN + "\nSample,Rb,SiO2,CaO\nQ,100,60,5\n",
     "row names from R": '"SiO2","CaO","Rb"\n' + BODY,
@@ -42,6 +45,7 @@ SAME = {
 WITH_UNITS = {
     "in names": "Sample,SIO2(WT%),cao %,Rb_ppm\n" + BODY,
     "row": HEADER + ",%,wt.%,mg/kg\n" + BODY,
+    "row under the limits": HEADER + "LOD,0.1,0.1,2\nUnit,%,%,ppm\n" + BODY,
     "row above": ",%,%,ppm\n" + CLEAN,
     "groups": ",Oxides (wt%),,Traces (ppm)\n" + CLEAN,
     "ids named beside the units": ",SiO2,CaO,Rb\nSample,%,%,ppm\n" + BODY,
@@ -107,6 +111,23 @@ def test_a_table_without_a_header_loses_no_row(read):
 
 def test_variables_named_by_numbers(read):
     assert read("Sample,400,410\na,1.5,2\nb,2.5,3\n").data == {"400": [1.5, 2.5], "410": [2, 3]}
+
+
+def test_sodium_and_neodymium_in_a_header_are_not_na_and_nd(read):
+    header = "ID,Na,ND,Fe,Ca\n"
+    result = read(f"{header}a,1,2,3,4\n{header}b,5,6,7,8\n")
+    assert result.data == {"Na": [1, 5], "Nd": [2, 6], "Fe": [3, 7], "Ca": [4, 8]}
+    assert read("ID,Na,Nd\na,1,2\n").data == {"Na": [1], "Nd": [2]}
+
+
+def test_numbered_samples_in_columns(read):
+    result = read("Sample,1,2\nSite,Ur,Kish\nSiO2,50,51\nCaO,5,6\nMgO,1,2\nTotal,56,59\n")
+    assert (result.ids, result.data) == (["1", "2"], {"SiO2": [50, 51], "CaO": [5, 6], "MgO": [1, 2]})
+
+
+def test_details_above_a_table_without_chemistry(read):
+    result = read("Date:,2024-01-01,Operator:,Kim\n\nName,Mass,Width\n,g,mm\na,1,2\nb,3,4\n")
+    assert (result.ids, result.units) == (["a", "b"], {"Mass": "g", "Width": "mm"})
 
 
 def test_a_second_table_beside_the_first_is_not_joined_to_it(read):

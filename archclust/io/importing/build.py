@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
 
 import numpy as np
 
@@ -57,7 +56,8 @@ def text_column(plan: ColumnPlan, cells: Values) -> Column:
     assert plan.role
     texts = [as_text(value) for value in cells.tolist()]
     if plan.fill_down:
-        texts = list(accumulate(texts, lambda above, text: text or above))
+        for row in range(1, len(texts)):
+            texts[row] = texts[row] or texts[row - 1]
     return replace(Column.of_texts(plan.name, plan.role, texts), header=plan.header)
 
 

@@ -115,8 +115,7 @@ def _pair_errors(plans: list[ColumnPlan], sources: Sequence[Source]) -> None:
             continue
         found = _owner(source, measured)
         owner = plans[found.index] if found else None
-        percent = as_concentration(plan.unit) == "wt%"
-        relative = source.words & known.RELATIVE or (percent and "%" in plan.header and "wt" not in plan.header.lower())
+        relative = source.words & known.RELATIVE or (found and source.unit == "%" != found.unit)
         if owner and owner.name not in paired and not relative and plan.unit in ("", owner.unit):
             paired.add(owner.name)
             name = unique(f"{owner.name} error", taken)

@@ -38,7 +38,7 @@ def _separator(text: str) -> str:
 
     def merit(separator: str) -> tuple[float, int]:
         fields = [field.strip().strip('"') for line in lines for field in line.split(separator)]
-        numbers = np.count_nonzero(kinds_of(np.array(fields, object)) >= Kind.RESULT)
+        numbers = int(np.count_nonzero(kinds_of(np.array(fields, object)) >= Kind.RESULT))
         if separator == " ":
             return numbers / 3, 0
         return numbers, sum(separator in line for line in lines)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...model.messages import ArchClustError, listing
 from .delimited import sheet_from_text
-from .headers import most_analytes
+from .header_rows import most_analytes
 from .sheet import TOO_LARGE, Kind, Sheet
 from .workbook import COMPOUND, ZIP, read_workbook
 

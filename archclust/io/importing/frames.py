@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -63,7 +62,11 @@ def _source(index: int, label: Any, series: "pd.Series") -> Source:
 
 
 def _value(value: Any) -> Value:
-    return float(value) if isinstance(value, Real) and abs(value) <= 1e15 else tidy(str(value))
+    return (
+        float(value)
+        if isinstance(value, int | float | np.integer | np.floating) and -1e15 <= value <= 1e15
+        else tidy(str(value))
+    )
 
 
 def _joined(label: Any) -> str:

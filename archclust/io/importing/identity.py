@@ -30,6 +30,8 @@ def is_written_once_a_block(source: Source) -> bool:
 def _merit(source: Source, role: Role, is_first: bool) -> int:
     if source.analyte and role != Role.DESCRIPTION:
         return 0
+    if role == Role.AUXILIARY and is_first and not source.header.text:
+        return 2
     if role != Role.DESCRIPTION:
         return int(is_first and role != Role.ERROR and _counts_rows(source))
     stated = [text for text in source.texts if text]
@@ -37,7 +39,7 @@ def _merit(source: Source, role: Role, is_first: bool) -> int:
         return 0
     variety = len(set(stated)) / len(stated)
     if source.words & known.OBJECT and source.words <= known.OBJECT | known.SERIAL:
-        return 6 if variety > 0.5 else 5 if len(set(stated)) > 1 and (is_first or variety > 0.1) else 0
+        return 6 if variety > 0.5 else 5 if len(set(stated)) > 1 and (is_first or variety > 0.1) else int(is_first)
     variety = len(set(stated)) / len(source.texts)
     if variety <= 0.5 or source.words & (known.FREE_TEXT | known.TIME) or _DATE_OR_TIME.fullmatch(stated[0]):
         return 0
@@ -51,6 +53,4 @@ def _merit(source: Source, role: Role, is_first: bool) -> int:
 def _counts_rows(source: Source) -> bool:
     if not all(re.fullmatch(r"[0-9]{1,15}", text) for text in source.texts):
         return False
-    if not source.header.text:
-        return len(set(source.texts)) == len(source.texts) > 1
     return len(source.texts) > 4 and all(int(below) == int(above) + 1 for above, below in pairwise(source.texts))

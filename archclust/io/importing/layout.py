@@ -9,7 +9,8 @@ from ...model.chemistry import recognise
 from ...model.messages import ArchClustError
 from ...model.table import Role
 from .columns import plan_columns
-from .headers import Header, find_header_rows, is_transposed, read_headers
+from .header_rows import find_header_rows, is_transposed
+from .headers import Header, read_headers
 from .notation import defined_not_detected, distinct_texts, guess_decimal
 from .plan import ColumnPlan, Layout, SkippedRow
 from .roles import Source

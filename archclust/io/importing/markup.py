@@ -15,8 +15,8 @@ from .sheet import MAX_ROWS
 _BUILT_IN_PERCENT = {"9", "10"}
 _ADDRESS = re.compile(rb'\br="([A-Z]+)(\d+)"')
 _FILLED_WIDE_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
-_UNCALCULATED = re.compile(
-    rb"<(?:\w+:)?c ([^>]*)>\s*<(?:\w+:)?f\b[^>]*?(?:/>|>([^<]*)</(?:\w+:)?f>)\s*(<(?:\w+:)?v ?/>|<v></v>)?\s*</(?:\w+:)?c>"
+_FORMULA_CELL = re.compile(
+    rb"<(?:\w+:)?c ([^>]*)>\s*<(?:\w+:)?f\b[^>]*?(?:/>|>([^<]*)</(?:\w+:)?f>)\s*(<(?:\w+:)?v\b[^>]*>([^<]*))?"
 )
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
@@ -29,6 +29,7 @@ class Markup:
     uncalculated: dict[tuple[int, int], str] = field(default_factory=dict)
     hidden_rows: list[int] = field(default_factory=list)
     has_merges: bool = False
+    is_unknown: bool = False  # as in the binary formats
 
 
 def read_markup(archive: ZipFile) -> dict[str, Markup]:
@@ -41,9 +42,10 @@ def read_markup(archive: ZipFile) -> dict[str, Markup]:
     relations = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {link.get("Id"): "xl/" + link.get("Target", "").lstrip("/").removeprefix("xl/") for link in relations}
     styles = _percent_styles(archive.read("xl/styles.xml")) if "xl/styles.xml" in members else []
+    book = archive.read("xl/workbook.xml")
     return {
-        sheet.get("name", ""): _excel_sheet(archive.read(targets[link]), styles)
-        for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        sheet.get("name", ""): _excel_sheet(archive.read(targets[link]), styles, b'fullCalcOnLoad="1"' in book)
+        for sheet in ElementTree.fromstring(book).iterfind(".//{*}sheet")
         for key, link in sheet.items()
         if key.endswith("}id") and targets.get(link) in members
     }
@@ -60,20 +62,29 @@ def _percent_styles(xml: bytes) -> list[bytes]:
     return [b"%d" % index for index, style in enumerate(styles) if style.get("numFmtId") in formats]
 
 
-def _excel_sheet(xml: bytes, percent_styles: list[bytes]) -> Markup:
+def _excel_sheet(xml: bytes, percent_styles: list[bytes], awaits_calculation: bool) -> Markup:
     markup = Markup(_size(xml), has_merges=b"mergeCell " in xml)
     if percent_styles:
         tags = re.findall(rb'[<:]c ([^>]*\bs="(?:%s)"[^>/]*)>' % b"|".join(percent_styles), xml)
         markup.percentages = [_position(found) for found in map(_ADDRESS.search, tags) if found]
     if b"f>" in xml:
-        for tag, formula, empty_value in _UNCALCULATED.findall(xml):
-            gave_empty_text = empty_value and b't="str"' in tag
-            if not gave_empty_text and (found := _ADDRESS.search(tag)):
-                markup.uncalculated[_position(found)] = "=" + (html.unescape(formula.decode()) or "…")
+        markup.uncalculated = _uncalculated(xml, awaits_calculation)
     if b' hidden="' in xml:
         tags = re.findall(rb'[<:]row ([^>]*\bhidden="(?:1|true)"[^>]*)>', xml)
         markup.hidden_rows = [int(number) - 1 for tag in tags for number in re.findall(rb'\br="(\d+)"', tag)]
     return markup
+
+
+def _uncalculated(xml: bytes, awaits_calculation: bool) -> dict[tuple[int, int], str]:
+    """Programs that can't calculate leave a formula's value out, or store 0 in all and ask for a calculation."""
+    cells = _FORMULA_CELL.findall(xml)
+    placeholders = awaits_calculation and all(value == b"0" for *_, value in cells)
+    return {
+        _position(address): "=" + (html.unescape(formula.decode()) or "…")
+        for tag, formula, has_value, value in cells
+        if (placeholders or not (value.strip() or (has_value and b't="str"' in tag)))
+        and (address := _ADDRESS.search(tag))
+    }
 
 
 def _size(xml: bytes) -> tuple[int, int]:
@@ -94,7 +105,7 @@ def _column(letters: bytes) -> int:
 
 def _open_document(xml: bytes) -> dict[str, Markup]:
     if b'value-type="percentage"' not in xml and b"table:visibility" not in xml:
-        return {}
+        return {html.unescape(name.decode()): Markup() for name in re.findall(rb'table:name="([^"]*)"', xml)}
     tables = ElementTree.fromstring(xml).iter(f"{_TABLE}table")
     return {table.get(f"{_TABLE}name", ""): _open_document_sheet(table) for table in tables}
 

@@ -12,7 +12,7 @@ from ...model.chemistry import recognise
 from ...model.table import Column
 from ...model.units import as_concentration, conversion, unit_named
 from .plan import ColumnPlan, NotDetected
-from .sheet import Kind, Value, Values, as_text
+from .sheet import Kind, Value, Values, as_text, plain_numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +33,11 @@ def read_numbers(
     assert plan.role
     size = len(cells)
     plain = kinds == Kind.NUMBER
-    if decimal == ",":
-        plain &= np.array([type(value) is float or "." not in value for value in np.where(plain, cells, "")], bool)
+    if cells.dtype == object:
+        other_mark = "." if decimal == "," else ","
+        plain &= np.array([type(cell) is not str or other_mark not in cell for cell in cells.tolist()], bool)
     values, errors = np.full(size, np.nan), np.full(size, np.nan)
-    values[plain] = cells[plain].astype(float)
+    values[plain] = plain_numbers(cells[plain]) if cells.dtype == object else cells[plain]
     status = np.where(plain, Status.MEASURED, Status.MISSING).astype(np.uint8)
     texts, units = np.full(size, "", object), np.full(size, "", object)
     if row_units is not None:

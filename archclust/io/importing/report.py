@@ -20,6 +20,7 @@ def write_report(sheet: Sheet, layout: Layout, table: Table, numbers: Mapping[in
     return (
         _summary(sheet, view, layout, table),
         *map(Note, sheet.remarks),
+        *_fraction_warning(sheet, table),
         *_row_notes(sheet, view, layout, table),
         *_column_notes(view, layout),
         *_notation_notes(view, layout, numbers),
@@ -41,6 +42,12 @@ def _summary(sheet: Sheet, view: View, layout: Layout, table: Table) -> Note:
         if cells := sum(int(np.count_nonzero(column.status == status)) for column in measured):
             sentences.append(f"{state}: {count(cells, 'cell')}")
     return Note(". ".join(sentences) + ".")
+
+
+def _fraction_warning(sheet: Sheet, table: Table) -> Iterator[Note]:
+    shares = [column for column in table.having(Role.MEASUREMENT) if column.unit in ("wt%", "%")]
+    if sheet.formats_unknown and shares and not any((column.values > 1).any() for column in shares):
+        yield Note("No percentage is over 1. If the cells have a percent format, save the workbook as .xlsx first.")
 
 
 def _row_notes(sheet: Sheet, view: View, layout: Layout, table: Table) -> Iterator[Note]:
@@ -86,7 +93,7 @@ def _column_notes(view: View, layout: Layout) -> Iterator[Note]:
 def _notation_notes(view: View, layout: Layout, numbers: Mapping[int, Numbers]) -> Iterator[Note]:
     rows = np.array(layout.data_rows)
     columns = [index for index, part in numbers.items() if part.column.role == Role.MEASUREMENT]
-    cells, kinds = view.cells[np.ix_(rows, columns)], view.kinds[np.ix_(rows, columns)]
+    cells, kinds = view.cells[rows][:, columns], view.kinds[rows][:, columns]
     written = kinds == Kind.RESULT
 
     def where(mask: Bools, test: Callable[[Value], object] | None = None) -> str:
@@ -103,7 +110,7 @@ def _notation_notes(view: View, layout: Layout, numbers: Mapping[int, Numbers]) 
     grouping = "." if layout.decimal == "," else ","
     if layout.decimal == ",":
         yield Note("Numbers were read with a decimal comma.")
-    if places := where(kinds >= Kind.RESULT if grouping == "." else written, has_thousands_mark):
+    if places := where(kinds >= Kind.RESULT, has_thousands_mark):
         yield Note(f"The “{grouping}” in {places} was read as a thousands mark.")
     if places := where(written, lambda cell: isinstance(cell, str) and says_not_detected(cell)):
         meaning = "below detection" if layout.not_detected == "below" else "missing"

@@ -94,7 +94,7 @@ def _is_chemical(sources: Sequence[Source]) -> bool:
     convincing = {formula for formula in formulas if not re.fullmatch(r"[A-Z]\d*", formula)}
     if len(formulas) == len(candidates) or (convincing and len(formulas) * 2 >= len(candidates)):
         return bool(formulas)
-    return len(convincing) >= 3 and len(formulas) * 10 >= len(candidates)
+    return len(convincing) > 1 and len(formulas) * (4 if len(convincing) == 2 else 10) >= len(candidates)
 
 
 def _is_reserved(source: Source) -> bool:
@@ -123,7 +123,8 @@ def _role(source: Source, chemical: bool, named: bool, concentrations: set[str])
     if source.analyte and not source.text_count and source.qualifiers <= known.CONCENTRATION:
         return _analyte_role(source, concentrations)
     if not source.is_numeric:
-        return Role.DESCRIPTION, "no numbers in it" if source.analyte and not source.qualifiers else ""
+        expected = (source.analyte and not source.qualifiers) or (not chemical and source.results * 4 > source.filled)
+        return Role.DESCRIPTION, "more text than numbers" if expected else ""
     if source.analyte:
         return _analyte_role(source, concentrations)
     if source.words & known.ERROR:

@@ -12,7 +12,7 @@ from . import vocabulary as known
 from .plan import ColumnPlan
 from .sheet import Kind, Sheet, View
 
-TITLE = "above the header"
+TITLE = "above the data"
 NO_MEASUREMENTS = "no measurements"
 STATISTICS = "a mean, total, limit or other statistic"
 SECOND_TABLE = "under a second header with other columns or units"
@@ -24,13 +24,15 @@ def rows_to_skip(view: View, header_rows: Sequence[int], columns: Sequence[Colum
     start = max(header_rows, default=-1) + 1
     filled = np.flatnonzero(view.kinds.any(axis=1)).tolist()
     skipped = {row: TITLE for row in filled if row < start and row not in header_rows}
-    has_results = (view.kinds[:, measured] >= Kind.RESULT).any(axis=1)
+    has_results = np.any(view.kinds[:, measured] >= Kind.RESULT, axis=1)
+    has_texts = np.sum(view.kinds[:, measured] == Kind.TEXT, axis=1) > 1
     body = [row for row in filled if row >= start]
     for position, row in enumerate(body):
-        if not has_results[row]:
-            if position and _is_another_header(view, row, header_rows, measured):
-                skipped |= dict.fromkeys(body[position:], SECOND_TABLE)
-                break
+        names = _names_in(view, row, measured) if has_texts[row] else {}
+        if len(names) > 1 and position and _differs_from_header(view, names, header_rows):
+            skipped |= dict.fromkeys(body[position:], SECOND_TABLE)
+            break
+        if len(names) > 1 or not has_results[row]:
             skipped[row] = NO_MEASUREMENTS
     candidates = [row for row in body if row not in skipped]
     return skipped | dict.fromkeys(_statistics(view, candidates, columns), STATISTICS)
@@ -51,16 +53,19 @@ def check_field_counts(sheet: Sheet, header_rows: Sequence[int], data_rows: Sequ
         raise ArchClustError(f"Row {row + 1} has {sheet.lengths[row]} fields, but the header has {width}. {remedy}")
 
 
-def _is_another_header(view: View, row: int, header_rows: Sequence[int], measured: Sequence[int]) -> bool:
-    def meaning(text: object) -> str:
-        analyte = recognise(str(text))
-        return unit_named(str(text)) or (analyte.formula + analyte.unit if analyte else "")
+def _names_in(view: View, row: int, columns: Sequence[int]) -> dict[int, str]:
+    """The analytes and units that stand where numbers should, as in a header."""
+    names = {column: _meaning(view.cells[row, column]) for column in columns if view.kinds[row, column] == Kind.TEXT}
+    return {column: name for column, name in names.items() if name}
 
-    named = {column: meaning(view.cells[row, column]) for column in measured if view.kinds[row, column] == Kind.TEXT}
-    named = {column: name for column, name in named.items() if name}
-    return len(named) > 1 and any(
-        all(name != meaning(view.cells[above, column]) for above in header_rows) for column, name in named.items()
-    )
+
+def _differs_from_header(view: View, names: dict[int, str], header_rows: Sequence[int]) -> bool:
+    return any(all(name != _meaning(view.cells[row, column]) for row in header_rows) for column, name in names.items())
+
+
+def _meaning(cell: object) -> str:
+    analyte = recognise(str(cell))
+    return unit_named(str(cell)) or (analyte.formula + analyte.unit if analyte else "")
 
 
 def _statistics(view: View, rows: Sequence[int], columns: Sequence[ColumnPlan]) -> set[int]:
@@ -78,6 +83,9 @@ def _statistics(view: View, rows: Sequence[int], columns: Sequence[ColumnPlan]) 
                 certain[row] = label
             elif len(label) < 40 and known.SHORT_STATISTIC.fullmatch(label):
                 possible[row] = label
+    described = [plan.index for plan in columns if plan.role in (Role.ID, Role.DESCRIPTION)]
+    unlabelled = {row for row, kinds in zip(rows, view.kinds[:, described][rows]) if described and not kinds.any()}
+    possible |= dict.fromkeys(unlabelled, "")
     found = _with_neighbours(set(certain), possible)
     means = {row for row, label in certain.items() if known.MEAN.search(label)}
     # Where means outnumber single analyses, as in a published table, they are the objects.
@@ -85,7 +93,7 @@ def _statistics(view: View, rows: Sequence[int], columns: Sequence[ColumnPlan]) 
 
 
 def _with_neighbours(certain: set[int], possible: dict[int, str]) -> set[int]:
-    """'SD' or 'Max' is a statistic only next to another one, and not as the label of several rows running."""
+    """'SD', 'Max' or no label at all is a statistic only next to another one, and not in several rows running."""
     alone = {row for row, label in possible.items() if label not in (possible.get(row - 1), possible.get(row + 1))}
     found = certain | {
         row + step

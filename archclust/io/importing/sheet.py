@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ...model.arrays import Codes
+from ...model.arrays import Codes, Floats
 from ...model.cells import Status, format_number, read_cell, says_not_detected
 from ...model.messages import ArchClustError, listing
 from ...model.table import MAX_CELLS, MAX_OBJECTS
@@ -24,7 +24,7 @@ TOO_LARGE = (
     "Save a part of it, and delete any stray cells far from the data."
 )
 
-_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]*)?(?:[eE][+-]?[0-9]{1,2})?")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(?:[.,][0-9]{0,30})?(?:[eE][+-]?[0-9]{1,2})?")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\u200b\ufeff\xad]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
@@ -37,8 +37,8 @@ class Kind(IntEnum):
     BLANK = 0
     TEXT = 1
     MARK = 2  # stands where a number is missing: NA, -, #DIV/0!
-    RESULT = 3  # 1,5 or <0.1 or n.d. or 12 ± 3
-    NUMBER = 4  # a float, or text that Python reads as one
+    RESULT = 3  # 1,234.5 or <0.1 or n.d. or 12 ± 3
+    NUMBER = 4  # a float, or bare digits with one mark at most
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +51,7 @@ class Sheet:
     lengths: tuple[int, ...] = ()  # the fields in each row of a text file, before padding
     hidden: bool = False
     hidden_rows: frozenset[int] = frozenset()
+    formats_unknown: bool = False  # so a cell shown as 7.1% is 0.071
     remarks: tuple[str, ...] = ()  # what was assumed in reading it
     refusal: str = ""  # why it could not be read; the workbook's other sheets still can
 
@@ -106,6 +107,11 @@ def _kind(value: Value) -> int:
     if status == Status.MISSING or re.fullmatch(r"#[A-Z/0_]+[!?]|=.+", value):
         return Kind.MARK
     return Kind.TEXT if status == Status.UNREADABLE else Kind.RESULT
+
+
+def plain_numbers(cells: Values) -> Floats:
+    """Cells of the kind NUMBER, with either mark taken for the decimal one."""
+    return np.array([float(cell.replace(",", ".")) if type(cell) is str else cell for cell in cells.tolist()], float)
 
 
 def tidy(text: str) -> str:

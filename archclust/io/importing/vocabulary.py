@@ -33,14 +33,15 @@ CONCENTRATION = _set("c conc concentration value result content mean")
 SIGNAL = _set("iraw inet raw net int intensity area peak background bkg compound level")
 
 _MEAN = r"means?|averages?|avg|mittelwert|moyenne"
+_SPREAD = r"st(?:andar)?d?\.? ?dev(?:iation)?"
 _STATISTIC = (
-    rf"{_MEAN}|median|st(?:andar)?d?\.? ?dev(?:iation)?|sdev|%? ?rsd|variance|minimum|maximum|(?:grand |sub)?totals?|sum"
+    rf"{_MEAN}|median|{_SPREAD}|sdev|%? ?rsd|variance|minimum|maximum|(?:grand |sub)?totals?|sum"
     r"|summe|(?:lower )?(?:detection limits?|limits? of detection)|lod|loq|mdl|lld|[12] ?(?:σ|sd|sigma)|ave(?= of)"
 )
 _OF_HOW_MANY = r"[.:]?(?: ?\(?(?:of|n ?=) ?\d+\)?| ?\(?%\)?| ?\(\d+\))?:?"
 MEAN = re.compile(rf"\b(?:{_MEAN})\b")
 STATISTIC = re.compile(rf"(?:{_STATISTIC}){_OF_HOW_MANY}")
-STATISTIC_IN_NAME = re.compile(rf"(?<![^\W_])(?:{_MEAN}|median|st(?:andar)?d?\.? ?dev(?:iation)?|rsd|total)(?![^\W_])")
+STATISTIC_IN_NAME = re.compile(rf"(?<![^\W_])(?:{_MEAN}|median|{_SPREAD}|rsd|total)(?![^\W_])")
 # These may as well be a sample or a site.
 SHORT_STATISTIC = re.compile(rf"(?:.* )?(?:s\.?d|std|s\.?e|c\.?v|min|max|ave|count|range|σ|±){_OF_HOW_MANY}|n|s|[12]s")
 

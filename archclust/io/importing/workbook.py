@@ -23,7 +23,10 @@ def read_workbook(data: bytes) -> list[Sheet]:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             return [
                 _sheet(
-                    workbook, about.name, about.visible != SheetVisibleEnum.Visible, markup.get(about.name, Markup())
+                    workbook,
+                    about.name,
+                    about.visible != SheetVisibleEnum.Visible,
+                    markup.get(about.name, Markup(is_unknown=True)),
                 )
                 for about in workbook.sheets_metadata
                 if about.typ == SheetTypeEnum.WorkSheet
@@ -66,7 +69,9 @@ def _sheet(workbook: CalamineWorkbook, name: str, hidden: bool, markup: Markup) 
         if top < len(grid) and left < len(grid[0]) and isinstance(grid[top][left], str):
             for row in grid[top + 1 : bottom + 1]:
                 row[left] = grid[top][left]
-    return Sheet(name, grid, hidden=hidden, hidden_rows=frozenset(markup.hidden_rows))
+    return Sheet(
+        name, grid, hidden=hidden, hidden_rows=frozenset(markup.hidden_rows), formats_unknown=markup.is_unknown
+    )
 
 
 def _apply(markup: Markup, grid: list[list[Value]]) -> None:
