@@ -39,21 +39,30 @@ def test_percent_formats_are_read_as_shown(read, workbook):
     assert (result.data, result.units["SiO2"]) == (DATA, "wt%")
 
 
-def test_open_document_percentages(read, tmp_path):
+def open_document(folder, repeats):
     def row(*cells):
         return (
             f"<table:table-row>{''.join(f'<table:table-cell {c}</table:table-cell>' for c in cells)}</table:table-row>"
         )
 
     names = [f'office:value-type="string"><text:p>{name}</text:p>' for name in ("Fe", "Ca")]
-    values = 'office:value-type="percentage" office:value="0.071" table:number-columns-repeated="2">'
+    values = f'office:value-type="percentage" office:value="0.071" table:number-columns-repeated="{repeats}">'
     spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
     table = f'<table:table table:name="S">{row(*names)}{row(values)}</table:table>'
-    with zipfile.ZipFile(tmp_path / "book.ods", "w") as archive:
+    with zipfile.ZipFile(folder / "book.ods", "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
         archive.writestr("content.xml", f"<office:document-content {spaces}>{table}</office:document-content>")
-    assert read(tmp_path / "book.ods").data == {"Fe": [7.1], "Ca": [7.1]}
+    return folder / "book.ods"
+
+
+def test_open_document_percentages(read, tmp_path):
+    assert read(open_document(tmp_path, 2)).data == {"Fe": [7.1], "Ca": [7.1]}
+
+
+def test_an_open_document_cell_repeated_too_often_is_refused(read, tmp_path):
+    with pytest.raises(ArchClustError, match="too large"):
+        read(open_document(tmp_path, 50_000_000))
 
 
 def test_formulas_never_calculated_are_unreadable(read, tmp_path):

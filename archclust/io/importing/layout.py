@@ -38,12 +38,12 @@ def guess_layout(sheet: Sheet, *, transposed: bool | None = None, header_rows: S
     if not view.transposed:
         check_field_counts(sheet, header_rows, rows)
 
-    numeric = [plan.index for plan in columns if plan.role and plan.role.is_numeric]
+    auxiliary = [plan.index for plan in columns if plan.role == Role.AUXILIARY]
     measured = [plan.index for plan in columns if plan.role in (Role.MEASUREMENT, Role.ERROR)]
     texts = distinct_texts(view.cells[np.ix_(data_rows, measured)])
     decimal = guess_decimal(texts, sheet.separator)
     if not decimal or not any("." in text or "," in text for text in texts):
-        decimal = guess_decimal(distinct_texts(view.cells[np.ix_(data_rows, numeric)]), sheet.separator)
+        decimal = guess_decimal(texts | distinct_texts(view.cells[np.ix_(data_rows, auxiliary)]), sheet.separator)
     holds_not_detected = any(says_not_detected(text) for text in texts if len(text) < 6)
     return Layout(
         view.transposed,

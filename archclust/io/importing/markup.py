@@ -1,16 +1,17 @@
 """What the fast workbook reader does not tell: percent formats, formulas never calculated, hidden rows, size.
 
-A sheet's XML is searched rather than parsed, as parsing it would take several times as long as reading the values.
+An Excel sheet's XML is searched rather than parsed, as parsing it would take several times as long as reading the values.
 """
 
 import html
 import re
 from dataclasses import dataclass, field
 from functools import reduce
+from typing import IO
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from .sheet import MAX_ROWS
+from .sheet import check_size
 
 _BUILT_IN_PERCENT = {"9", "10"}
 _ADDRESS = re.compile(rb'\br="([A-Z]+)(\d+)"')
@@ -36,7 +37,8 @@ def read_markup(archive: ZipFile) -> dict[str, Markup]:
     """By sheet name."""
     members = archive.namelist()
     if "content.xml" in members:
-        return _open_document(archive.read("content.xml"))
+        with archive.open("content.xml") as content:
+            return _open_document(content)
     if "xl/workbook.xml" not in members:
         return {}
     relations = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
@@ -103,25 +105,31 @@ def _column(letters: bytes) -> int:
     return reduce(lambda number, letter: number * 26 + letter - ord("A") + 1, letters, 0) - 1
 
 
-def _open_document(xml: bytes) -> dict[str, Markup]:
-    if b'value-type="percentage"' not in xml and b"table:visibility" not in xml:
-        return {html.unescape(name.decode()): Markup() for name in re.findall(rb'table:name="([^"]*)"', xml)}
-    tables = ElementTree.fromstring(xml).iter(f"{_TABLE}table")
-    return {table.get(f"{_TABLE}name", ""): _open_document_sheet(table) for table in tables}
+def _open_document(xml: IO[bytes]) -> dict[str, Markup]:
+    """A few bytes can repeat a cell a million times, and the reader expands all sheets at once: so refuse here."""
+    sheets, markup, top = {}, Markup(), 0
+    for _, element in ElementTree.iterparse(xml):
+        if element.tag == f"{_TABLE}table-row":
+            rows = range(top, top + int(element.get(f"{_TABLE}number-rows-repeated", 1)))
+            _note_row(markup, element, rows)
+            top = rows.stop
+            element.clear()
+        elif element.tag == f"{_TABLE}table":
+            sheets[element.get(f"{_TABLE}name", "")], markup, top = markup, Markup(), 0
+    return sheets
 
 
-def _open_document_sheet(table: ElementTree.Element) -> Markup:
-    markup, top = Markup(), 0
-    for row in table.iter(f"{_TABLE}table-row"):
-        rows = range(top, min(top + int(row.get(f"{_TABLE}number-rows-repeated", 1)), MAX_ROWS))
-        top, left = rows.stop, 0
+def _note_row(markup: Markup, row: ElementTree.Element, rows: range) -> None:
+    width, left, percentages = 0, 0, []
+    for cell in row:
+        columns = range(left, left + int(cell.get(f"{_TABLE}number-columns-repeated", 1)))
+        left, kind = columns.stop, cell.get(_VALUE_TYPE)
+        width = left if kind else width
+        if kind == "percentage":
+            percentages.append(columns)
+    if width:
+        markup.size = (rows.stop, max(width, markup.size[1]))
+        check_size(*markup.size)
+        markup.percentages.extend((index, column) for columns in percentages for column in columns for index in rows)
         if row.get(f"{_TABLE}visibility", "visible") != "visible":
             markup.hidden_rows.extend(rows)
-        for cell in row:
-            columns = range(left, left + int(cell.get(f"{_TABLE}number-columns-repeated", 1)))
-            left = columns.stop
-            if cell.get(_VALUE_TYPE) == "percentage":
-                markup.size = (top, max(left, markup.size[1]))
-                if top * left <= 100 * MAX_ROWS:
-                    markup.percentages.extend((r, c) for r in rows for c in columns)
-    return markup

@@ -99,7 +99,9 @@ def _notation_notes(view: View, layout: Layout, numbers: Mapping[int, Numbers]) 
     def where(mask: Bools, test: Callable[[Value], object] | None = None) -> str:
         places = np.argwhere(mask)
         if test:
-            passing = {cell for cell in set(cells[mask].tolist()) if test(cell)}
+            passing = set(filter(test, {cell for cell in cells[mask].tolist() if type(cell) is not float}))
+            if not passing:
+                return ""
             places = places[np.array([cell in passing for cell in cells[mask].tolist()], bool)]
         first = [view.address(rows[row], columns[column]) for row, column in places[:5].tolist()]
         return listing(first + [""] * (len(places) - len(first)))

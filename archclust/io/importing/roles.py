@@ -34,7 +34,7 @@ class Source:
         self.filled = int(counts[Kind.TEXT :].sum())
         self.results, self.text_count = int(counts[Kind.RESULT :].sum()), int(counts[Kind.TEXT])
         self.label, unit = split_unit(self.header.text)
-        self.unit = unit or self.header.unit
+        self.unit = (unit if self.label else "") or self.header.unit  # a variable may be called m2
         self.words = set(known.words(self.label))
         self.analyte: Analyte | None = recognise(self.header.text)
 

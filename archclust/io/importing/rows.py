@@ -74,10 +74,11 @@ def _statistics(view: View, rows: Sequence[int], columns: Sequence[ColumnPlan]) 
     for plan in columns:
         if known.FREE_TEXT & set(known.words(plan.header)) and plan.role != Role.ID and plan.index:
             continue
-        labelled = np.array(rows, int)[np.isin(view.kinds[rows, plan.index], (Kind.TEXT, Kind.RESULT))].tolist()
-        if plan.role and plan.role.is_numeric:
-            labelled = [row for row in labelled if view.kinds[row, plan.index] == Kind.TEXT] if not plan.index else []
-        for row in labelled:
+        is_numeric = plan.role and plan.role.is_numeric
+        if is_numeric and plan.index:
+            continue
+        kinds = [Kind.TEXT] if is_numeric else [Kind.TEXT, Kind.RESULT]  # LOD reads as a result
+        for row in np.array(rows, int)[np.isin(view.kinds[rows, plan.index], kinds)].tolist():
             label = str(view.cells[row, plan.index]).lower()
             if known.STATISTIC.fullmatch(label) or (plan.role == Role.ID and known.STATISTIC_IN_NAME.search(label)):
                 certain[row] = label
