@@ -1,6 +1,6 @@
 """What the fast workbook reader does not tell: percent formats, formulas never calculated, hidden rows, size.
 
-An Excel sheet's XML is searched rather than parsed, as parsing it would take several times as long as reading the values.
+An Excel sheet's XML is searched, as parsing it would take several times as long as reading the values.
 """
 
 import html
