@@ -1,0 +1,106 @@
+"""Everything that a user's work consists of, as one immutable value."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from .groups import Groups
+from .messages import Note
+from .recipe import Recipe
+from .table import Table
+
+CLUSTERS, GROUPS, COLUMN = "clusters", "groups", "column:"
+
+
+@dataclass(frozen=True)
+class Analysis:
+    name: str = "All objects"
+    recipe: Recipe = Recipe()
+    subset: frozenset[int] | None = None  # the keys of the objects that it is confined to
+
+
+@dataclass(frozen=True)
+class Pin:
+    """An earlier result, kept to compare with."""
+
+    title: str
+    keys: tuple[int, ...]
+    labels: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class MembershipRecipe:
+    transform: tuple[str, ...] = ("log10",)
+    components: int = 0  # 0 leaves the number to the program
+
+
+@dataclass(frozen=True)
+class View:
+    """How results are shown. A name that the table no longer has falls back to the default."""
+
+    colour_by: str = CLUSTERS  # or GROUPS, or COLUMN and a column's name
+    label_column: str = ""
+    symbol_column: str = ""
+    known_column: str = ""  # that clusters are compared with
+    show_trust: bool = True
+    components: tuple[int, int] = (1, 2)
+    arrows: bool = True
+    point_labels: bool = False
+    hulls: bool = False
+    contours: bool = False
+    bandwidth: float = 1.0
+    scree: bool = False
+    heatmap_order: str = "tree"
+    heatmap_mode: str = "colour"
+    measured_units: bool = True
+    elements: tuple[str, ...] = ()  # x, y and further axes of the element plots; "Rb/Sr" is a ratio
+    log_axes: bool = True
+    outline: str = "ellipse"
+
+
+@dataclass(frozen=True)
+class Page:
+    """How figures are printed."""
+
+    width: float = 180.0  # mm
+    height: float = 120.0
+    font_size: float = 8.0
+    dpi: int = 600
+    greyscale: bool = False
+    legend: bool = True
+    labels: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    table: Table
+    title: str = "Untitled"
+    credit: str = ""
+    import_report: tuple[Note, ...] = ()
+    analyses: tuple[Analysis, ...] = (Analysis(),)
+    current: int = 0
+    groups: Groups = ()
+    unknowns: frozenset[int] = frozenset()
+    membership: MembershipRecipe = MembershipRecipe()
+    pin: Pin | None = None
+    history: tuple[str, ...] = ()  # what was done to the data, in sentences for the methods paragraph
+    view: View = View()
+    page: Page = Page()
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.analyses[self.current]
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.analysis.recipe
+
+    def with_analysis(self, **changes: Any) -> "Project":
+        analyses = list(self.analyses)
+        analyses[self.current] = replace(self.analysis, **changes)
+        return replace(self, analyses=tuple(analyses))
+
+    def with_recipe(self, **changes: Any) -> "Project":
+        return self.with_analysis(recipe=replace(self.recipe, **changes))
+
+    def with_view(self, **changes: Any) -> "Project":
+        return replace(self, view=replace(self.view, **changes))
