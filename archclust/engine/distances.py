@@ -1,0 +1,91 @@
+"""Distances between objects. Those of Euclidean type are given as coordinates, so that they need no matrix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model.arrays import Floats
+from .projection import principal_components
+from .space import Space, pairwise
+from .transforms import Frame, closure, spread
+from .watch import Watch, blocks
+
+
+@dataclass(frozen=True, eq=False)
+class Metric:
+    """The settings that some distances take."""
+
+    power: float = 3.0
+    weighting: str = "variance"
+    weights: Floats | None = None
+
+
+def euclidean(frame: Frame, metric: Metric, watch: Watch) -> Space:
+    return Space.of_points(frame.values)
+
+
+def weighted(frame: Frame, metric: Metric, watch: Watch) -> Space:
+    if metric.weights is not None:
+        return Space.of_points(frame.values * np.sqrt(metric.weights))
+    scales = spread(frame.reference) if metric.weighting == "variance" else np.abs(frame.reference.mean(axis=0))
+    return Space.of_points(frame.values / scales)
+
+
+def chisquared(frame: Frame, metric: Metric, watch: Watch) -> Space:
+    closed = closure(frame)
+    return Space.of_points(closed.values / np.sqrt(closed.reference.mean(axis=0)))
+
+
+def mahalanobis(frame: Frame, metric: Metric, watch: Watch) -> Space:
+    standard = frame.values / spread(frame.values)  # or a trace element beside a major one would pass for null
+    return Space.of_points(principal_components(standard).whitened)
+
+
+def manhattan(frame: Frame, metric: Metric, watch: Watch) -> Space:
+    return Space.of_matrix(pairwise(frame.values, "cityblock", watch))
+
+
+def minkowski(frame: Frame, metric: Metric, watch: Watch) -> Space:
+    scale = np.ptp(frame.values, axis=0).max() or 1.0  # keeps a high power from overflowing
+    scale = 2.0 ** np.frexp(scale)[1]
+    return Space.of_matrix(pairwise(frame.values / scale, "minkowski", watch, p=metric.power) * scale)
+
+
+def canberra(frame: Frame, metric: Metric, watch: Watch) -> Space:
+    return Space.of_matrix(pairwise(frame.values, "canberra", watch))
+
+
+def braycurtis(frame: Frame, metric: Metric, watch: Watch) -> Space:
+    return Space.of_matrix(pairwise(frame.values, "braycurtis", watch))
+
+
+def matching(frame: Frame, metric: Metric, watch: Watch) -> Space:
+    return Space.of_matrix(pairwise(frame.values, "hamming", watch))
+
+
+def russellrao(frame: Frame, metric: Metric, watch: Watch) -> Space:
+    return Space.of_matrix(pairwise(frame.values, "russellrao", watch))
+
+
+def jaccard(frame: Frame, metric: Metric, watch: Watch) -> Space:
+    return Space.of_matrix(pairwise(frame.values, "jaccard", watch))
+
+
+def allelesharing(frame: Frame, metric: Metric, watch: Watch) -> Space:
+    return Space.of_matrix(allele_distances(frame.values, watch))
+
+
+def allele_distances(counts: np.ndarray, watch: Watch) -> Floats:
+    """Gaps are NaN or negative; the result is NaN for two objects that share no variable.
+
+    |x − y| is the number of the thresholds ≥ 1 and ≥ 2 on which two counts disagree, so matrix products over a few
+    variables at a time do the work, however many variables there are.
+    """
+    n, p = counts.shape
+    differences, shared = np.zeros((n, n)), np.zeros((n, n))
+    for block in blocks(p, min(n, 1000)):
+        watch.report("Measuring distances", block.start / p)
+        known, one, two = ((counts[:, block] >= level).astype(np.float32) for level in (0, 1, 2))
+        differences += (one + two) @ known.T - one @ one.T - two @ two.T
+        shared += known @ known.T
+    return (differences + differences.T) / np.where(shared > 0, shared, np.nan)

@@ -1,0 +1,76 @@
+"""Divisive analysis (DIANA): the widest cluster is split first, and its height is its diameter."""
+
+import numpy as np
+
+from ..model.arrays import Codes, Floats, Ints
+from .compiled import compiled
+from .space import Space
+from .tree import Tree
+from .watch import Watch
+
+
+def divisive(space: Space, watch: Watch) -> Tree:
+    pairs, heights = _divide(space.square(watch), space.masses, watch.stop)
+    watch.check()
+    return Tree(pairs, heights)
+
+
+@compiled
+def _measure(d: Floats, masses: Floats, members: Ints, sums: Floats) -> float:
+    """The cluster's diameter. Leaves in `sums` each member's total distance to the others."""
+    diameter = 0.0
+    for i in members:
+        total = 0.0
+        for j in members:
+            total += masses[j] * d[i, j]
+            diameter = max(diameter, d[i, j])
+        sums[i] = total
+    return diameter
+
+
+@compiled
+def _split(d: Floats, masses: Floats, members: Ints, sums: Floats) -> int:
+    """Reorder `members` so that those who stay come before the splinter group, and count them."""
+    staying, staying_mass, splinter_mass = len(members), 0.0, 0.0
+    to_splinter = np.zeros(len(d))
+    for i in members:
+        staying_mass += masses[i]
+    while staying > 1:
+        leaver, most = -1, 0.0 if splinter_mass else -1.0
+        for slot in range(staying):
+            i = members[slot]
+            gain = (sums[i] - to_splinter[i]) / (staying_mass - 1) - to_splinter[i] / max(splinter_mass, 1.0)
+            if gain > most:
+                leaver, most = slot, gain
+        if leaver < 0:
+            break
+        gone = members[leaver]
+        staying -= 1
+        for slot in range(leaver, staying):
+            members[slot] = members[slot + 1]
+        members[staying] = gone
+        staying_mass, splinter_mass = staying_mass - masses[gone], splinter_mass + masses[gone]
+        for i in members:
+            to_splinter[i] += masses[gone] * d[gone, i]
+    return staying
+
+
+@compiled
+def _divide(d: Floats, masses: Floats, stop: Codes) -> tuple[Ints, Floats]:
+    """Each cluster is a run of `order`, known by the place where it starts."""
+    n = len(d)
+    pairs, heights = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
+    order, ends, diameters, sums = np.arange(n), np.full(n, n), np.full(n, -1.0), np.empty(n)
+    diameters[0] = _measure(d, masses, order, sums)
+    for merge in range(n - 2, -1, -1):
+        if stop[0]:
+            break
+        start = np.argmax(diameters)
+        end = ends[start]
+        middle = start + _split(d, masses, order[start:end], sums)
+        pairs[merge, 0], pairs[merge, 1], heights[merge] = order[start], order[middle], diameters[start]
+        ends[start], ends[middle] = middle, end
+        for first in (start, middle):
+            members = order[first : ends[first]]
+            diameters[first] = _measure(d, masses, members, sums) if len(members) > 1 else -1.0
+    return pairs, heights
