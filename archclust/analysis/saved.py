@@ -1,0 +1,69 @@
+"""The results that are saved with a project, so that no later library or version can change them unseen."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..engine.cloud import Band
+from ..engine.partition import Partition
+from ..engine.stability import Stability
+from ..engine.tree import Tree
+from ..model.messages import ArchClustError
+from ..model.project import Project
+from .baseline import BASELINE
+from .clustering import PARTITION, TREE
+from .compare import COMPARISON, Comparison
+from .results import STABILITY
+from .sensitivity import SENSITIVITY, Trial
+from .work import Cache, Stage, Work
+
+WHOLE: tuple[Stage[Any], ...] = (TREE, STABILITY, BASELINE, COMPARISON)
+
+
+@dataclass(frozen=True, eq=False)
+class SavedK:
+    partition: Partition
+    sensitivity: tuple[Trial, ...] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Saved:
+    """Whatever had been computed for one analysis. The first fields are named after their stages."""
+
+    tree: Tree | None = None
+    stability: Stability | None = None
+    baseline: Band | None = None
+    comparison: Comparison | None = None
+    by_k: tuple[SavedK, ...] = ()
+
+
+def collect(project: Project, cache: Cache) -> tuple[Saved, ...]:
+    def of(work: Work) -> Saved:
+        ks = sorted({*range(2, work.recipe.max_k + 1), work.recipe.k or len(work.recipe.seeds)})
+        by_k = tuple(SavedK(found, at.find(SENSITIVITY)) for at in map(work.at, ks) if (found := at.find(PARTITION)))
+        return Saved(work.find(TREE), work.find(STABILITY), work.find(BASELINE), work.find(COMPARISON), by_k)
+
+    return tuple(of(work) if work else Saved() for work in _works(project, cache))
+
+
+def restore(project: Project, results: tuple[Saved, ...]) -> Cache:
+    cache = Cache()
+    for work, saved in zip(_works(project, cache), results):
+        if work:
+            found = [(work, stage, getattr(saved, stage.name)) for stage in WHOLE]
+            for at in saved.by_k:
+                at_k = work.at(at.partition.k)
+                found += [(at_k, PARTITION, at.partition), (at_k, SENSITIVITY, at.sensitivity)]
+            for owner, stage, outcome in found:
+                if outcome is not None:
+                    cache.keep(stage, owner.key(stage), outcome)
+    return cache
+
+
+def _works(project: Project, cache: Cache) -> list[Work | None]:
+    def work(current: int) -> Work | None:
+        try:
+            return Work(replace(project, current=current), cache)
+        except ArchClustError:  # an analysis that cannot run has no results, and is saved all the same
+            return None
+
+    return [work(current) for current in range(len(project.analyses))]
