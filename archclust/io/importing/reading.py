@@ -9,18 +9,21 @@ from .files import choose_sheet, read_sheets
 from .layout import guess_layout
 from .notation import defined_not_detected
 from .plan import NotDetected
-from .sheet import Kind
+from .sheet import Kind, Sheet
 
 
 def read_table(
     path: str | Path, sheet: str | None = None, *, not_detected: NotDetected | None = None, decimal: str | None = None
 ) -> Imported:
+    return table_in(read_sheets(path), sheet, not_detected, decimal)
+
+
+def table_in(sheets: list[Sheet], sheet: str | None, not_detected: NotDetected | None, decimal: str | None) -> Imported:
     """`not_detected` says whether n.d. means "below" detection or "missing"; `decimal` is "." or ","."""
     if not_detected not in (None, "below", "missing"):
         raise ArchClustError(f"n.d. can't be read as “{not_detected}”. Choose below or missing.")
     if decimal not in (None, ".", ","):
         raise ArchClustError(f"“{decimal}” is no decimal mark. Choose a point or a comma.")
-    sheets = read_sheets(path)
     chosen = choose_sheet(sheets, sheet)
     layout = guess_layout(chosen)
     if layout.must_ask_not_detected:
