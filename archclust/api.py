@@ -21,10 +21,11 @@ from .io.arrays import project_from_data
 from .io.importing import NotDetected
 from .io.opening import open_file
 from .io.project_file import save_project
+from .io.safe_write import write_bytes
 from .model.arrays import Floats
 from .model.messages import ArchClustError, listing
 from .model.project import MembershipRecipe, Project
-from .publish.exports import EXPORTS, export, methods_with_references
+from .publish.exports import EXPORTS, export, figure_bytes, methods_with_references
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -126,13 +127,10 @@ class Study:
 
     def figure(self, name: str, path: File, **page: Any) -> None:
         """Save one figure, of the kind that the file's suffix names. `page` may set any field of the project's Page."""
-        from .publish.figures import write_figure
-
-        build, project = self._entry(FIGURES, name).build, self._results.project
+        figure, project = self._entry(FIGURES, name), self._results.project
         self._results.work.get(provenance.PROJECTED)
-        write_figure(
-            build, replace(self._results, project=replace(project, page=replace(project.page, **page))), Path(path)
-        )
+        results = replace(self._results, project=replace(project, page=replace(project.page, **page)))
+        write_bytes(Path(path), figure_bytes(figure, results, Path(path).suffix))
 
     def export(self, path: File, kind: str | None = None) -> None:
         """By its suffix the workbook, report, methods, script or tree; with no suffix, a folder of them all."""

@@ -77,11 +77,17 @@ class Work:
         other.watch = watch
         return other
 
-    def at(self, k: int) -> "Work":
+    def at(self, k: int | None) -> "Work":
         other = copy.copy(self)
         other.project = self.project.with_recipe(k=k)
         other.recipe = other.project.recipe
         return other
+
+    def about(self, project: Project) -> "Work":
+        """For a project that has the same table and recipe, but perhaps other groups or another view."""
+        other = copy.copy(self)
+        other.project = project
+        return other.at(self.recipe.k)
 
     def variant(self, project: Project) -> "Work":
         """Another recipe on the same objects, which neither reports progress nor crowds the cache."""

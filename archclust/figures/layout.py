@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .layers import Boxes, Layer, Points, Segments, Text, quads
-from .scene import Axis, Key, Scene, Span, Viewport
+from .scene import Axis, Key, Scene, Span, Viewport, Zoom
 from .style import Style
 
 LEGEND_EMS = 11
@@ -21,7 +21,7 @@ class Picture:
     outside: list[Layer]
 
 
-def viewport(scene: Scene, width: float, height: float, zoom: tuple[Span, Span] | None = None) -> Viewport:
+def viewport(scene: Scene, width: float, height: float, zoom: Zoom = None) -> Viewport:
     style, (xs, ys) = scene.style, zoom or (scene.x.span, scene.y.span)
     left, top, right, bottom = (margin + 0.7 * style.em for margin in scene.margins(width, height))
     right += _legend_width(scene, width)
@@ -38,7 +38,7 @@ def viewport(scene: Scene, width: float, height: float, zoom: tuple[Span, Span] 
     return Viewport(left, top, left + across, top + down, xs, ys)
 
 
-def compose(scene: Scene, width: float, height: float, zoom: tuple[Span, Span] | None = None) -> Picture:
+def compose(scene: Scene, width: float, height: float, zoom: Zoom = None) -> Picture:
     view = viewport(scene, width, height, zoom)
     legend = _legend(scene, width - _legend_width(scene, width), width, view.top, height)
     return Picture(view, list(scene.draw(view)), [*_axes(scene, view), *scene.trim(view), *legend])

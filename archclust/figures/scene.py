@@ -11,6 +11,7 @@ from .layers import Layer
 from .style import Style
 
 Span = tuple[float, float]
+Zoom = tuple[Span, Span] | None  # the values at the edges, where not all is in sight
 
 
 class NothingToDraw(Exception):

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..model.arrays import Floats
 from ..model.cells import Status, parse_cell
-from ..model.groups import free_name
+from ..model.groups import unused_name
 from ..model.messages import ArchClustError, Note, count
 from ..model.table import Column, Role, Table
 from .importing import Imported, Sheet
@@ -44,7 +44,7 @@ def distances_in(sheet: Sheet) -> Imported | None:
 def matrix_table(names: list[str], matrix: Floats) -> Table:
     headers: dict[str, None] = {"ID": None}
     for name in names:
-        headers[free_name(name, headers) if name in headers else name] = None
+        headers[unused_name(name, headers)] = None
     distances = (
         Column.of_numbers(header, Role.MEASUREMENT, row) for header, row in zip(list(headers)[1:], matrix.T.copy())
     )

@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -20,7 +21,7 @@ from ..analysis.work import Cache
 from ..model.cells import Status
 from ..model.messages import ArchClustError
 from ..model.project import Project
-from ..model.table import Role
+from ..model.table import Role, Table
 from .safe_write import replacing
 
 SUFFIX = ".archclust"
@@ -38,19 +39,29 @@ class Document:
     results: tuple[Saved, ...]  # one for each analysis
 
 
-def save_project(project: Project, cache: Cache, path: Path) -> None:
-    document = Document(FORMAT, VERSION, project, collect(project, cache))
+def save_project(project: Project, results: Cache, path: Path) -> None:
+    document = Document(FORMAT, VERSION, project, collect(project, results))
+    names: dict[int, str] = {}
     with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
         def encode(value: Any) -> Any:
-            if isinstance(value, np.generic) or value.dtype == object:
-                return value.tolist()
-            name = f"arrays/{len(archive.filelist)}.npy"
-            with archive.open(name, "w", force_zip64=True) as member:
-                np.lib.format.write_array(member, value, allow_pickle=False)
-            return name
+            if isinstance(value, np.generic):
+                return value.item()
+            if id(value) not in names:  # most arrays of the table are also those of the table as imported
+                names[id(value)] = _write_array(archive, value)
+            return names[id(value)]
 
         archive.writestr(DOCUMENT, json.dumps(msgspec.to_builtins(document, enc_hook=encode)))
+
+
+def _write_array(archive: zipfile.ZipFile, array: np.ndarray) -> str:
+    name = f"arrays/{len(archive.filelist)}.{'json' if array.dtype == object else 'npy'}"
+    with archive.open(name, "w", force_zip64=True) as member:
+        if array.dtype == object:
+            member.write(json.dumps(array.tolist()).encode())
+        else:
+            np.lib.format.write_array(member, array, allow_pickle=False)
+    return name
 
 
 def open_project(path: Path) -> tuple[Project, Cache]:
@@ -59,7 +70,8 @@ def open_project(path: Path) -> tuple[Project, Cache]:
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
                 raise ValueError("it unpacks to more than any project does")
             content = _migrated(json.loads(archive.read(DOCUMENT)), path)
-            document = msgspec.convert(content, Document, dec_hook=lambda kind, value: _array(archive, kind, value))
+            shared_array: Any = cache(partial(_read_array, archive))
+            document = msgspec.convert(content, Document, dec_hook=shared_array)
         _check(document.project)
         return document.project, restore(document.project, document.results)
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
@@ -80,27 +92,29 @@ def _migrated(content: dict[str, Any], path: Path) -> dict[str, Any]:
     return content
 
 
-def _array(archive: zipfile.ZipFile, kind: Any, value: Any) -> np.ndarray:
+def _read_array(archive: zipfile.ZipFile, kind: Any, name: str) -> np.ndarray:
     (scalar,) = get_args(get_args(kind)[1])
     if scalar is np.object_:
-        return np.array(msgspec.convert(value, list[str]), object)
-    with archive.open(value) as member:
+        return np.array(msgspec.convert(json.loads(archive.read(name)), list[str]), object)
+    with archive.open(name) as member:
         array = np.lib.format.read_array(member, allow_pickle=False)
         member.read()  # to the end, where the checksum is tested
     return array.astype(scalar, casting="same_kind", copy=False)
 
 
 def _check(project: Project) -> None:
-    table = project.table
+    tables = [project.table, *(source.table for source in project.sources)]
+    if not all(map(_is_sound, tables)) or not 0 <= project.current < len(project.analyses):
+        raise ValueError("its parts do not fit together")
+
+
+def _is_sound(table: Table) -> bool:
     arrays = [table.included, *(array for c in table.columns for array in (c.values, c.status, c.texts))]
-    sound = (
+    return (
         all(array.shape == table.keys.shape == (len(table),) for array in arrays)
-        and len(np.unique(table.keys)) == len(table)
+        and 0 < len(np.unique(table.keys)) == len(table)
         and len(table.names) == len(table.columns)
         and table.columns[0].role is Role.ID
         and all((column.status < len(Status)).all() for column in table.columns)
         and (not table.holds_distances or len(table.having(Role.MEASUREMENT)) == len(table))
-        and 0 <= project.current < len(project.analyses)
     )
-    if not sound:
-        raise ValueError("its parts do not fit together")

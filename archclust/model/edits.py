@@ -70,5 +70,4 @@ def remove_analysis(project: Project) -> Project:
 
 
 def _free_analysis_name(others: tuple[Analysis, ...], name: str) -> str:
-    taken, name = [analysis.name for analysis in others], name.strip() or "Analysis"
-    return groups.free_name(name, taken) if name in taken else name
+    return groups.unused_name(name.strip() or "Analysis", (analysis.name for analysis in others))

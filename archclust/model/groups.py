@@ -85,6 +85,12 @@ def free_name(stem: str, taken: Iterable[str], gap: str = " ") -> str:
     return next(name for number in range(1, len(names) + 2) if (name := f"{stem}{gap}{number}") not in names)
 
 
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """The name itself if it is free, and otherwise numbered from 2."""
+    names = set(taken)
+    return free_name(name, {*names, f"{name} 1"}) if name in names else name
+
+
 def _checked(others: Groups, name: str) -> str:
     name = name.strip()
     if not name or name == UNASSIGNED or any(group.name == name for group in others):

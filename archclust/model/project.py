@@ -3,6 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
+from .arrays import Ints
 from .groups import Groups
 from .messages import Note
 from .recipe import Recipe
@@ -25,6 +28,14 @@ class Pin:
     title: str
     keys: tuple[int, ...]
     labels: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A table as it was imported, which no edit touches."""
+
+    title: str
+    table: Table
 
 
 @dataclass(frozen=True)
@@ -76,6 +87,7 @@ class Project:
     title: str = "Untitled"
     credit: str = ""
     import_report: tuple[Note, ...] = ()
+    sources: tuple[Source, ...] = ()  # the first file, then each appended batch
     analyses: tuple[Analysis, ...] = (Analysis(),)
     current: int = 0
     groups: Groups = ()
@@ -101,6 +113,14 @@ class Project:
 
     def with_recipe(self, **changes: Any) -> "Project":
         return self.with_analysis(recipe=replace(self.recipe, **changes))
+
+    def recording(self, sentence: str) -> "Project":
+        return replace(self, history=(*self.history, sentence))
+
+    def free_keys(self, number: int) -> Ints:
+        """For new objects: beyond those of the table, and of the imported one, which may be restored."""
+        tables = [self.table, *(source.table for source in self.sources[:1])]
+        return max(table.keys.max() for table in tables) + 1 + np.arange(number)
 
     def with_view(self, **changes: Any) -> "Project":
         return replace(self, view=replace(self.view, **changes))

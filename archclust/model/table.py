@@ -53,13 +53,33 @@ class Column:
 
     @classmethod
     def of_texts(cls, name: str, role: Role, texts: Sequence[str]) -> "Column":
-        return replace(cls.of_numbers(name, role, np.full(len(texts), np.nan)), texts=np.array(texts, object))
+        return replace(cls.blank(name, role, len(texts)), texts=np.array(texts, object))
+
+    @classmethod
+    def blank(cls, name: str, role: Role, size: int) -> "Column":
+        return cls.of_numbers(name, role, np.full(size, np.nan))
 
     def text(self, row: int) -> str:
         return self.texts[row] or format_number(self.values[row])
 
     def take(self, rows: Ints) -> "Column":
         return replace(self, values=self.values[rows], status=self.status[rows], texts=self.texts[rows])
+
+    def followed_by(self, other: "Column") -> "Column":
+        values, status = np.append(self.values, other.values), np.append(self.status, other.status)
+        return replace(self, values=values, status=status, texts=np.append(self.texts, other.texts))
+
+    def with_rows(self, rows: Ints, cells: "Column") -> "Column":
+        order = np.arange(len(self.values))
+        order[rows] = len(order) + np.arange(len(rows))
+        return self.followed_by(cells).take(order)
+
+    def scaled(self, factor: float | Floats) -> "Column":
+        """Limits are scaled too, and their texts written anew."""
+        values, texts = self.values * factor, np.where(self.status == Status.MEASURED, "", self.texts)
+        for row in np.flatnonzero(self.status == Status.BELOW_DETECTION):
+            texts[row] = "<LOD" if np.isnan(values[row]) else f"<{values[row]:.6g}"
+        return replace(self, values=values, texts=texts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +120,9 @@ class Table:
         """The table with each column of the same name replaced."""
         by_name = {column.name: column for column in changed}
         return replace(self, columns=tuple(by_name.get(column.name, column) for column in self.columns))
+
+    def take(self, rows: Ints) -> "Table":
+        return Table(tuple(column.take(rows) for column in self.columns), self.keys[rows], self.included[rows])
 
     def rows_of(self, keys: Ints) -> Ints:
         """The row of each key, or -1 where the table has no such object."""

@@ -9,7 +9,10 @@ from ..analysis.methods_text import methods_paragraph, references
 from ..analysis.provenance import MEMBERSHIP, PROJECTED
 from ..analysis.results import DIAGNOSTICS, Results
 from ..analysis.tables import TABLES
+from ..analysis.tables.data import imported
 from ..engine.watch import Watch
+from ..figures.catalogue import Figure
+from ..figures.scene import Zoom
 from ..figures.style import cell_colour
 from ..io.plain_text import newick
 from ..io.safe_write import make_folder, write_bytes
@@ -26,12 +29,35 @@ class Export:
 
 
 def export(kind: str, results: Results, path: Path, watch: Watch) -> None:
+    EXPORTS[kind].write(completed(results, watch), path, watch)
+
+
+def completed(results: Results, watch: Watch) -> Results:
+    """With the quick studies that the tables and figures draw on."""
     work = results.work.watched(watch)
     work.get(DIAGNOSTICS)
     work.get(PROJECTED)
     with suppress(ArchClustError):  # with no groups that can be tested, those tables are left out
         work.get(MEMBERSHIP)
-    EXPORTS[kind].write(results, path, watch)
+    return results
+
+
+def figure_bytes(figure: Figure, results: Results, suffix: str, zoom: Zoom = None, dpi: int | None = None) -> bytes:
+    from .figures import encode, print_figure  # matplotlib loads only when something is printed
+
+    page = results.project.page
+    return encode(print_figure(figure.build, results, page, zoom), suffix, dpi or page.dpi)
+
+
+def figure_preview(figure: Figure, results: Results, zoom: Zoom, width: float, height: float) -> tuple[bytes, float]:
+    """A PNG that fits the given pixels, or only their width if the figure has grown; and its height in mm."""
+    from .figures import print_figure
+    from .printer import POINTS_IN_MM
+
+    page = results.project.page
+    paper = print_figure(figure.build, results, page, zoom)
+    dpi = 25.4 * min(width / page.width, height / page.height)
+    return paper.encoded("png", min(max(dpi, 10), 72 * 30_000 / paper.height)), paper.height / POINTS_IN_MM
 
 
 def methods_with_references(results: Results) -> str:
@@ -40,11 +66,14 @@ def methods_with_references(results: Results) -> str:
 
 
 def _workbook(results: Results, path: Path, watch: Watch) -> None:
-    write_workbook(filter(None, (table(results) for table in TABLES.values())), cell_colour, path, watch)
+    tables = [found for table in TABLES.values() if (found := table(results))]
+    if results.project.history:
+        tables += map(imported, results.project.sources)
+    write_workbook(tables, cell_colour, path, watch)
 
 
 def _figures(results: Results, path: Path, watch: Watch) -> None:
-    from .figures import write_figures  # matplotlib loads only when something is printed
+    from .figures import write_figures
 
     write_figures(results, path, watch)
 

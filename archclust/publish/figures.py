@@ -7,7 +7,7 @@ from ..analysis.results import Results
 from ..engine.watch import Watch
 from ..figures.catalogue import FIGURES
 from ..figures.layout import compose, viewport
-from ..figures.scene import NothingToDraw, Scene, Span
+from ..figures.scene import NothingToDraw, Scene, Zoom
 from ..figures.style import Style
 from ..io.safe_write import make_folder, write_bytes
 from ..model.messages import ArchClustError, listing
@@ -15,7 +15,6 @@ from ..model.project import Page
 from .printer import POINTS_IN_MM, Paper, print_style
 
 Build = Callable[[Results, Style], Scene]
-Zoom = tuple[Span, Span] | None
 
 KINDS = {".pdf": "pdf", ".svg": "svg", ".png": "png", ".tif": "tiff", ".tiff": "tiff"}
 MOST_ROWS_LABELLED = 500
@@ -57,11 +56,6 @@ def encode(paper: Paper, suffix: str, dpi: int) -> bytes:
             "Choose another dpi, or save it as PDF."
         )
     return paper.encoded(kind, dpi if is_bitmap else 300)
-
-
-def write_figure(build: Build, results: Results, path: Path, zoom: Zoom = None) -> None:
-    page = results.project.page
-    write_bytes(path, encode(print_figure(build, results, page, zoom), path.suffix, page.dpi))
 
 
 def drawable(results: Results) -> Iterator[str]:

@@ -6,7 +6,7 @@ from ...engine.quality import variation_matrix
 from ...model.arrays import Floats, Ints
 from ...model.cells import Status, format_number
 from ...model.groups import labels_of
-from ...model.project import CLUSTERS, GROUPS, Project
+from ...model.project import CLUSTERS, GROUPS, Project, Source
 from ...model.recipe import Recipe
 from ...model.table import Column, Role
 from ..categories import categories
@@ -32,6 +32,10 @@ def reported(results: Results) -> ResultTable:
             reliability[results.work.scope.rows] = 100 * results.level.reliability
             added.append(Field(header("Reliability %"), reliability, 0, "reliability"))
     return ResultTable("Data", [*map(_as_reported, table.columns), *added], keys=table.keys)
+
+
+def imported(source: Source) -> ResultTable:
+    return ResultTable(f"Imported {source.title}", [_as_reported(column) for column in source.table.columns])
 
 
 def _as_reported(column: Column) -> Field:

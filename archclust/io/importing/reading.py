@@ -1,5 +1,6 @@
 """All the stages in one call."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from .build import Imported, build_table
 from .files import choose_sheet, read_sheets
 from .layout import guess_layout
 from .notation import defined_not_detected
-from .plan import NotDetected
+from .plan import Layout, NotDetected
 from .sheet import Kind, Sheet
 
 
@@ -25,13 +26,21 @@ def table_in(sheets: list[Sheet], sheet: str | None, not_detected: NotDetected |
     if decimal not in (None, ".", ","):
         raise ArchClustError(f"“{decimal}” is no decimal mark. Choose a point or a comma.")
     chosen = choose_sheet(sheets, sheet)
-    layout = guess_layout(chosen)
-    if layout.must_ask_not_detected:
-        layout = replace(layout, not_detected=defined_not_detected(sheets))
+    layout = layout_in(sheets, chosen)
     layout = replace(layout, not_detected=not_detected or layout.not_detected, decimal=decimal or layout.decimal)
     imported = build_table(chosen, layout)
+    return imported if sheet else with_unread_sheets(imported, sheets, chosen)
+
+
+def layout_in(
+    sheets: Sequence[Sheet], chosen: Sheet, transposed: bool | None = None, header_rows: Sequence[int] | None = None
+) -> Layout:
+    """Another sheet's notes may say what n.d. means."""
+    layout = guess_layout(chosen, transposed=transposed, header_rows=header_rows)
+    return replace(layout, not_detected=defined_not_detected(sheets)) if layout.must_ask_not_detected else layout
+
+
+def with_unread_sheets(imported: Imported, sheets: Sequence[Sheet], chosen: Sheet) -> Imported:
     others = [f"“{other.name}”" for other in sheets if other is not chosen and (other.kinds >= Kind.RESULT).any()]
-    if sheet is None and others:
-        note = Note(f"Other sheets with numbers were not read: {listing(others, 10)}.")
-        return replace(imported, report=(*imported.report, note))
-    return imported
+    note = Note(f"Other sheets with numbers were not read: {listing(others, 10)}.")
+    return replace(imported, report=(*imported.report, note)) if others else imported
