@@ -1,1 +1,1 @@
-"""The one place where state changes."""
+"""The one place where state changes: undo, the selection and background jobs. It knows nothing of Qt."""
