@@ -1,0 +1,1 @@
+"""The manual, which the program also shows under Help."""

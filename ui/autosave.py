@@ -1,0 +1,117 @@
+"""Unsaved work is copied aside every so often, and offered back if the program did not close in good order."""
+
+import secrets
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from archclust.controller.jobs import Jobs
+from archclust.engine.watch import Watch
+from archclust.io.project_file import SUFFIX, open_project, save_project
+from archclust.io.safe_write import make_folder
+from archclust.model.messages import ArchClustError
+from archclust.model.project import Project
+
+from .bridge import bridge
+from .dialogs.messages import ask
+from .dialogs.waiting import wait_for
+from .link import Link
+
+if TYPE_CHECKING:
+    from .window import Window
+
+INTERVAL = 20_000  # ms
+FOLDER = "autosave"
+
+
+class Autosave(QObject):
+    """A lock beside the copy tells other windows that its owner is still running."""
+
+    def __init__(self, link: Link) -> None:
+        super().__init__(link)
+        self.link, self._jobs, self._is_closed = link, Jobs(bridge().post), False
+        self.path = link.preferences.folder / FOLDER / f"{secrets.token_hex(8)}{SUFFIX}"
+        self._lock = _lock_of(self.path)
+        self._copied: Project | None = None
+        self._timer = QTimer(self, interval=INTERVAL)
+        self._timer.timeout.connect(self.save)
+        self._timer.start()
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._jobs.running)
+
+    def save(self) -> None:
+        if self.is_busy:
+            return
+        if not self.link.controller.is_modified:
+            self._discard()
+        elif self.link.project is not self._copied:
+            self._copied = self.link.project
+            self._jobs.start("autosave", None, self._write, self._written)
+
+    def adopt(self, copy: Path) -> None:
+        """A recovered copy becomes this one, so that the work is on the disk at every moment."""
+        self._lock.tryLock(0)
+        copy.replace(self.path)
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._timer.stop()
+        self._jobs.close()
+        self._discard()
+        self._lock.unlock()
+
+    def _write(self, watch: Watch) -> None:
+        make_folder(self.path.parent)
+        if self._copied and (self._lock.isLocked() or self._lock.tryLock(0)):
+            save_project(self._copied, self.link.computing.cache, self.path)
+        if self._is_closed:
+            self._discard()
+
+    def _written(self, refusal: ArchClustError | None) -> None:
+        if refusal:
+            self._copied = None
+            self.link.said.emit(f"Autosave failed, so save your work yourself. {refusal}")
+
+    def _discard(self) -> None:
+        self._copied = None
+        with suppress(OSError):
+            self.path.unlink()
+
+
+def offer_recovery(window: "Window") -> None:
+    """The newest abandoned copy. One that is put off, or cannot be read, stays on the disk."""
+    copies = sorted((window.preferences.folder / FOLDER).glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime)
+    for path in copies:
+        if (lock := _lock_of(path)).tryLock(0):
+            try:
+                if _recover(window, path):
+                    return
+            finally:
+                lock.unlock()
+
+
+def _recover(window: "Window", path: Path) -> bool:
+    try:
+        project, cache = wait_for(window, "Looking for unsaved work", lambda _: open_project(path))
+    except ArchClustError:
+        return False
+    when = datetime.fromtimestamp(path.stat().st_mtime).strftime("%Y-%m-%d at %H:%M")
+    question = f"ArchClust did not close in good order. It has your unsaved work on “{project.title}”, from {when}."
+    if ask(window, question, "Recover it", "Discard it", way_out="Later") == "Discard it":
+        path.unlink()
+        return False
+    window.show_project(project, cache).controller.mark_saved(None, None)
+    if window.autosave:
+        window.autosave.adopt(path)
+    return True
+
+
+def _lock_of(path: Path) -> QLockFile:
+    lock = QLockFile(str(path.with_suffix(".lock")))
+    lock.setStaleLockTime(0)  # stale only once its process has gone
+    return lock

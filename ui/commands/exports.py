@@ -1,0 +1,101 @@
+"""Everything that leaves the window as a file or by the clipboard."""
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
+
+from archclust.analysis.results import Results
+from archclust.analysis.tables.shape import ResultTable
+from archclust.figures.catalogue import FIGURES, Figure
+from archclust.figures.scene import Zoom
+from archclust.io.plain_text import table_text
+from archclust.io.safe_write import write_bytes
+from archclust.model.arrays import Ints
+from archclust.publish.exports import EXPORTS, completed, export, figure_bytes, methods_with_references
+
+from ..dialogs.figure import FigureDialog
+from ..dialogs.form import ask_form
+from ..dialogs.messages import run_dialog
+from ..dialogs.paths import file_to_write, folder_to_write
+from ..dialogs.waiting import wait_for, wait_while
+from ..link import Link
+from ..theme import em
+
+FIGURE_KINDS = {".pdf": "PDF", ".svg": "SVG", ".png": "PNG image", ".tif": "TIFF image", ".tiff": "TIFF image"}
+ENDINGS = {"workbook": "results", "everything": "results", "newick": "tree"}
+CLIPBOARD_DPI = 300
+
+
+def has_results(link: Link) -> bool:
+    return bool(link.results)
+
+
+def settled_results(link: Link) -> Results:
+    """Once nothing is being computed any more, so that no draft or outdated result leaves the program."""
+    wait_while(link.window, lambda: link.computing.job)
+    return link.current_results()
+
+
+def export_as(link: Link, kind: str) -> None:
+    entry, stem = EXPORTS[kind], f"{link.project.title[:60]} {ENDINGS.get(kind, kind)}"
+    if entry.suffix:
+        path = file_to_write(link.window, link.preferences, entry.title, stem, {entry.suffix: entry.title})
+    else:
+        path = folder_to_write(link.window, link.preferences, "Choose where to put the folder", stem)
+    results = settled_results(link)
+    wait_for(link.window, "Exporting", lambda watch: export(kind, results, path, watch))
+    link.said.emit(f"Exported to {path}")
+
+
+def export_any_figure(link: Link) -> None:
+    export_figure(link, FIGURES["dendrogram"], None)
+
+
+def export_figure(link: Link, figure: Figure, zoom: Zoom) -> None:
+    dialog = FigureDialog(link, _completed(link), figure, zoom)
+    dialog.copying.connect(lambda: link.run(copy_figure, dialog.figure, dialog.zoom))
+    dialog.saving.connect(lambda: link.run(_save_figure, dialog))
+    run_dialog(dialog)
+
+
+def _save_figure(link: Link, dialog: FigureDialog) -> None:
+    stem, figure, zoom = f"{link.project.title[:50]} {dialog.figure.title.lower()}", dialog.figure, dialog.zoom
+    path, results = (
+        file_to_write(dialog, link.preferences, "Save the figure", stem, FIGURE_KINDS),
+        settled_results(link),
+    )
+    wait_for(dialog, "Printing", lambda _: write_bytes(path, figure_bytes(figure, results, path.suffix, zoom)))
+    link.said.emit(f"Exported to {path}")
+    dialog.accept()
+
+
+def copy_figure(link: Link, figure: Figure, zoom: Zoom) -> None:
+    results = settled_results(link)
+    png = wait_for(link.window, "Printing", lambda _: figure_bytes(figure, results, ".png", zoom, CLIPBOARD_DPI))
+    QApplication.clipboard().setImage(QImage.fromData(png))
+    link.said.emit(f"Copied “{figure.title}” as an image of {CLIPBOARD_DPI} dpi.")
+
+
+def show_methods(link: Link) -> None:
+    text = QPlainTextEdit(methods_with_references(_completed(link)), readOnly=True)
+    text.setMinimumSize(em(52), em(28))
+    ask_form(link.window, "Methods paragraph", "Written from the present recipe and data.", {"": text}, "Copy", "Close")
+    QApplication.clipboard().setText(text.toPlainText())
+    link.said.emit("Copied the methods paragraph.")
+
+
+def save_csv(link: Link, table: ResultTable, rows: Ints, decimal: str) -> None:
+    """With the marks that this computer's spreadsheets expect."""
+    link.current_results()
+    stem, separator = f"{link.project.title[:50]} {table.title.lower()}", ";" if decimal == "," else ","
+    path = file_to_write(link.window, link.preferences, "Save the table", stem, {".csv": "CSV"})
+    wait_for(
+        link.window,
+        "Saving",
+        lambda _: write_bytes(path, table_text(table, separator, decimal, rows).encode("utf-8-sig")),
+    )
+    link.said.emit(f"Exported to {path}")
+
+
+def _completed(link: Link) -> Results:
+    results = settled_results(link)
+    return wait_for(link.window, "Completing the results", lambda watch: completed(results, watch))

@@ -1,0 +1,90 @@
+"""An open project as the widgets see it: its controller, and signals for what changes."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from archclust.analysis.results import Results
+from archclust.analysis.rules import choose
+from archclust.analysis.work import Cache
+from archclust.controller.controller import Controller, Mode
+from archclust.model.messages import ArchClustError
+from archclust.model.project import Project
+
+from .bridge import bridge
+from .dialogs.messages import refusals_shown
+from .preferences import Preferences
+
+
+class Link(QObject):
+    changed = Signal()
+    selected = Signal()
+    revealed = Signal(str)  # a variable, or none, to show in the table with the selected objects
+    said = Signal(str)  # for the status bar
+
+    def __init__(self, window: QWidget, preferences: Preferences, project: Project, cache: Cache) -> None:
+        super().__init__(window)
+        self.window, self.preferences = window, preferences
+        self.is_behind = False  # whether what is drawn has been out of date for long enough to say so
+        self._chores: dict[Callable[[], None], None] = {}
+        self._timer = QTimer(self, interval=0)
+        self._timer.timeout.connect(self._do_a_chore)
+        self.controller = Controller(project, cache, bridge().post, self.changed.emit, self.selected.emit)
+        self.computing = self.controller.computing
+
+    @property
+    def project(self) -> Project:
+        return self.controller.project
+
+    @property
+    def results(self) -> Results | None:
+        return self.controller.results
+
+    @property
+    def is_settled(self) -> bool:
+        return not self._chores and not self.computing.job
+
+    def current_results(self) -> Results:
+        if not self.results or not self.computing.is_current:
+            raise ArchClustError(f"There are no results yet. {self.computing.refusal or 'Try again in a moment.'}")
+        return self.results
+
+    def edit(self, label: str, change: Callable[..., Project], *arguments: Any, **named: Any) -> None:
+        with refusals_shown(self.window):
+            self.controller.apply(label, change(self.project, *arguments, **named))
+        self.changed.emit()  # a refused control goes back to what holds
+
+    def run(self, command: Callable[..., object], *arguments: Any) -> None:
+        with refusals_shown(self.window):
+            command(self, *arguments)
+
+    def choose_k(self, k: int | None, gesture: Hashable = None) -> None:
+        self.controller.apply("Choose K", choose(self.project, k=k), gesture)
+
+    def later(self, chore: Callable[[], None]) -> None:
+        """Redrawing is done a piece at a time, so that the pointer and the keys are heard in between."""
+        self._chores[chore] = None
+        self._timer.start()
+
+    def close(self) -> None:
+        self.computing.close()
+        self._chores.clear()
+        self.blockSignals(True)
+        self.deleteLater()
+
+    def _do_a_chore(self) -> None:
+        if not self._chores:
+            return self._timer.stop()
+        chore = next(iter(self._chores))
+        del self._chores[chore]
+        return chore()
+
+
+def selection_mode(modifiers: Qt.KeyboardModifier) -> Mode:
+    keys = Qt.KeyboardModifier
+    modes = {keys.ControlModifier: Mode.TOGGLE, keys.ShiftModifier: Mode.ADD, keys.AltModifier: Mode.SUBTRACT}
+    if modifiers & keys.ControlModifier and modifiers & keys.ShiftModifier:  # many desktops keep Alt for themselves
+        return Mode.SUBTRACT
+    return next((mode for key, mode in modes.items() if modifiers & key), Mode.REPLACE)

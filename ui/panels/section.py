@@ -1,0 +1,31 @@
+"""A part of the side panel, which folds away under its title."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from ..link import Link
+from ..pane import Pane
+from ..theme import icon
+from ..widgets import column, quiet_button, row
+
+
+class Section(Pane):
+    def __init__(self, link: Link, title: str) -> None:
+        super().__init__(link)
+        self.title = title
+        self.head = quiet_button(title)
+        self.head.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        font = self.head.font()
+        font.setBold(True)
+        self.head.setFont(font)
+        self.head.clicked.connect(lambda: self._fold(not self.body.isHidden()))
+
+    def build(self, *parts: QWidget, beside: QWidget | None = None) -> None:
+        self.body = column(*parts, gap=0.3)
+        self.stack(row(self.head, None, *([beside] if beside else [])), self.body, gap=0.1)
+        self._fold(bool(self.link.preferences.value(f"folded/{self.title}", False, bool)))
+
+    def _fold(self, folded: bool) -> None:
+        self.body.setHidden(folded)
+        self.head.setIcon(icon("right" if folded else "down"))
+        self.link.preferences.setValue(f"folded/{self.title}", folded)

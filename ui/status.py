@@ -1,0 +1,83 @@
+"""The status bar: what is being shown, and the progress of what is being computed."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+
+from archclust.analysis.findings import recipe_title
+from archclust.model.messages import count
+
+from .dialogs.waiting import show_progress
+from .link import Link
+from .theme import em
+from .widgets import button, label, row
+
+TICK = 100  # ms
+TICKS_BEFORE_SHOWING = 3
+MESSAGE_TIME = 8000
+
+
+class Status(QStatusBar):
+    def __init__(self) -> None:
+        super().__init__()
+        self.link: Link | None = None
+        self.summary, self.doing, self.bar = label(), label(soft=True), QProgressBar(textVisible=False)
+        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.summary.setIndent(em(0.4))
+        self.bar.setFixedSize(em(12), em(1))
+        self.cancel = button("Cancel", lambda: self.link.computing.cancel() if self.link else None)
+        self.cancel.setFixedHeight(em(1.7))
+        self.progress = row(self.doing, self.bar, self.cancel)
+        self.addWidget(self.summary, 1)
+        self.addPermanentWidget(self.progress)
+        self.setFixedHeight(em(2.2))
+        self._busy = self._behind = 0
+        self._timer = QTimer(self, interval=TICK)
+        self._timer.timeout.connect(self._watch)
+        self.follow(None)
+
+    def follow(self, link: Link | None) -> None:
+        self.link = link
+        if link:
+            link.changed.connect(self._update)
+            link.selected.connect(self._update)
+            link.said.connect(self._say)
+        self.clearMessage()
+        self.progress.hide()
+        self._update()
+
+    def _say(self, text: str) -> None:
+        self.showMessage(text, MESSAGE_TIME)
+
+    def _update(self) -> None:
+        self.summary.setText(_summary(self.link) if self.link else "")
+        if self.link and self.link.computing.is_current:
+            self._behind, self.link.is_behind = 0, False
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _watch(self) -> None:
+        link = self.link
+        job = link.computing.job if link else None
+        self._busy = self._busy + 1 if job else 0
+        self.progress.setVisible(self._busy >= TICKS_BEFORE_SHOWING)
+        if not link or not job:
+            return self._timer.stop()
+        self._behind += not link.computing.is_current
+        if self._behind == TICKS_BEFORE_SHOWING:
+            link.is_behind = True
+            link.window.update()
+        self.doing.setText(f"{job.doing}…")
+        return show_progress(self.bar, job)
+
+
+def _summary(link: Link) -> str:
+    results, selected, total = link.results, len(link.controller.selection), len(link.project.table)
+    used = len(results.work.scope.rows) if results else total
+    parts = [f"{used:,} of " * (used != total) + count(total, "object")]
+    if results:
+        variables = len(results.prepared.measured.names)
+        parts += [count(variables, "variable")] * bool(variables) + [
+            recipe_title(results.project),
+            count(results.k, "cluster"),
+        ]
+    return "  ·  ".join(parts + [f"{selected:,} selected"] * bool(selected))

@@ -1,0 +1,263 @@
+"""The table view under the editor, the result tables and the import preview.
+
+It paints its own cells and headers, with one call into Python for each, and keeps its first column in sight.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionButton,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from archclust.figures.scene import Key
+from archclust.figures.style import mix, translucent
+from archclust.model.arrays import Ints
+
+from ..theme import SELECTED, em, screen_style
+from ..views.painting import qcolour, swatch
+from ..widgets import tip
+
+MOST_FITTED = 300  # columns
+TICK = 1.7  # ems
+LEFT, RIGHT = (
+    side.value | Qt.AlignmentFlag.AlignVCenter.value
+    for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
+
+
+class Look(NamedTuple):
+    text: str
+    background: str = ""
+    soft: bool = False
+    right: bool = False
+    tick: bool | None = None
+    tip: str = ""
+
+
+class GridModel(QAbstractTableModel):
+    rows: Ints = np.empty(0, np.int64)  # for each row shown, its place in what is shown
+    columns = 0
+
+    def look(self, row: int, column: int) -> Look:
+        raise NotImplementedError
+
+    def heading(self, column: int) -> Look:
+        """Of one or two lines."""
+        raise NotImplementedError
+
+    def row_heading(self, row: int) -> Key:
+        return Key("")
+
+    def is_linked(self, row: int) -> bool:
+        """Whether its object is among those selected in every view."""
+        return False
+
+    def reshape(self, rows: Ints, columns: int) -> None:
+        """The view keeps its place and its selection if the size is the same."""
+        resized = (len(rows), columns) != (len(self.rows), self.columns)
+        if resized:
+            self.beginResetModel()
+        self.rows, self.columns = rows, columns
+        if resized:
+            self.endResetModel()
+
+    def rowCount(self, parent: Any = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Any = None) -> int:
+        return self.columns
+
+    def data(self, index: Any, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.look(index.row(), index.column()).text
+        return tip(self.look(index.row(), index.column()).tip) if role == Qt.ItemDataRole.ToolTipRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical or role not in (
+            Qt.ItemDataRole.DisplayRole,
+            Qt.ItemDataRole.ToolTipRole,
+        ):
+            return None
+        return self.heading(section).text if role == Qt.ItemDataRole.DisplayRole else tip(self.heading(section).tip)
+
+
+class Grid(QTableView):
+    def __init__(self, source: GridModel, frozen: bool = True) -> None:
+        super().__init__()
+        self.source, self.frozen, self._fitted = source, frozen, object()
+        self.top, self.side = _Header(self, Qt.Orientation.Horizontal), _Header(self, Qt.Orientation.Vertical)
+        self.setHorizontalHeader(self.top)
+        self.setVerticalHeader(self.side)
+        source.setParent(self)
+        self.setModel(source)
+        for header in (self.top, self.side):  # or it asks of every cell whether its whole column is selected
+            header.setSelectionModel(QItemSelectionModel(source, self))
+        self.side.setMinimumSectionSize(1)
+        self.side.setDefaultSectionSize(em(1.7))
+        self.side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.setItemDelegate(_Cells(self))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+
+    def redraw(self) -> None:
+        """After the model has changed. Columns are fitted only when they are new, so the user's widths last."""
+        source, style = self.source, screen_style()
+        headings = [source.heading(column).text for column in range(min(source.columns, MOST_FITTED))]
+        if (fitted := (len(source.rows), [text.strip("▲▼ ") for text in headings])) != self._fitted:
+            self._fitted, self.top.thickness = fitted, em(3.1 if any("\n" in text for text in headings) else 1.9)
+            sample = np.unique(np.linspace(0, len(source.rows) - 1, min(len(source.rows), 12)).astype(int))
+            for column, heading in enumerate(headings):
+                looks = [
+                    source.look(row, column)
+                    for row in (sample if column else range(0, len(source.rows), 1 + len(source.rows) // 100))
+                ]
+                width = style.measure(max((look.text for look in looks), key=len, default=""))
+                width += em(TICK) * any(look.tick is not None for look in looks)
+                widest = max(width, *map(style.measure, heading.split("\n")))
+                self.setColumnWidth(column, min(round(widest) + em(1.3), em(26)))
+            self.updateGeometries()
+        for part in (self, self.top, self.side):
+            part.viewport().update()
+
+    def blocks(self) -> list[tuple[slice, slice]]:
+        """The selected rectangles, as their rows and columns."""
+        ranges: Any = self.selectionModel().selection()
+        return [(slice(each.top(), each.bottom() + 1), slice(each.left(), each.right() + 1)) for each in ranges]
+
+    def selected(self) -> tuple[Ints, Ints]:
+        """The rows and the columns that the selected cells lie in."""
+        rows, columns = np.zeros(len(self.source.rows), bool), np.zeros(self.source.columns, bool)
+        for down, across in self.blocks():
+            rows[down], columns[across] = True, True
+        return np.flatnonzero(rows), np.flatnonzero(columns)
+
+    @property
+    def frozen_width(self) -> int:
+        """Of the first column, while it lies over the others."""
+        return self.columnWidth(0) if self.frozen and self.top.offset() else 0
+
+    def column_at(self, x: int) -> int:
+        return 0 if x < self.frozen_width else self.columnAt(x)
+
+    def indexAt(self, at: QPoint) -> QModelIndex:
+        return self.source.index(self.rowAt(at.y()), self.column_at(at.x()))
+
+    def visualRect(self, index: Any) -> QRect:
+        rect = super().visualRect(index)
+        return rect.translated(self.top.offset(), 0) if self.frozen and index.column() == 0 else rect
+
+    def scrollTo(self, index: Any, hint: QTableView.ScrollHint = QTableView.ScrollHint.EnsureVisible) -> None:
+        bar, before = self.horizontalScrollBar(), self.horizontalScrollBar().value()
+        super().scrollTo(index, hint)
+        if self.frozen and index.column() == 0:
+            bar.setValue(before)
+        elif (hidden := self.frozen_width - self.columnViewportPosition(index.column())) > 0:
+            bar.setValue(bar.value() - hidden)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        if dx:
+            self.viewport().update()
+            self.top.viewport().update()
+
+    def selectionChanged(self, selected: Any, deselected: Any) -> None:
+        self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.frozen_width and len(self.source.rows):
+            with QPainter(self.viewport()) as painter:
+                last = self.rowAt(self.viewport().height())
+                for row in range(self.rowAt(0), len(self.source.rows) if last < 0 else last + 1):
+                    index = self.source.index(row, 0)
+                    self.paint_cell(painter, self.visualRect(index), index, self.selectionModel().isSelected(index))
+
+    def paint_cell(self, painter: QPainter, rect: QRect, index: QModelIndex, selected: bool) -> None:
+        style, row = screen_style(), index.row()
+        look = self.source.look(row, index.column())
+        painter.fillRect(rect, qcolour(style.faint))
+        rect = rect.adjusted(0, 0, -1, -1)
+        painter.fillRect(rect, qcolour(look.background or style.paper))
+        if selected:
+            painter.fillRect(rect, qcolour(translucent(style.colour(0), 0.28)))
+        elif self.source.is_linked(row) and not look.background:
+            painter.fillRect(rect, qcolour(translucent(SELECTED, 0.25)))
+        if selected and index == self.currentIndex():
+            painter.setPen(qcolour(style.colour(0)))
+            painter.drawRect(rect.adjusted(0, 0, -1, -1))
+        rect.adjust(em(0.4), 0, -em(0.4), 0)
+        if look.tick is not None:
+            box = QStyleOptionButton()
+            box.initFrom(self)
+            box.rect = QRect(rect.left(), rect.center().y() - em(0.5), em(1.1), em(1.1))
+            box.state = QStyle.StateFlag.State_Enabled | (
+                QStyle.StateFlag.State_On if look.tick else QStyle.StateFlag.State_Off
+            )
+            self.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorCheckBox, box, painter)
+            rect.adjust(em(TICK), 0, 0, 0)
+        painter.setPen(qcolour(style.soft if look.soft else style.ink))
+        painter.drawText(rect, RIGHT if look.right else LEFT, style.shortened(look.text, rect.width()))
+
+
+class _Cells(QStyledItemDelegate):
+    def __init__(self, grid: Grid) -> None:
+        super().__init__(grid)
+        self.grid = grid
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Any) -> None:
+        self.grid.paint_cell(painter, option.rect, index, bool(option.state & QStyle.StateFlag.State_Selected))
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Any) -> QSize:
+        return QSize(round(screen_style().measure(index.data())) + em(3), em(1.7))
+
+
+class _Header(QHeaderView):
+    def __init__(self, grid: Grid, orientation: Qt.Orientation) -> None:
+        super().__init__(orientation, grid)
+        self.grid, self.thickness, self.is_top = grid, 0, orientation == Qt.Orientation.Horizontal
+        self.setSectionsClickable(True)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.thickness, self.thickness)
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        style, source = screen_style(), self.grid.source
+        key = Key("") if self.is_top else source.row_heading(section)
+        look = source.heading(section) if self.is_top else Look(key.text)
+        painter.fillRect(rect, qcolour(mix(style.ink, style.paper, 0.2)))
+        painter.fillRect(rect.adjusted(0, 0, -1, -1), qcolour(look.background or mix(style.ink, style.paper, 0.05)))
+        rect = rect.adjusted(em(0.4), 0, -em(0.4) - 1, -1)
+        if key.colour:
+            mark = swatch(key, style)
+            size = mark.deviceIndependentSize().toSize()
+            painter.drawPixmap(
+                rect.left() + em(0.5) - size.width() // 2, rect.center().y() + 1 - size.height() // 2, mark
+            )
+            rect.adjust(em(1.4), 0, 0, 0)
+        painter.setPen(qcolour(style.soft if look.soft else style.ink))
+        text = "\n".join(style.shortened(line, rect.width()) for line in look.text.split("\n")[:2])
+        painter.drawText(rect, RIGHT if look.right else LEFT, text)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.is_top and self.grid.frozen_width:
+            with QPainter(self.viewport()) as painter:
+                self.paintSection(painter, QRect(0, 0, self.grid.frozen_width, self.height()), 0)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self.is_top or event.position().x() >= self.grid.frozen_width:
+            super().mousePressEvent(event)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.sectionPressed.emit(0)
+            self.sectionClicked.emit(0)

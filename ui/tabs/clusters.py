@@ -1,0 +1,110 @@
+"""The Clusters tab: what the clusters are like, and how they compare with what is known."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from archclust.analysis.categories import PINNED, known, known_sources
+from archclust.analysis.findings import recipe_title
+from archclust.analysis.results import DIAGNOSTICS, Results
+from archclust.analysis.tables import TABLES
+from archclust.figures.catalogue import FIGURES
+from archclust.figures.profiles import NO_VARIABLES, BoxPlots
+from archclust.figures.scene import Scene
+from archclust.figures.style import Style
+from archclust.model.project import Pin
+
+from ..commands.exports import has_results
+from ..link import Link
+from ..pane import Pane, named
+from ..table.results import ResultCard
+from ..views.plot import Plot
+from ..widgets import Chooser, flow, split
+from .pages import Pages
+
+
+class ClustersTab(Pages):
+    def __init__(self, link: Link) -> None:
+        super().__init__(
+            {
+                "Summary": lambda: _summary(link),
+                "What sets them apart": lambda: SeparationPage(link),
+                "Cross-table": lambda: CrossPage(link),
+                "How many": lambda: CriteriaPage(link),
+                "Members": lambda: ResultCard(link, "memberships", [DIAGNOSTICS]),
+            }
+        )
+
+
+def _summary(link: Link) -> QWidget:
+    upper = split(ResultCard(link, "clusters", [DIAGNOSTICS]), Plot(link, "silhouettes", [DIAGNOSTICS]), shares=(3, 2))
+    return split(upper, Plot(link, "profiles"), down=True)
+
+
+class SeparationPage(Pane):
+    def __init__(self, link: Link) -> None:
+        super().__init__(link)
+        units = self.view_choice(
+            "measured_units", lambda: {True: "The measured units", False: "The transformed values"}, 18
+        )
+        self.ranking = ResultCard(link, "separating", empty=NO_VARIABLES)
+        self.boxes = Plot(
+            link, replace(FIGURES["boxplots"], build=self._boxes), hint="Click a variable to put it first"
+        )
+        self.ranking.grid.selectionModel().currentRowChanged.connect(self.boxes.rebuild)
+        means = ResultCard(
+            link, lambda r: TABLES["cluster_means" if r.project.view.measured_units else "transformed_means"](r)
+        )
+        self.stack(
+            flow(named("Show", units)),
+            split(split(self.ranking, self.boxes, shares=(1, 3)), means, shares=(3, 2), down=True),
+        )
+
+    def _boxes(self, results: Results, style: Style) -> Scene:
+        source, current = self.ranking.grid.source, self.ranking.grid.currentIndex()
+        first = source.table.fields[0].values[source.rows[current.row()]] if source.table and current.isValid() else ""
+        return BoxPlots(results, style, first)
+
+
+class CrossPage(Pane):
+    def __init__(self, link: Link) -> None:
+        super().__init__(link)
+        about = "Keep these clusters, to compare with those of another recipe or K"
+        controls = flow(
+            named("Compare the clusters with", known_choice(self)),
+            self.command("Pin this result", _pin, about, has_results),
+        )
+        empty = "There is nothing to compare with. Choose a column above, or pin a result and then change the recipe."
+        self.stack(controls, ResultCard(link, "cross", empty=empty))
+
+
+class CriteriaPage(Pane):
+    def __init__(self, link: Link) -> None:
+        super().__init__(link)
+        wss, silhouette, bic = (Plot(link, name, [DIAGNOSTICS]) for name in ("wss", "silhouette-by-k", "bic"))
+        plots = split(
+            wss, silhouette, self.shown_if(bic, lambda: link.project.recipe.method == "gaussian"), shares=(3, 3, 4)
+        )
+        self.stack(split(plots, ResultCard(link, "criteria", [DIAGNOSTICS]), down=True))
+
+
+def known_choice(pane: Pane) -> Chooser:
+    def sync() -> None:
+        results = pane.link.results
+        classes = known(results) if results else None
+        sources = known_sources(results) if results else {}
+        chooser.offer(sources if classes else {"": "nothing"} | sources, classes and classes.source).setEnabled(
+            bool(sources)
+        )
+
+    chooser = Chooser(lambda source: pane.controller.show(known_column=source), 18)
+    pane.follow(sync)
+    return chooser
+
+
+def _pin(link: Link) -> None:
+    results = link.current_results()
+    pin = Pin(
+        f"{recipe_title(link.project)}, K = {results.k}", tuple(results.keys.tolist()), tuple(results.labels.tolist())
+    )
+    link.controller.apply("Pin the result", replace(link.project, pin=pin).with_view(known_column=PINNED))

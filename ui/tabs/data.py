@@ -1,0 +1,121 @@
+"""The Data tab: the editor, the values as they are clustered, and the variables."""
+
+from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
+
+from archclust.analysis.results import Results
+from archclust.analysis.tables import data
+from archclust.figures.catalogue import Figure
+from archclust.figures.distributions import Histogram
+from archclust.figures.scene import NothingToDraw, Scene
+from archclust.figures.style import ALERT, Style
+from archclust.model.table import Role
+
+from ..link import Link
+from ..pane import Pane, named
+from ..table.data_model import BELOW, MISSING, REPLACED, shade
+from ..table.editor import Editor
+from ..table.editor_menus import install_menus
+from ..table.results import ResultCard
+from ..theme import em
+from ..views.plot import Plot
+from ..widgets import Chooser, chip, flow, label, row, split, tint_chip, tip
+from .pages import Pages
+
+SHADES = {"Below detection": BELOW, "Missing": MISSING, "Zero, replaced": REPLACED, "Not a number": ALERT}
+
+
+class DataTab(Pages):
+    def __init__(self, link: Link) -> None:
+        super().__init__(
+            {
+                "Table": lambda: EditorPage(link),
+                "Variables": lambda: VariablesPage(link),
+                "After replacement": lambda: ResultCard(link, "prepared", empty="A distance matrix has no variables."),
+                "After the transform": lambda: ResultCard(
+                    link, "transformed", empty="A distance matrix has no variables."
+                ),
+            }
+        )
+
+    def editor_page(self) -> "EditorPage":
+        page = self.turn_to("Table")
+        assert isinstance(page, EditorPage)
+        return page
+
+
+class EditorPage(Pane):
+    def __init__(self, link: Link) -> None:
+        super().__init__(link)
+        self.editor = Editor(link)
+        self.editor.setFrameShape(QFrame.Shape.StyledPanel)
+        install_menus(self.editor)
+        self.search, self.scope = (
+            QLineEdit(placeholderText="Find", clearButtonEnabled=True),
+            Chooser(lambda _: self._search(), 10),
+        )
+        self.search.setToolTip(
+            tip(
+                "Text, a number, or a comparison such as >5. Put = first to match a whole cell.\n"
+                "Enter goes to the next match."
+            )
+        )
+        self.search.setAccessibleName("Find")
+        self.search.setFixedWidth(em(11))
+        self.search.textChanged.connect(lambda: link.later(self._search))
+        self.search.returnPressed.connect(self._find_next)
+        self.filter, self.tally = QCheckBox("Only matching rows"), label(soft=True)
+        self.filter.clicked.connect(self._search)
+        self.chips = {colour: chip(text, shade(colour)) for text, colour in SHADES.items()}
+        finding = row(self.search, named("in", self.scope), self.filter, self.tally)
+        self.stack(flow(finding, row(*self.chips.values())), self.editor)
+
+    def refresh(self) -> None:
+        table = self.link.project.table
+        self.scope.offer(
+            {"": "all columns"} | {name: name for name in list(table.names)[:500]}, self.editor.source.scope
+        )
+        self.editor.follow()
+        shown = len(self.editor.source.rows)
+        self.tally.setText(f"{shown:,} of {len(table):,}" if shown < len(table) else "")
+        for colour, each in self.chips.items():
+            tint_chip(each, shade(colour))
+
+    def reveal(self, variable: str) -> None:
+        self.search.clear()
+        self._search()
+        self.editor.reveal(self.link.project.table.names.get(variable, 0))
+
+    def _search(self) -> None:
+        source, filtered = self.editor.source, self.editor.source.filters
+        source.query, source.filters = self.search.text().strip(), self.filter.isChecked()
+        source.scope = self.scope.value if self.scope.options else ""
+        self.editor.follow(arrange=filtered or source.filters)
+        self.touch()
+
+    def _find_next(self) -> None:
+        self._search()
+        if not self.editor.find_next():
+            self.link.said.emit("No cell matches.")
+
+
+class VariablesPage(Pane):
+    def __init__(self, link: Link) -> None:
+        super().__init__(link)
+        self.table = ResultCard(
+            link, lambda results: data.variables(results.project) if not results.project.table.holds_distances else None
+        )
+        self.histogram = Plot(
+            link,
+            Figure("Distribution", self._histogram, "The measured values of one variable."),
+            hint="Click a variable above",
+        )
+        self.table.grid.selectionModel().currentRowChanged.connect(self.histogram.rebuild)
+        rule = row(label("A value below detection counts as"), self.option("limit_share"), label("× its limit"), None)
+        self.stack(rule, split(self.table, split(self.histogram, Plot(link, "variation")), shares=(4, 5), down=True))
+
+    def _histogram(self, results: Results, style: Style) -> Scene:
+        columns, grid = results.project.table.having(Role.MEASUREMENT), self.table.grid
+        if results.project.table.holds_distances:
+            raise NothingToDraw("A distance matrix has no variables.")
+        place = grid.source.rows[grid.currentIndex().row()] if grid.currentIndex().isValid() else 0
+        return Histogram(results.project, columns[min(place, len(columns) - 1)].name, style)

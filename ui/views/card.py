@@ -1,0 +1,63 @@
+"""A titled box that shows one thing made from the results."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from archclust.analysis.results import Results
+from archclust.analysis.work import Stage
+from archclust.figures.style import mix
+
+from ..link import Link
+from ..pane import Pane
+from ..theme import em, screen_style
+from ..widgets import label, row
+from .painting import qcolour
+
+
+class Card(Pane):
+    def __init__(self, link: Link, title: str, needs: Sequence[Stage[Any]]) -> None:
+        super().__init__(link, needs)
+        self.title, self.hint, self._shown = label(title, bold=True), label(soft=True), None
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAccessibleName(title)
+
+    def frame(self, tools: Sequence[QWidget], *body: QWidget) -> None:
+        head = row(self.title, self.hint, row(*tools, gap=0), gap=0.8, grows=self.hint)
+        head.setContentsMargins(em(0.5), 0, 0, 0)
+        head.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.stack(head, *body, gap=0, margin=0.1)
+
+    def rebuild(self, *_: object) -> None:
+        """For a change that is in neither the results nor the theme."""
+        self._shown = None
+        self.touch()
+
+    def refresh(self) -> None:
+        super().refresh()
+        state: Any = self.link.results, screen_style(), self.waiting_words()
+        if state != self._shown:
+            self._shown = state
+            self.present(self.link.results)
+
+    def present(self, results: Results | None) -> None:
+        raise NotImplementedError
+
+    def waiting_words(self) -> str:
+        """Why there may be nothing to show yet."""
+        computing = self.link.computing
+        if not computing.results:
+            return "No results." if computing.refusal else "Working…"
+        stopped = "".join(computing.why_stopped(stage) for stage in self.needs)
+        return stopped or ("Working…" if any(map(computing.is_running, self.needs)) else "")
+
+    def paintEvent(self, event: QEvent) -> None:
+        style = screen_style()
+        with QPainter(self) as painter:
+            painter.setPen(qcolour(mix(style.ink, style.paper, 0.2)))
+            painter.setBrush(qcolour(style.paper))
+            painter.drawRect(self.rect().adjusted(0, 0, -1, -1))

@@ -1,0 +1,65 @@
+"""A figure in the window, with its tools."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QMenu
+
+from archclust.analysis.results import Results
+from archclust.analysis.work import Stage
+from archclust.figures.catalogue import FIGURES, Figure
+from archclust.figures.scene import NothingToDraw
+
+from ..commands.exports import copy_figure, export_figure
+from ..commands.selection_menu import add_selection_items, pop_up
+from ..link import Link
+from ..theme import screen_style
+from ..widgets import tip, tool
+from .canvas import ZOOM_STEP, Canvas
+from .card import Card
+
+GESTURES = (
+    "Click or drag to select. Shift adds, Ctrl toggles, and both together remove.\n"
+    "The wheel zooms; the scroll bars or the middle button move; a double click shows all."
+)
+
+
+class Plot(Card):
+    def __init__(self, link: Link, figure: Figure | str, needs: Sequence[Stage[Any]] = (), hint: str = "") -> None:
+        self.figure = FIGURES[figure] if isinstance(figure, str) else figure
+        super().__init__(link, self.figure.title, needs)
+        self.canvas = Canvas(link)
+        self.canvas.setAccessibleName(self.figure.title)
+        self.hint.setText(hint)
+        self.zooming = [
+            tool("zoom-in", "Zoom in (+)", lambda: self.canvas.zoom_by(ZOOM_STEP)),
+            tool("zoom-out", "Zoom out (−)", lambda: self.canvas.zoom_by(1 / ZOOM_STEP)),
+        ]
+        self.exporting = tool("export", "Export this figure…", self.export)
+        self.frame([*self.zooming, self.exporting], self.canvas)
+
+    def copy(self) -> None:
+        self.link.run(copy_figure, self.figure, self.canvas.zoom())
+
+    def export(self) -> None:
+        self.link.run(export_figure, self.figure, self.canvas.zoom())
+
+    def present(self, results: Results | None) -> None:
+        scene, message = None, self.waiting_words()
+        try:
+            scene = self.figure.build(results, screen_style()) if results else None
+        except NothingToDraw as reason:
+            message = message or str(reason)
+        self.canvas.show_scene(scene, message)
+        self.exporting.setEnabled(bool(scene))
+        self.title.setToolTip(tip("\n".join([self.figure.caption, *([GESTURES] if self.canvas.zooms else [])])))
+        for zooming in self.zooming:
+            zooming.setVisible(self.canvas.zooms)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        add_selection_items(menu, self.link)
+        menu.addAction("Copy figure", self.copy).setEnabled(bool(self.canvas.scene))
+        menu.addAction("Export figure…", self.export).setEnabled(bool(self.canvas.scene))
+        pop_up(menu, event.globalPos())

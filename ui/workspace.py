@@ -1,0 +1,76 @@
+"""An open project: the settings at the side, the tabs, and the notes."""
+
+from functools import partial
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+
+from .link import Link
+from .panels.analyses import AnalysesPanel
+from .panels.legend import LegendPanel
+from .panels.method import MethodPanel
+from .panels.notes import NotesPanel, RefusalBanner
+from .panels.transform import TransformPanel
+from .panels.variables import VariablesPanel
+from .tabs.clusters import ClustersTab
+from .tabs.compare import CompareTab
+from .tabs.data import DataTab, EditorPage
+from .tabs.elements import ElementsTab
+from .tabs.membership import MembershipTab
+from .tabs.pages import Pages
+from .tabs.stability import StabilityTab
+from .tabs.views import BiplotTab, DendrogramTab, HeatmapTab, Overview
+from .theme import em
+from .widgets import column, fill, split
+
+TABS = {
+    "Overview": Overview,
+    "Data": DataTab,
+    "Dendrogram": DendrogramTab,
+    "Biplot": BiplotTab,
+    "Heatmap": HeatmapTab,
+    "Stability": StabilityTab,
+    "Clusters": ClustersTab,
+    "Compare": CompareTab,
+    "Elements": ElementsTab,
+    "Membership": MembershipTab,
+}
+
+
+class Workspace(QWidget):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self.link = link
+        self.tabs = Pages({title: partial(kind, link) for title, kind in TABS.items()}, margin=0.5)
+        recipe = [] if link.project.table.holds_distances else [VariablesPanel(link), TransformPanel(link)]
+        legend = LegendPanel(link)
+        side = QScrollArea(widgetResizable=True)
+        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        side.setFrameShape(QFrame.Shape.NoFrame)
+        side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        side.setMinimumWidth(em(21.5))
+        side.setWidget(
+            column(AnalysesPanel(link), *recipe, MethodPanel(link), legend, None, gap=0.3, margin=0.45, grows=legend)
+        )
+        main = split(column(RefusalBanner(link), self.tabs, gap=0), NotesPanel(link), down=True)
+        whole = split(side, main)
+        self.splitters = {"side": whole, "notes": main}
+        for (name, splitter), stretched, sizes in zip(
+            self.splitters.items(), (1, 0), ([em(21.5), 1000], [1000, em(4)])
+        ):
+            splitter.setStretchFactor(stretched, 1)
+            splitter.setStretchFactor(1 - stretched, 0)
+            splitter.setSizes(sizes)
+            splitter.restoreState(link.preferences.value(f"layout/{name}", QByteArray()))  # type: ignore[arg-type]
+            splitter.splitterMoved.connect(self._remember_layout)
+        fill(QVBoxLayout(self), whole)
+        link.revealed.connect(lambda variable: self.editor_page().reveal(variable))
+
+    def editor_page(self) -> EditorPage:
+        tab = self.tabs.turn_to("Data")
+        assert isinstance(tab, DataTab)
+        return tab.editor_page()
+
+    def _remember_layout(self) -> None:
+        for name, splitter in self.splitters.items():
+            self.link.preferences.setValue(f"layout/{name}", splitter.saveState())
