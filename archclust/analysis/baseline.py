@@ -14,6 +14,7 @@ from ..engine.stability import Level
 from ..engine.watch import in_parallel
 from ..model.arrays import Floats, Ints
 from ..model.recipe import Recipe
+from .clustering import most_threads
 from .replicates import Draw, Resampler, remeasured, resampled_by
 from .spaces import PREPARED, PROJECTION, measure
 from .work import Stage, Work
@@ -40,7 +41,7 @@ def _baseline(work: Work) -> Band:
         return [Level.of(own, others).ari for own, others in zip(labels, found)]
 
     aris = []
-    for means in in_parallel(mean_aris, range(CLOUDS)):
+    for means in in_parallel(mean_aris, range(CLOUDS), most_threads(work)):
         aris.append(means)
         work.watch.report("Testing against unstructured clouds", len(aris) / CLOUDS)
     return Band.of(resampler.ks, np.array(aris))

@@ -1,15 +1,18 @@
 """Running the recipe's method: on the table, and on any replicate of it."""
 
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from ..engine.catalogue import METHODS, Method
+from ..engine.memory import threads_that_fit
 from ..engine.partition import Partition, Tuning
 from ..engine.space import Space
 from ..engine.tree import Tree
 from ..engine.ward import ward
-from ..engine.watch import Watch
+from ..engine.watch import THREADS, Watch, in_parallel
 from ..model.arrays import Ints
 from ..model.messages import ArchClustError
 from .rules import uses_seeds
@@ -41,9 +44,30 @@ def seed_rows(work: Work) -> Ints | None:
 
 
 def tuning_of(work: Work) -> Tuning:
-    recipe, seeds = work.recipe, seed_rows(work)
-    centres = None if seeds is None else work.get(SPACE).points[seeds]
-    return Tuning(recipe.seed, recipe.starts, recipe.start == "ward", centres, recipe.covariance)
+    recipe = work.recipe
+    return Tuning(recipe.seed, recipe.starts, recipe.start == "ward", seed_rows(work), recipe.covariance)
+
+
+def most_threads(work: Work) -> int | None:
+    """Where each thread holds matrices of its own, as many as memory allows."""
+    space = work.get(SPACE)
+    return (
+        None
+        if space.is_euclidean and not METHODS[work.recipe.method].pairwise
+        else max(threads_that_fit(len(space)), 1)
+    )
+
+
+def partitions(work: Work, ks: tuple[int, ...]) -> list[Partition]:
+    """For several K: a partitioning method shares them among the cores, and its preparations among them."""
+    missing = tuple(k for k in ks if not work.at(k).find(PARTITION))
+    if METHODS[work.recipe.method].partitions and len(missing) > 1:
+        threads, quiet = min(most_threads(work) or THREADS, THREADS, len(missing)), work.watched(work.watch.silent())
+        work.watch.report(f"Finding {missing[0]} to {missing[-1]} clusters")
+        shares = [missing[start::threads] for start in range(threads)]
+        for found in chain.from_iterable(in_parallel(partial(_partitioned, quiet), shares)):
+            work.cache.store(PARTITION, work.at(found.k).key(PARTITION), found)
+    return [work.at(k).get(PARTITION) for k in ks]
 
 
 def labels_for(method: Method, space: Space, ks: tuple[int, ...], tuning: Tuning, watch: Watch) -> Ints:
@@ -69,10 +93,15 @@ def _partition(work: Work) -> Partition:
     assert k
     if not method.partitions:
         return Partition(work.get(TREE).cut(k))
-    space = work.get(SPACE)
     work.watch.report(f"Finding {k} clusters")
-    found = method.partitions(space, (k,), tuning_of(work), work.watch)[0]
-    return replace(found, remark=found.remark and f"{method.title}: {found.remark}")
+    return _partitioned(work, (k,))[0]
+
+
+def _partitioned(work: Work, ks: tuple[int, ...]) -> list[Partition]:
+    method = METHODS[work.recipe.method]
+    assert method.partitions
+    each = method.partitions(work.get(SPACE), ks, tuning_of(work), work.watch)
+    return [replace(found, remark=found.remark and f"{method.title}: {found.remark}") for found in each]
 
 
 TREE = Stage("tree", lambda p: (fields(*MEASURED_BY)(p), METHODS[p.recipe.method].tree or ward), _tree)

@@ -6,10 +6,11 @@ from itertools import product
 
 import numpy as np
 
-from ..engine.agreement import adjusted_rand, matched
+from ..engine.agreement import adjusted_rand, disagreements, matched
 from ..engine.catalogue import METHODS, TRANSFORMS
+from ..engine.memory import threads_that_fit
 from ..engine.space import Space
-from ..engine.stability import Stability, co_clustering, stability
+from ..engine.stability import Stability, stability
 from ..engine.tree import Tree
 from ..engine.ward import ward
 from ..engine.watch import Watch
@@ -18,7 +19,7 @@ from ..model.messages import ArchClustError
 from ..model.project import Project
 from .outliers import OUTLIERS, Outlier
 from .replicates import Resampler, resampled_by
-from .rules import MOST_IN_CONSENSUS
+from .rules import MOST_IN_CONSENSUS, size_limit
 from .work import Stage, Work, fields
 
 COMPARED_REPLICATES = 30
@@ -114,7 +115,7 @@ def _comparison(work: Work) -> Comparison:
         studies.append(found)
     if len(entries) < 2:
         raise ArchClustError(" ".join(["A comparison needs two recipes that can run. Add to the grid.", *skipped[:1]]))
-    consensus = _consensus(studies, work.watch) if len(work.scope.rows) <= MOST_IN_CONSENSUS else (None, None)
+    consensus = (None, None) if size_limit(len(work.scope.rows), MOST_IN_CONSENSUS) else _consensus(studies, work.watch)
     return Comparison(studies[0].ks, tuple(entries), tuple(skipped), *consensus)
 
 
@@ -128,19 +129,14 @@ def _consensus(studies: list[Stability], watch: Watch) -> tuple[Tree, Stability]
     whole = np.array([[study.levels[level].labels for study in studies] for level in range(len(ks))], np.uint8)
 
     def tree_of(partitions: Codes, watch: Watch) -> Tree:
-        apart = np.ones((partitions.shape[-1],) * 2)
-        for done, at_k in enumerate(partitions):
-            watch.report("Finding the consensus", done / len(ks))
-            apart -= co_clustering(at_k, at_k) / len(ks)
-        np.fill_diagonal(apart, 0)
-        return ward(Space.of_matrix(np.maximum(apart.round(9), 0)), watch)
+        return ward(Space.of_matrix(disagreements(partitions.reshape(-1, partitions.shape[-1]), watch)), watch)
 
     def replicate(number: int) -> tuple[Ints, Ints]:
         rows = np.flatnonzero(found[0, 0, number])
         return rows, tree_of(found[:, :, number, rows], watch.silent()).cuts(ks)
 
     tree = tree_of(np.concatenate([whole, found.reshape(len(ks), -1, found.shape[-1])], axis=1), watch)
-    return tree, stability(tree.cuts(ks), replicate, found.shape[2], watch.silent())
+    return tree, stability(tree.cuts(ks), replicate, found.shape[2], watch.silent(), threads_that_fit(len(tree)))
 
 
 COMPARISON = Stage("comparison", compared_by, _comparison, kept=4)

@@ -17,7 +17,8 @@ from ..model.table import Column, Table
 from ..model.units import FRACTIONS
 from .scope import Scope, is_absent, too_low
 
-LARGEST = 1e100  # squares of anything larger overflow
+SMALLEST, LARGEST = 1e-100, 1e100  # beyond these, sums of squares vanish or overflow
+ROUNDING = 1e-12
 
 
 class Replaced(IntEnum):
@@ -42,6 +43,8 @@ def prepare(table: Table, scope: Scope, recipe: Recipe, watch: Watch, unknowns: 
     values, replaced = np.column_stack([pair[0] for pair in each]), np.column_stack([pair[1] for pair in each])
     names, units = zip(*((column.name, column.unit) for column in scope.columns))
     _refuse_cell(table, rows, names, np.abs(values) > LARGEST, "is too large to compute with. Correct the cell")
+    tiny = (np.abs(values) < SMALLEST) & (values != 0)
+    _refuse_cell(table, rows, names, tiny, "is too small to compute with. Correct the cell")
     if DISTANCES[recipe.distance].needs == "counts":
         replaced[replaced == Replaced.ESTIMATED] = Replaced.NO
     else:
@@ -75,7 +78,20 @@ def transform(frame: Frame, recipe: Recipe, table: Table, rows: Ints) -> Frame:
             frame = step.apply(frame)
         advice = f"has no value after “{step.title}”, which met a zero or negative number. Choose another transform"
         _refuse_cell(table, rows, frame.names, ~np.isfinite(frame.values), advice)
+        if step.is_ratio:
+            frame = _without_rounding(frame, are_logs=step.gives == "signed")
     return frame
+
+
+def _without_rounding(frame: Frame, are_logs: bool) -> Frame:
+    """A ratio that is the same in every object is made exactly so, or a later step would magnify its rounding."""
+    first = frame.values[0]
+    return replace(
+        frame,
+        values=np.where(
+            np.abs(frame.values - first) <= ROUNDING * (1 if are_logs else np.abs(first)), first, frame.values
+        ),
+    )
 
 
 def need_one_unit(frame: Frame) -> None:

@@ -88,6 +88,8 @@ def membership(project: Project, watch: Watch) -> Membership:
     labels, names = labels_of(project.groups, keys), tuple(group.name for group in project.groups)
     values = prepare(table, scope, project.recipe, watch, unknowns).transformed.values
     scores = _scores(values, references)
+    if not scores.size:
+        raise ArchClustError("Nothing differs after this transform. Choose another, or tick more variables.")
     chances, components = _test(scores, labels, len(names), project.membership.components)
     nearest, dilution = np.full((len(unknowns), NEAREST_SHOWN), -1), np.full(len(unknowns), np.nan)
 

@@ -17,7 +17,7 @@ from ..model.messages import ArchClustError
 from ..model.project import Project
 from ..model.table import Role
 from ..model.units import conversion
-from .clustering import CLUSTERED_BY, PARTITION, labels_for, tested_ks, tuning_of
+from .clustering import CLUSTERED_BY, labels_for, most_threads, partitions, tested_ks, tuning_of
 from .prepare import transform
 from .scope import too_low
 from .spaces import PREPARED, SPACE, measure, subjects
@@ -43,13 +43,13 @@ class Resampler:
         ks = tested_ks(work)
         if not ks or ks[-1] >= len(work.get(SPACE)):
             raise ArchClustError("Stability needs fewer clusters than objects. Lower K.")
-        partitions = [work.at(k).get(PARTITION) for k in ks]
+        originals = partitions(work, ks)
         tuning = replace(
             tuning_of(work),
             starts=min(work.recipe.starts, STARTS_IN_A_REPLICATE),
-            covariance_by_k={found.k: found.covariance for found in partitions if found.covariance},
+            covariance_by_k={found.k: found.covariance for found in originals if found.covariance},
         )
-        return cls(work, ks, np.array([found.labels for found in partitions]), tuning)
+        return cls(work, ks, np.array([found.labels for found in originals]), tuning)
 
     def cluster(self, space: Space, rng: Generator) -> Ints:
         method = METHODS[self.work.recipe.method]
@@ -77,7 +77,7 @@ class Resampler:
             rows, space = draw(rng)
             return rows, self.cluster(space, rng)
 
-        return stability(self.labels, replicate, replicates, self.work.watch)
+        return stability(self.labels, replicate, replicates, self.work.watch, most_threads(self.work))
 
     def _draws(self) -> Draw:
         work, recipe = self.work, self.work.recipe

@@ -20,7 +20,7 @@ from ..model.messages import ArchClustError, Note
 from ..model.project import Project
 from ..model.recipe import Recipe
 from .baseline import BASELINE, has_baseline
-from .clustering import CLUSTERED_BY, PARTITION, TREE, tested_ks
+from .clustering import CLUSTERED_BY, PARTITION, TREE, partitions, tested_ks
 from .compare import COMPARISON, compared_by
 from .outliers import OUTLIERS
 from .prepare import Prepared, replacement_notes
@@ -155,12 +155,14 @@ def _stability(work: Work) -> Stability:
 def _diagnostics(work: Work) -> Diagnostics:
     space, tree = work.get(SPACE), tree_of(work)
     ks = tuple(sorted({*tested_ks(work), work.recipe.k or 2} - {1}))
-    partitions = [partition_of(work.at(k)) for k in ks]
+    found = (
+        [Partition(labels) for labels in tree.cuts(ks)] if work.recipe.method == "consensus" else partitions(work, ks)
+    )
     return Diagnostics(
         ks,
-        np.array([scatter(space, partition.labels).wss for partition in partitions]),
-        silhouettes(space, np.array([partition.labels for partition in partitions]), work.watch),
-        tuple(partition.bics for partition in partitions),
+        np.array([scatter(space, partition.labels).wss for partition in found]),
+        silhouettes(space, np.array([partition.labels for partition in found]), work.watch),
+        tuple(partition.bics for partition in found),
         cophenetic_correlation(space, tree, work.watch),
     )
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..engine.catalogue import DISTANCES, METHODS, MOST_PAIRWISE, SCHEMES, TRANSFORMS, Choice
+from ..engine.memory import bytes_needed, threads_that_fit
 from ..engine.options import OPTIONS
 from ..model.cells import Status
 from ..model.messages import ArchClustError, listing
@@ -112,14 +113,19 @@ def _method(project: Project) -> Iterator[str]:
     if uses_seeds(recipe) and (len(recipe.seeds) < 2 or recipe.k not in (None, len(recipe.seeds))):
         yield "Select one object for each cluster, at least two, for k-means to start from."
     size = _most_items(project)
-    if (method.pairwise or not distance.euclidean) and size > MOST_PAIRWISE:
-        culprit = method.title if method.pairwise else f"The {distance.title} distance"
-        yield (
-            f"{culprit} holds every distance in memory, and stops at {MOST_PAIRWISE:,} objects; here are {size:,}. "
-            "Use Ward or k-means with the Euclidean distance."
-        )
-    if method.name == "consensus" and size > MOST_IN_CONSENSUS:
-        yield f"The consensus stops at {MOST_IN_CONSENSUS:,} objects, and here are {size:,}. Use Ward, or a subset."
+    if method.pairwise or method.name == "consensus" or not distance.euclidean:
+        culprit = method.title if distance.euclidean else f"The {distance.title} distance"
+        if limit := size_limit(size, MOST_IN_CONSENSUS if method.name == "consensus" else MOST_PAIRWISE):
+            yield f"{culprit} holds every distance in memory, and {limit}. Use Ward with the Euclidean distance."
+
+
+def size_limit(size: int, most: int) -> str:
+    """Why all the distances between so many objects cannot be held, or nothing."""
+    if size > most:
+        return f"stops at {most:,} objects; here are {size:,}"
+    if size and threads_that_fit(size) < 1:
+        return f"for {size:,} objects needs a computer with {bytes_needed(size) / 1e9:.1f} GB"
+    return ""
 
 
 def _subject(project: Project) -> Iterator[str]:
@@ -138,6 +144,8 @@ def _scheme(project: Project) -> Iterator[str]:
         culprit = method.title if recipe.subject == "objects" else "Clustering variables"
         yield f"{culprit} takes no weights for the objects, which the soft bootstrap needs. Choose another scheme."
     if recipe.scheme == "errors":
+        if (distance := DISTANCES[recipe.distance]).needs in ALLOWED_VALUES:
+            yield f"{distance.title} works on codes, which have no errors of measurement. Choose another scheme."
         used = {column.name for column in recipe.variables(project.table)}
         if not any(column.error_of in used for column in project.table.having(Role.ERROR)):
             yield f"“{SCHEMES['errors'].title}” needs a column of errors for a variable in use. Choose another scheme."

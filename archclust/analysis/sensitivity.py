@@ -12,7 +12,7 @@ from ..model.arrays import Floats, Ints
 from ..model.edits import tick_variables
 from ..model.messages import ArchClustError
 from ..model.project import Project
-from .clustering import PARTITION
+from .clustering import PARTITION, most_threads
 from .prepare import Replaced
 from .spaces import PREPARED
 from .work import Stage, Work
@@ -54,7 +54,7 @@ def _sensitivity(work: Work) -> tuple[Trial, ...]:
         )
 
     trials = []
-    for done, trial in enumerate(in_parallel(attempt, variants)):
+    for done, trial in enumerate(in_parallel(attempt, variants, most_threads(work))):
         work.watch.report("Leaving out each variable", done / len(variants))
         trials += [trial] if trial else []
     if not trials:

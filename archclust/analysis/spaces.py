@@ -6,16 +6,17 @@ from ..engine.catalogue import DISTANCES
 from ..engine.distances import Metric
 from ..engine.projection import Projection, principal_components, principal_coordinates
 from ..engine.space import Space
-from ..engine.transforms import Frame
+from ..engine.transforms import Frame, spread
 from ..engine.watch import Watch
 from ..model.arrays import Floats, Ints, Texts
 from ..model.cells import Status
 from ..model.messages import ArchClustError
 from ..model.recipe import Recipe
-from .prepare import Prepared, need_one_unit, prepare
+from .prepare import LARGEST, SMALLEST, Prepared, need_one_unit, prepare
 from .scope import FEWEST
 from .work import Stage, Work, fields
 
+HEADROOM = 1e20  # by which a transform and weights may carry values beyond the bounds on a cell
 PREPARED_BY = ("limit_share", "transform", "divisor", "distance")
 MEASURED_BY = (*PREPARED_BY, "subject", "power", "weighting", "weights")
 
@@ -44,8 +45,6 @@ def measure(frame: Frame, recipe: Recipe, watch: Watch) -> Space:
         space = DISTANCES[recipe.distance].measure(frame, Metric(recipe.power, recipe.weighting, weights), watch)
     if space.coordinates is not None and not np.isfinite(space.coordinates).all():
         return Space.of_points(np.nan_to_num(space.coordinates, posinf=0, neginf=0))
-    if space.matrix is not None:
-        np.nan_to_num(space.matrix, copy=False)
     return space
 
 
@@ -62,7 +61,11 @@ def _space(work: Work) -> Space:
     frame = subjects(work.get(PREPARED).transformed, work.recipe)
     _check_frame(frame, work)
     space = measure(frame, work.recipe, work.watch)
-    if not space.between(slice(1)).any():
+    values = space.points if space.is_euclidean else space.between(slice(1)).T
+    largest = np.abs(values).max(initial=0)
+    if largest and not SMALLEST / HEADROOM < largest < LARGEST * HEADROOM:
+        raise ArchClustError("The distances are too large or small to compute with. Rescale the values or the weights.")
+    if any(np.isinf(spread(own)).all() for own in (values, np.nan_to_num(frame.values))):
         raise ArchClustError(
             "Nothing differs after this transform and distance. Choose others, or tick more variables."
         )
@@ -87,8 +90,9 @@ def _check_frame(frame: Frame, work: Work) -> None:
             raise ArchClustError(f"The mean of {name} is zero, so 1/mean² cannot weigh it. Choose other weights.")
     if recipe.distance == "allelesharing":
         known = (~np.isnan(values)).astype(np.float32)
-        for a, b in np.argwhere(known @ known.T == 0)[:1]:
-            raise ArchClustError(f"{names[a]} and {names[b]} share no value to be compared on. Untick one of them.")
+        gappy = np.flatnonzero(2 * known.sum(axis=1) <= p)  # one of any two that share nothing is among these
+        for a, b in np.argwhere(known[gappy] @ known.T == 0)[:1]:
+            raise ArchClustError(f"{names[gappy[a]]} and {names[b]} share no value to be compared on. Untick one.")
 
 
 def _ready_matrix(work: Work) -> Floats:
@@ -102,6 +106,8 @@ def _ready_matrix(work: Work) -> Floats:
             f"The distance from {ids[a]} to {ids[b]} is {matrix[a, b]:g}, but {matrix[b, a]:g} the other way. "
             "Make the two cells the same."
         )
+    if matrix.any() and not SMALLEST < matrix.max() < LARGEST:
+        raise ArchClustError("The distances are too large or small to compute with. Rescale them.")
     if not matrix.any():
         raise ArchClustError("Every distance is zero, so there is nothing to cluster. Check the table.")
     return (matrix + matrix.T) / 2
@@ -115,8 +121,10 @@ def pictured(frame: Frame, recipe: Recipe, watch: Watch) -> Floats:
 
 def _projection(work: Work) -> Projection:
     if work.table.holds_distances or work.recipe.distance == "allelesharing":
+        matrix = work.get(SPACE).matrix
+        assert matrix is not None
         work.watch.report("Finding principal coordinates")
-        return principal_coordinates(work.get(SPACE).square(work.watch))
+        return principal_coordinates(matrix, work.watch)
     frame = subjects(work.get(PREPARED).transformed, work.recipe)
     found = principal_components(pictured(frame, work.recipe, work.watch))
     return found if work.recipe.subject == "objects" else Projection(found.scores, found.variances)

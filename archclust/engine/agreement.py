@@ -4,6 +4,7 @@ import numpy as np
 
 from ..model.arrays import Codes, Floats, Ints
 from .compiled import compiled
+from .watch import Watch, blocks
 
 
 def cross_table(these: Ints, those: Ints) -> Ints:
@@ -25,6 +26,27 @@ def matched(these: Ints, those: Ints) -> Ints:
     size = max(table.shape)
     square = np.pad(table, [(0, size - length) for length in table.shape])
     return np.argsort(linear_sum_assignment(square, maximize=True)[1])[those - 1] + 1
+
+
+def disagreements(partitions: Codes, watch: Watch) -> Floats:
+    """For each two objects, the share of the partitions (rows; 0 is absent) holding both that keep them apart."""
+    by_object, n = np.ascontiguousarray(partitions.T), partitions.shape[1]
+    shares = np.zeros((n, n))
+    for block in blocks(n, by_object.size // 100):
+        watch.report("Finding the consensus", (block.start / n) ** 2)
+        _disagree(by_object, block.start, block.stop, shares)
+    return shares
+
+
+@compiled
+def _disagree(labels: Codes, start: int, end: int, shares: Floats) -> None:
+    for i in range(start, end):
+        for j in range(i):
+            both = same = np.int32(0)
+            for at in range(labels.shape[1]):
+                both = np.int32(both + (min(labels[i, at], labels[j, at]) > 0))
+                same = np.int32(same + ((labels[i, at] == labels[j, at]) & (labels[i, at] > 0)))
+            shares[i, j] = shares[j, i] = 1 - same / both if both else 1
 
 
 @compiled

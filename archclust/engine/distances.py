@@ -48,7 +48,8 @@ def manhattan(frame: Frame, metric: Metric, watch: Watch) -> Space:
 def minkowski(frame: Frame, metric: Metric, watch: Watch) -> Space:
     scale = np.ptp(frame.values, axis=0).max() or 1.0  # keeps a high power from overflowing
     scale = 2.0 ** np.frexp(scale)[1]
-    return Space.of_matrix(pairwise(frame.values / scale, "minkowski", watch, p=metric.power) * scale)
+    matrix = pairwise(frame.values / scale, "minkowski", watch, p=metric.power)
+    return Space.of_matrix(np.multiply(matrix, scale, out=matrix))
 
 
 def canberra(frame: Frame, metric: Metric, watch: Watch) -> Space:
@@ -72,20 +73,25 @@ def jaccard(frame: Frame, metric: Metric, watch: Watch) -> Space:
 
 
 def allelesharing(frame: Frame, metric: Metric, watch: Watch) -> Space:
-    return Space.of_matrix(allele_distances(frame.values, watch))
+    return Space.of_matrix(allele_distances(frame.values, watch, unshared=0))
 
 
-def allele_distances(counts: np.ndarray, watch: Watch) -> Floats:
-    """Gaps are NaN or negative; the result is NaN for two objects that share no variable.
+def allele_distances(counts: np.ndarray, watch: Watch, unshared: float = np.nan) -> Floats:
+    """Gaps are NaN or negative; the result is `unshared` for two objects that share no variable.
 
     |x − y| is the number of the thresholds ≥ 1 and ≥ 2 on which two counts disagree, so matrix products over a few
     variables at a time do the work, however many variables there are.
     """
     n, p = counts.shape
-    differences, shared = np.zeros((n, n)), np.zeros((n, n))
+    differences, shared = np.zeros((n, n)), np.zeros((n, n), np.float32)
     for block in blocks(p, min(n, 1000)):
-        watch.report("Measuring distances", block.start / p)
         known, one, two = ((counts[:, block] >= level).astype(np.float32) for level in (0, 1, 2))
-        differences += (one + two) @ known.T - one @ one.T - two @ two.T
-        shared += known @ known.T
-    return (differences + differences.T) / np.where(shared > 0, shared, np.nan)
+        above, below = np.hstack([one, two]), np.hstack([known - one, known - two])
+        for rows in blocks(n, n):
+            watch.report("Measuring distances", block.start / p)
+            differences[rows] += above[rows] @ below.T + below[rows] @ above.T
+            shared[rows] += known[rows] @ known.T
+    for rows in blocks(n, n):
+        watch.check()
+        differences[rows] = np.where(shared[rows] > 0, differences[rows] / np.maximum(shared[rows], 1), unshared)
+    return differences

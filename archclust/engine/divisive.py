@@ -29,13 +29,13 @@ def _measure(d: Floats, masses: Floats, members: Ints, sums: Floats) -> float:
 
 
 @compiled
-def _split(d: Floats, masses: Floats, members: Ints, sums: Floats) -> int:
+def _split(d: Floats, masses: Floats, members: Ints, sums: Floats, stop: Codes) -> int:
     """Reorder `members` so that those who stay come before the splinter group, and count them."""
     staying, staying_mass, splinter_mass = len(members), 0.0, 0.0
     to_splinter = np.zeros(len(d))
     for i in members:
         staying_mass += masses[i]
-    while staying > 1:
+    while staying > 1 and not stop[0]:
         leaver, most = -1, 0.0 if splinter_mass else -1.0
         for slot in range(staying):
             i = members[slot]
@@ -63,11 +63,11 @@ def _divide(d: Floats, masses: Floats, stop: Codes) -> tuple[Ints, Floats]:
     order, ends, diameters, sums = np.arange(n), np.full(n, n), np.full(n, -1.0), np.empty(n)
     diameters[0] = _measure(d, masses, order, sums)
     for merge in range(n - 2, -1, -1):
-        if stop[0]:
-            break
         start = np.argmax(diameters)
         end = ends[start]
-        middle = start + _split(d, masses, order[start:end], sums)
+        middle = start + _split(d, masses, order[start:end], sums, stop)
+        if stop[0]:
+            break
         pairs[merge, 0], pairs[merge, 1], heights[merge] = order[start], order[middle], diameters[start]
         ends[start], ends[middle] = middle, end
         for first in (start, middle):

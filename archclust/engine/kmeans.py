@@ -13,8 +13,8 @@ MOST_PASSES = 500
 
 
 def kmeans(space: Space, ks: tuple[int, ...], tuning: Tuning, watch: Watch) -> list[Partition]:
-    if tuning.centres is not None:
-        return [kmeans_from(space, tuning.centres, watch, "Started from the chosen objects.")]
+    if tuning.seeds is not None and space.coordinates is not None:
+        return [kmeans_from(space, space.coordinates[tuning.seeds], watch, "Started from the chosen objects.")]
     if tuning.from_ward:
         starts = (cluster_means(space.points, labels, space.masses) for labels in ward(space, watch).cuts(ks))
         return [kmeans_from(space, centres, watch, "Started from the Ward cut.") for centres in starts]
@@ -111,10 +111,11 @@ def _transfer(points: Floats, masses: Floats, centres: Floats, stop: Codes) -> t
         own, mass = groups[i], masses[i]
         if sizes[own] == 1:
             continue
-        target, least = own, _gap(points, i, centres, own) * totals[own] / (totals[own] - mass) * (1 - 1e-12)
+        unit = min(mass, 1.0)  # as with copies, of which the first moves only if it gains alone, and the rest follow
+        target, least = own, _gap(points, i, centres, own) * totals[own] / (totals[own] - unit) * (1 - 1e-12)
         for c in range(k):
             if c != own and max(changed_at[c], changed_at[own]) >= visit - n:
-                cost = _gap(points, i, centres, c) * totals[c] / (totals[c] + mass)
+                cost = _gap(points, i, centres, c) * totals[c] / (totals[c] + unit)
                 if cost < least:
                     target, least = c, cost
         if target != own:

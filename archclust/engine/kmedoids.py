@@ -66,7 +66,7 @@ def _swap(d: Floats, masses: Floats, medoids: Ints, stop: Codes) -> Ints:
         leaving, entering, least = -1, -1, _cost_with(nearest, nearest, masses) * (1 - 1e-12)
         for i in range(n):
             cost = _cost_with(d[i], nearest, masses)
-            if cost >= least:
+            if cost >= least or stop[0]:
                 continue
             losses[:] = 0
             for j in range(n):

@@ -14,7 +14,7 @@ class Tuning:
     seed: int = 1
     starts: int = 100
     from_ward: bool = False
-    centres: Floats | None = None  # to start k-means from
+    seeds: Ints | None = None  # the rows of the whole table that k-means starts from
     covariance: str = "best"
     covariance_by_k: Mapping[int, str] = field(default_factory=dict)
 
@@ -42,11 +42,6 @@ def in_table_order(groups: Ints) -> tuple[Ints, Ints]:
     old, first, inverse = np.unique(groups, return_index=True, return_inverse=True)
     order = np.argsort(first)
     return np.argsort(order)[inverse] + 1, old[order]
-
-
-def memberships(labels: Ints) -> Floats:
-    """An objects × clusters table of 0 and 1."""
-    return (labels[:, None] == np.arange(1, labels.max() + 1)).astype(float)
 
 
 def cluster_means(points: Floats, labels: Ints, masses: Floats | None = None) -> Floats:

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model.arrays import Floats
+from .watch import Watch, blocks
+
+ALL_COORDINATES_UP_TO = 1000  # objects; finding all of them takes cubic time
+LEADING_COORDINATES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,31 +18,52 @@ class Projection:
     scores: Floats
     variances: Floats
     loadings: Floats | None = None
+    rest: float = 0.0  # the variance of any components that were not computed
 
     @property
     def shares(self) -> Floats:
-        return self.variances / self.variances.sum()
+        return self.variances / (self.variances.sum() + self.rest)
 
     @property
     def whitened(self) -> Floats:
         return self.scores / np.sqrt(self.variances)
 
 
-def principal_components(points: Floats) -> Projection:
-    centred = points - points.mean(axis=0)
-    _, singular, axes = np.linalg.svd(centred, full_matrices=False)
+def principal_components(points: Floats, masses: Floats | None = None) -> Projection:
+    masses = np.ones(len(points)) if masses is None else masses
+    points = points * (np.ptp(points, axis=0) > 0)  # or a large constant would make the rest pass for rounding
+    centred = points - np.average(points, 0, masses)
+    weighed = centred * np.sqrt(masses)[:, None]
+    _, singular, axes = np.linalg.svd(np.linalg.qr(weighed, "r"), full_matrices=False)
     real = singular > max(points.shape) * np.finfo(float).eps * np.linalg.norm(points)
     loadings = _largest_positive(axes[real].T)
-    return Projection(centred @ loadings, singular[real] ** 2 / max(len(points) - 1, 1), loadings)
+    return Projection(centred @ loadings, singular[real] ** 2 / max(masses.sum() - 1, 1), loadings)
 
 
-def principal_coordinates(matrix: Floats) -> Projection:
-    products = -0.5 * matrix**2
-    products -= products.mean(axis=0)
-    products -= products.mean(axis=1, keepdims=True)
-    values, vectors = np.linalg.eigh(products)
-    real = np.flatnonzero(values > 1e-10 * values[-1])[::-1]
-    return Projection(_largest_positive(vectors[:, real]) * np.sqrt(values[real]), values[real] / (len(matrix) - 1))
+def principal_coordinates(matrix: Floats, watch: Watch | None = None) -> Projection:
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    n, watch = len(matrix), watch or Watch()
+    squares, total = np.empty((n, n)), 0.0
+    for block in blocks(n, n):
+        watch.check()
+        total += np.square(matrix[block], out=squares[block]).sum() / (2 * n)
+
+    def products(vectors: Floats) -> Floats:
+        """With the doubly centred matrix, scaled to a trace of 1."""
+        watch.check()
+        found = squares @ (vectors - vectors.mean(axis=0))
+        return (found.mean(axis=0) - found) / (2 * total)
+
+    if n <= ALL_COORDINATES_UP_TO:
+        shares, vectors = np.linalg.eigh(products(np.eye(n)))
+    else:
+        start, operator = np.random.default_rng(0).normal(size=n), LinearOperator((n, n), products, dtype=float)
+        shares, vectors = eigsh(operator, LEADING_COORDINATES, which="LA", v0=start, tol=1e-8)
+    real = np.flatnonzero(shares > 1e-10 * shares[-1])[::-1]
+    sums = total * shares[real]
+    rest = max(total - sums.sum(), 0) / (n - 1)
+    return Projection(_largest_positive(vectors[:, real]) * np.sqrt(sums), sums / (n - 1), rest=rest)
 
 
 def _largest_positive(vectors: Floats) -> Floats:

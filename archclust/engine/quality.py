@@ -88,7 +88,7 @@ def cophenetic_correlation(space: Space, tree: Tree, watch: Watch) -> float:
         moments[1:, 1:] - np.outer(moments[0, 1:], moments[0, 1:]) / moments[0, 0]
     )
     defined = min(heights_var / moments[1, 1], distances_var / moments[2, 2]) > 1e-12 if moments[1, 1] else False
-    return float(covariance / np.sqrt(heights_var * distances_var)) if defined else np.nan
+    return float(covariance / np.sqrt(heights_var) / np.sqrt(distances_var)) if defined else np.nan
 
 
 def separation(values: Floats, labels: Ints) -> Floats:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..model.arrays import Floats, Ints
+from ..model.arrays import Codes, Floats, Ints
 from .compiled import compiled
 from .watch import Watch, blocks
 
@@ -57,12 +57,14 @@ class Space:
         """A matrix of the distances that the caller may write to."""
         if self.matrix is None:
             return pairwise(self.points, "euclidean", watch)
-        return _gather(self.matrix, self.rows, self.rows)
+        square = _gather(self.matrix, self.rows, self.rows, watch.stop)
+        watch.check()
+        return square
 
     def between(self, these: Ints | slice, those: Ints | slice = slice(None)) -> Floats:
         """Quick, and good to about eight digits: for pictures and summaries, not for breaking ties."""
         if self.matrix is not None:
-            return _gather(self.matrix, self.rows[these], self.rows[those])
+            return _gather(self.matrix, self.rows[these], self.rows[those], Watch().stop)
         left, right = self._factors
         squares = left[these] @ right[those].T
         return np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
@@ -80,18 +82,21 @@ def pairwise(points: Floats, metric: str, watch: Watch, **options: float) -> Flo
 
     points = np.ascontiguousarray(points)
     matrix = np.empty((len(points), len(points)))
-    for block in blocks(len(points), len(points)):
-        watch.report("Measuring distances", block.start / len(points))
-        part = np.nan_to_num(cdist(points[block], points[block.start :], metric, **options), copy=False)
-        matrix[block, block.start :], matrix[block.start :, block] = part, part.T
+    for block in blocks(len(points), max(len(points), points.size // 4)):
+        watch.report("Measuring distances", (block.start / len(points)) ** 2)
+        part = cdist(points[block], points[: block.stop], metric, **options)
+        part[np.isnan(part)] = 0
+        matrix[block, : block.stop], matrix[: block.stop, block] = part, part.T
     np.fill_diagonal(matrix, 0)
     return matrix
 
 
 @compiled
-def _gather(matrix: Floats, rows: Ints, columns: Ints) -> Floats:
+def _gather(matrix: Floats, rows: Ints, columns: Ints, stop: Codes) -> Floats:
     part = np.empty((len(rows), len(columns)))
     for i in range(len(rows)):
+        if stop[0]:
+            break
         source = matrix[rows[i]]
         for j in range(len(columns)):
             part[i, j] = source[columns[j]]

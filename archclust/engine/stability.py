@@ -87,7 +87,9 @@ def reading(jaccard: float) -> str:
     return READINGS[0][1] if jaccard < READINGS[0][0] else next(word for top, word in READINGS[1:] if jaccard <= top)
 
 
-def stability(labels: Ints, replicate: Replicate, replicates: int, watch: Watch) -> Stability:
+def stability(
+    labels: Ints, replicate: Replicate, replicates: int, watch: Watch, threads: int | None = None
+) -> Stability:
     """`labels` has a row for each K. The result does not depend on the number of threads."""
     found = np.zeros((len(labels), replicates, labels.shape[1]), np.uint8)
     batch = max(1, min(OBJECTS_IN_A_BATCH // labels.shape[1], replicates // 20))
@@ -102,7 +104,7 @@ def stability(labels: Ints, replicate: Replicate, replicates: int, watch: Watch)
     def so_far() -> Stability:
         return Stability(tuple(Level.of(own, others[:done]) for own, others in zip(labels, found)))
 
-    for done in in_parallel(run, range(0, replicates, batch)):
+    for done in in_parallel(run, range(0, replicates, batch), threads):
         watch.report("Testing stability", done / replicates)
         watch.draft(so_far)
     return so_far()

@@ -17,9 +17,10 @@ from .watch import Watch
 
 Singles = NDArray[np.float32]
 
-SCREENED_AT_ONCE = 64
-LANE = 32  # candidates ruled out together
-UNKNOWN = -1
+SCREENED_AT_ONCE = 128
+FEWEST_SEEKERS = 12  # that make a round worth its cost
+MARGIN = 1.00001  # for the rounding of a bound
+UNKNOWN, LAST = -1, 2**31 - 1
 
 
 def ward(space: Space, watch: Watch) -> Tree:
@@ -43,6 +44,11 @@ def _squared_distance(centres: Floats, a: int, b: int) -> float:
 
 
 @compiled
+def _cost(centres: Floats, masses: Floats, a: int, b: int) -> float:
+    return _squared_distance(centres, a, b) * (masses[a] * masses[b]) / (masses[a] + masses[b])
+
+
+@compiled
 def _write_screen(screen: Singles, slot: int, centres: Floats, cluster: int, origin: Floats) -> None:
     """(x, 1, |x|²), with the norm lowered by more than single precision can lose in the product."""
     p = len(origin)
@@ -54,31 +60,63 @@ def _write_screen(screen: Singles, slot: int, centres: Floats, cluster: int, ori
 
 
 @compiled
+def _lowest(bounds: Singles) -> np.float32:
+    """Compared as integers, eight at a time. That misorders only negative bounds, which all rule out nothing."""
+    bits = np.int32(LAST)
+    for slot in range(len(bounds)):
+        bits = min(bits, np.float32(bounds[slot]).view(np.int32))
+    return np.int32(bits).view(np.float32)
+
+
+@compiled
+def _first_within(bounds: Singles, cutoff: np.float32) -> int:
+    first = np.int32(LAST)
+    for slot in range(len(bounds)):
+        first = min(first, np.int32(slot) if bounds[slot] <= cutoff else np.int32(LAST))
+    return int(first)
+
+
+@compiled
 def _cheapest_partner(
-    slot: int, bounds: Singles, row: int, lightness: Singles, clusters: Ints, centres: Floats, masses: Floats
+    slot: int, bounds: Singles, lightness: Singles, clusters: Ints, centres: Floats, masses: Floats
 ) -> tuple[int, float]:
-    """Of equally cheap partners, the first in the table."""
-    own, live = clusters[slot], bounds.shape[1]
-    partner, least, cutoff = UNKNOWN, np.inf, np.float32(np.inf)
-    own_lightness = lightness[slot]
-    for start in range(0, live, LANE):
-        if start + LANE <= live:
-            hopeful = False
-            for step in range(LANE):
-                j = np.uint64(start + step)  # unsigned, so that the loop has no test for a negative index
-                hopeful |= bounds[row, j] <= cutoff * (own_lightness + lightness[j])
-            if not hopeful:
-                continue
-        for other in range(start, min(start + LANE, live)):
-            if bounds[row, other] <= cutoff * (own_lightness + lightness[other]) and other != slot:
-                rival = clusters[other]
-                cost = _squared_distance(centres, own, rival) * (masses[own] * masses[rival])
-                cost /= masses[own] + masses[rival]
+    """Of equally cheap partners, the first in the table. `bounds` come on squared distances, and become on costs."""
+    own, own_lightness, bounds[slot] = clusters[slot], lightness[slot], np.inf
+    for other in range(len(bounds)):
+        bounds[other] /= own_lightness + lightness[other]
+    likeliest = _first_within(bounds, _lowest(bounds))
+    partner, bounds[likeliest] = clusters[likeliest], np.inf
+    least = _cost(centres, masses, own, partner)
+    if _lowest(bounds) <= least * MARGIN:
+        for other in range(len(bounds)):
+            if bounds[other] <= least * MARGIN:
+                cost = _cost(centres, masses, own, clusters[other])
+                if cost < least or (cost == least and clusters[other] < partner):
+                    partner, least = clusters[other], cost
                 if cost == 0:
-                    return rival, cost
-                if cost < least:
-                    partner, least, cutoff = rival, cost, np.float32(cost * 1.00001)
+                    break
     return partner, least
+
+
+@compiled
+def _choose_seekers(clusters: Ints, partners: Ints, seekers: Ints) -> tuple[int, bool]:
+    """Put into `seekers` the slots whose partner is to be found now. Gives their number, and whether any must wait.
+
+    A cluster that no other names is unlikely to merge yet, and its partner would often be gone before it did.
+    """
+    named, lacking, urgent = np.zeros(len(partners), np.bool_), 0, 0
+    for cluster in clusters:
+        if partners[cluster] != UNKNOWN:
+            named[partners[cluster]] = True
+    for cluster in clusters:
+        lacking += partners[cluster] == UNKNOWN
+        urgent += partners[cluster] == UNKNOWN and named[cluster]
+    count = 0
+    for slot, cluster in enumerate(clusters):
+        if partners[cluster] == UNKNOWN and (named[cluster] or urgent < FEWEST_SEEKERS):
+            seekers[count] = slot
+            count += 1
+    return count, count < lacking
 
 
 @compiled
@@ -89,18 +127,18 @@ def _merge_in_rounds(centres: Floats, origin: Floats, masses: Floats, stop: Code
     clusters, partners, partner_costs = np.arange(n), np.full(n, UNKNOWN), np.empty(n)
     screen, lightness = np.empty((n, p + 2), np.float32), np.empty(n, np.float32)
     queries, buffer = np.empty((SCREENED_AT_ONCE, p + 2), np.float32), np.empty(SCREENED_AT_ONCE * n, np.float32)
-    waiting, changed = np.empty(SCREENED_AT_ONCE, np.int64), np.ones(n, np.bool_)
-    live = n
-    while live > 1:
+    seekers, changed = np.empty(n, np.int64), np.full(n, True)
+    live, merged = n, 0
+    while merged < n - 1:
         kept = 0
-        for slot in range(live):
-            cluster = clusters[slot]
+        for slot, cluster in enumerate(clusters[:live]):
             if masses[cluster] > 0:
                 if changed[cluster]:
                     _write_screen(screen, kept, centres, cluster, origin)
                 else:
+                    target, source = screen[kept], screen[slot]
                     for v in range(p + 2):
-                        screen[kept, v] = screen[slot, v]
+                        target[v] = source[v]
                 if changed[cluster] or changed[partners[cluster]]:
                     partners[cluster] = UNKNOWN
                 clusters[kept], lightness[kept] = cluster, 1 / masses[cluster]
@@ -108,25 +146,21 @@ def _merge_in_rounds(centres: Floats, origin: Floats, masses: Floats, stop: Code
         live = kept
         changed[:] = False
 
-        count = 0
-        for slot in range(live):
-            if partners[clusters[slot]] == UNKNOWN:
+        seeking, some_wait = _choose_seekers(clusters[:live], partners, seekers)
+        for start in range(0, seeking, SCREENED_AT_ONCE):
+            if stop[0]:
+                return pairs, costs
+            slots = seekers[start : min(start + SCREENED_AT_ONCE, seeking)]
+            for row, slot in enumerate(slots):
                 for v in range(p):
-                    queries[count, v] = -2 * screen[slot, v]
-                queries[count, p], queries[count, p + 1], waiting[count] = screen[slot, p + 1], 1, slot
-                count += 1
-            if count == SCREENED_AT_ONCE or (count and slot == live - 1):
-                if stop[0]:
-                    return pairs, costs
-                bounds = buffer[: count * live].reshape(count, live)
-                np.dot(queries[:count], screen[:live].T, bounds)
-                for row in range(count):
-                    partners[clusters[waiting[row]]], partner_costs[clusters[waiting[row]]] = _cheapest_partner(
-                        waiting[row], bounds, row, lightness, clusters, centres, masses
-                    )
-                count = 0
+                    queries[row, v] = -2 * screen[slot, v]
+                queries[row, p], queries[row, p + 1] = screen[slot, p + 1], 1
+            bounds = buffer[: len(slots) * live].reshape(len(slots), live)
+            np.dot(queries[: len(slots)], screen[:live].T, bounds)
+            for row, slot in enumerate(slots):
+                found = _cheapest_partner(slot, bounds[row], lightness, clusters, centres, masses)
+                partners[clusters[slot]], partner_costs[clusters[slot]] = found
 
-        merged = n - live
         for b in clusters[:live]:
             a = partners[b]
             # Copies of one point all name the first of them, and join it in one round.
@@ -137,6 +171,6 @@ def _merge_in_rounds(centres: Floats, origin: Floats, masses: Floats, stop: Code
                 for v in range(p):
                     centres[a, v] += (centres[b, v] - centres[a, v]) * (masses[b] / masses[a])
                 masses[b], changed[a], changed[b] = 0, True, True
-        if merged == n - live:  # rounding has left a ring of partners: look afresh
+        if merged == n - live and not some_wait:  # rounding has left a ring of partners: look afresh
             changed[:] = True
     return pairs, costs

@@ -60,13 +60,18 @@ class Watch:
         return inner
 
 
-def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
+def in_parallel(
+    work: Callable[[Item], Outcome], items: Iterable[Item], threads: int | None = None
+) -> Iterator[Outcome]:
     """Outcomes in the order of the items. Few are queued at once, so an error or a cancel ends it promptly."""
+    import scipy.linalg  # noqa: F401  (compiled code uses its BLAS, which can be limited only once it is loaded)
+
     queue: deque[Future[Outcome]] = deque()
-    with threadpool_limits(1), ThreadPoolExecutor(THREADS) as pool:
+    threads = min(threads or THREADS, THREADS)
+    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
         for item in items:
             queue.append(pool.submit(work, item))
-            if len(queue) > 2 * THREADS:
+            if len(queue) > 2 * threads:
                 yield queue.popleft().result()
         while queue:
             yield queue.popleft().result()
