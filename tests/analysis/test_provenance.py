@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from archclust.analysis.provenance import AMBIGUOUS, MATCHES_NONE, PROJECTED, UNTESTED, membership
+from archclust.analysis.results import analyse
+from archclust.engine.watch import Watch
+from archclust.model import edits
+from archclust.model.groups import from_members
+from archclust.model.project import MembershipRecipe
+
+THREE = {"A": range(20), "B": range(20, 40), "C": range(40, 60)}
+
+
+@pytest.fixture
+def grouped(project):
+    """A project whose rows are in the given groups, and otherwise unknown."""
+
+    def grouped(values, members, **settings):
+        plain = edits.mark_unknown(project(values, **settings), range(len(values)), True)
+        return edits.set_groups(plain, from_members(members))
+
+    return grouped
+
+
+def test_the_defined_values(grouped):
+    project = grouped([(1, 2), (2, 1), (3, 4), (4, 3), (5, 6), (6, 5), (5, 2)], {"A": range(6)})
+    found = membership(replace(project, membership=MembershipRecipe(transform=())), Watch())
+    assert_allclose(found.probabilities[[6, 0], 0], [0.191406, 0.353553], atol=5e-7)
+
+
+def test_verdicts_nearest_objects_and_dilution(grouped, groups):
+    references = groups(size=20)
+    centre = references[20:40].mean(axis=0)
+    unknowns = [
+        references[3],
+        centre * 0.8,
+        centre * [1, 1, 1, np.nan],
+        centre * [1, np.nan, np.nan, np.nan],
+        centre * 100,
+    ]
+    found = membership(grouped(np.vstack([references, unknowns]), THREE), Watch())
+    assert [found.verdicts[row] for row in (60, 62, 63, 64)] == ["A", "B", UNTESTED, MATCHES_NONE]
+    assert found.nearest[0, 0] == 3
+    assert found.dilution[1] == pytest.approx(1.25)
+    assert found.discriminant.confusion.tolist() == (20 * np.eye(3)).tolist()
+
+
+def test_an_unknown_in_two_groups_is_ambiguous(grouped, groups):
+    cloud = groups(k=1, size=40)
+    found = membership(grouped(np.vstack([cloud, cloud.mean(axis=0)]), {"A": range(20), "B": range(20, 40)}), Watch())
+    assert found.verdicts[-1] == AMBIGUOUS
+
+
+def test_a_member_in_the_wrong_group_is_a_misfit(grouped, groups):
+    found = membership(grouped(groups(size=20), {**THREE, "A": range(21), "B": range(21, 40)}), Watch())
+    assert found.misfits[20] and found.verdicts[20] == "B"
+
+
+def test_small_groups_use_components_or_go_untested_and_say_so(grouped, groups):
+    found = membership(
+        grouped(groups(size=20, variables=9), {"A": range(7), "B": range(20, 23), "C": THREE["C"]}), Watch()
+    )
+    assert found.components == (3, 0, 0) and np.isnan(found.probabilities[:, 1]).all()
+    assert "A on 3" in (notes := " ".join(note.text for note in found.notes)) and "objects): B" in notes
+
+
+@pytest.mark.parametrize("transform", ["ranks", "zscore", "clr", "robust"])
+def test_unknowns_are_projected_with_the_fit_of_the_references(grouped, groups, run, transform):
+    references = groups(size=20)
+    results = analyse(grouped(np.vstack([references, references[7], references[0] * 1e3]), THREE, transform=transform))
+    assert_allclose(results.projection.scores, run(references, transform=transform).projection.scores, atol=1e-9)
+    assert_allclose(results.work.get(PROJECTED)[1][0], results.projection.scores[7], atol=1e-9)
