@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from ..engine.catalogue import DISTANCES
+from ..engine.catalogue import DISTANCES, METHODS
 from ..engine.cloud import CLOUDS, Band, cloud_like, gaussian_cloud
 from ..engine.space import Space
 from ..engine.stability import Level
@@ -19,8 +19,7 @@ from .replicates import Draw, Resampler, remeasured, resampled_by
 from .spaces import PREPARED, PROJECTION, measure
 from .work import Stage, Work
 
-DRAWN_FROM_A_CLOUD = 6000  # objects, over all its replicates: large clouds need few
-REPLICATES = (4, 20)
+REPLICATES = (4, 20)  # of each cloud: large ones need few, and slow methods get few, which only widens the band
 
 
 def has_baseline(recipe: Recipe) -> bool:
@@ -29,7 +28,8 @@ def has_baseline(recipe: Recipe) -> bool:
 
 def _baseline(work: Work) -> Band:
     resampler, n = Resampler.of(work), len(work.scope.rows)
-    make_cloud, replicates = _clouds(resampler), int(np.clip(DRAWN_FROM_A_CLOUD // n, *REPLICATES))
+    make_cloud = _clouds(resampler)
+    replicates = int(np.clip(METHODS[work.recipe.method].automatic_up_to // n, *REPLICATES))
 
     def mean_aris(number: int) -> list[float]:
         rng = np.random.default_rng([work.recipe.seed, number, 1])

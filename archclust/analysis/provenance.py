@@ -1,6 +1,7 @@
 """Each object's probability in each of the user's groups, and the verdict on unknowns."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from ..engine.discriminant import Discriminant, discriminant
 from ..engine.membership import dilution_factors, probabilities
+from ..engine.neighbours import nearest_among
 from ..engine.projection import principal_components
 from ..engine.space import Space
 from ..engine.watch import Watch
@@ -102,7 +104,9 @@ def membership(project: Project, watch: Watch) -> Membership:
         if 2 * pattern.sum() <= len(pattern):
             these = np.flatnonzero(pattern_of == number)
             part = Scope(scope.rows, scope.keys, tuple(c for c, gone in zip(scope.columns, pattern) if not gone))
-            chances[references + these], nearest[these], dilution[these] = _judge(project, part, unknowns[these], watch)
+            with suppress(ArchClustError):  # the transform cannot do without what they lack, as with alr's divisor
+                judged = _judge(project, part, unknowns[these], watch)
+                chances[references + these], nearest[these], dilution[these] = judged
 
     notes = [*scope.notes, *_size_notes(names, labels, chances, components, scores.shape[1])]
     if lacking.any():
@@ -146,14 +150,14 @@ def _test(scores: Floats, labels: Ints, groups: int, chosen: int) -> tuple[Float
 def _judge(project: Project, scope: Scope, unknowns: Ints, watch: Watch) -> tuple[Floats, Ints, Floats]:
     table, references, quiet = project.table, len(scope.rows), watch.silent()
     labels = np.concatenate([labels_of(project.groups, scope.keys), np.zeros(len(unknowns), int)])
-    scores = _scores(prepare(table, scope, project.recipe, quiet, unknowns).transformed.values, references)
+    prepared = prepare(table, scope, project.recipe, quiet, unknowns)
+    scores = _scores(prepared.transformed.values, references)
     chances = _test(scores, labels, len(project.groups), project.membership.components)[0][references:]
-    grouped, space = np.flatnonzero(labels), Space.of_points(scores)
-    nearest = np.full((len(unknowns), NEAREST_SHOWN), -1)
-    for row, found in enumerate(nearest, references):
-        closest = grouped[np.argsort(space.between(slice(row, row + 1))[0, grouped])[:NEAREST_SHOWN]]
-        found[: len(closest)] = scope.keys[closest]
-    positive = prepare(table, scope, replace(project.recipe, transform=("log10",)), quiet, unknowns).measured.values
+    shown, nearest = min(NEAREST_SHOWN, int((labels > 0).sum())), np.full((len(unknowns), NEAREST_SHOWN), -1)
+    if shown:
+        closest = nearest_among(Space.of_points(scores), np.arange(references, len(labels)), labels > 0, shown, quiet)
+        nearest[:, :shown] = scope.keys[closest[0]]
+    positive = prepared.measured.values[:, (prepared.measured.values > 0).all(axis=0)]
     best, dilution = np.nan_to_num(chances, nan=-1).argmax(axis=1) + 1, np.full(len(unknowns), np.nan)
     for label in np.unique(best[~np.isnan(chances).all(axis=1)]):
         dilution[best == label] = dilution_factors(positive[references:][best == label], positive[labels == label])

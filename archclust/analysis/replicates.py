@@ -17,7 +17,7 @@ from ..model.messages import ArchClustError
 from ..model.project import Project
 from ..model.table import Role
 from ..model.units import conversion
-from .clustering import CLUSTERED_BY, labels_for, most_threads, partitions, tested_ks, tuning_of
+from .clustering import CLUSTERED_BY, MOST_K_IN_STABILITY, labels_for, most_threads, partitions, tested_ks, tuning_of
 from .prepare import transform
 from .scope import too_low
 from .spaces import PREPARED, SPACE, measure, subjects
@@ -43,6 +43,8 @@ class Resampler:
         ks = tested_ks(work)
         if not ks or ks[-1] >= len(work.get(SPACE)):
             raise ArchClustError("Stability needs fewer clusters than objects. Lower K.")
+        if ks[-1] > MOST_K_IN_STABILITY:
+            raise ArchClustError(f"Stability can be tested for at most {MOST_K_IN_STABILITY} clusters. Lower K.")
         originals = partitions(work, ks)
         tuning = replace(
             tuning_of(work),

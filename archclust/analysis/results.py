@@ -124,7 +124,9 @@ def analyse_fully(project: Project, cache: Cache, watch: Watch, stability: bool,
 
 
 def stability_is_automatic(results: Results) -> bool:
-    return len(results.keys) <= METHODS[results.recipe.method].automatic_up_to
+    name = results.recipe.method
+    works_like = "average" if name == "ward" and not results.space.is_euclidean else name
+    return len(results.keys) <= METHODS[works_like].automatic_up_to
 
 
 def tree_of(work: Work) -> Tree:

@@ -6,22 +6,28 @@ from ..model.arrays import Bools, Floats, Ints
 from .compiled import compiled
 from .space import Space
 from .transforms import rank_columns
-from .watch import Watch, blocks
+from .watch import Watch, blocks, in_parallel
 
 DONORS = 5
 
 
 def nearest(space: Space, count: int, watch: Watch) -> tuple[Ints, Floats]:
     """Each object's `count` nearest others, the nearest first, and their distances."""
-    found, gaps = np.empty((len(space), count), np.int64), np.empty((len(space), count))
-    everyone = np.ones(len(space), bool)
-    for block in blocks(len(space), len(space)):
-        watch.report("Looking for outliers", block.start / len(space))
-        distances = space.between(block)
-        np.fill_diagonal(distances[:, block], np.inf)
-        found[block] = _smallest(distances, np.arange(len(distances)), everyone, count)
-        gaps[block] = np.take_along_axis(distances, found[block], axis=1)
-    return found, gaps
+    return nearest_among(space, np.arange(len(space)), np.ones(len(space), bool), count, watch)
+
+
+def nearest_among(space: Space, rows: Ints, allowed: Bools, count: int, watch: Watch) -> tuple[Ints, Floats]:
+    def search(block: slice) -> tuple[Ints, Floats]:
+        squares, lines = space.squares_between(rows[block]), np.arange(block.stop - block.start)
+        squares[lines, rows[block]] = np.inf
+        found = _smallest(squares, lines, allowed, count)
+        return found, np.sqrt(np.maximum(np.take_along_axis(squares, found, axis=1), 0))
+
+    parts, each = list[tuple[Ints, Floats]](), list(blocks(len(rows), len(space)))
+    for part in in_parallel(search, each):
+        watch.report("Finding the nearest objects", len(parts) / len(each))
+        parts.append(part)
+    return np.vstack([found for found, _ in parts]), np.vstack([gaps for _, gaps in parts])
 
 
 def fill_gaps(values: Floats, fitted: int, watch: Watch) -> Floats:
@@ -36,16 +42,21 @@ def fill_gaps(values: Floats, fitted: int, watch: Watch) -> Floats:
     scaled = np.nan_to_num(rank_columns(values, fitted) / (known[:fitted].sum(axis=0) + 1) - 0.5)
     present, filled = known.astype(float), values.copy()
     donors = np.hstack([present, scaled, scaled**2])[:fitted].T
-    for block in blocks(len(incomplete), fitted):
-        watch.report("Estimating missing values", block.start / len(incomplete))
+    able = np.ascontiguousarray(known[:fitted].T)
+
+    def fill(block: slice) -> int:
         rows = incomplete[block]
         shared = present[rows] @ present[:fitted].T
-        squares = np.hstack([scaled[rows] ** 2, -2 * scaled[rows], present[rows]]) @ donors
-        gaps = np.where(shared > 0, squares / np.maximum(shared, 1), 1.0)
+        gaps = np.hstack([scaled[rows] ** 2, -2 * scaled[rows], present[rows]]) @ donors
+        gaps[shared == 0] = 1
+        gaps /= np.maximum(shared, 1, out=shared)
         for j in np.flatnonzero(~known[rows].all(axis=0)):
-            lacking, able = np.flatnonzero(~known[rows, j]), known[:fitted, j].copy()
-            offers = np.sort(values[_smallest(gaps, lacking, able, min(DONORS, able.sum())), j], axis=1)
-            filled[rows[lacking], j] = offers[:, offers.shape[1] // 2]
+            lacking, count = np.flatnonzero(~known[rows, j]), min(DONORS, int(able[j].sum()))
+            filled[rows[lacking], j] = np.sort(values[_smallest(gaps, lacking, able[j], count), j])[:, count // 2]
+        return block.stop
+
+    for done in in_parallel(fill, blocks(len(incomplete), fitted)):
+        watch.report("Estimating missing values", done / len(incomplete))
     return filled
 
 

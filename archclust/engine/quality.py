@@ -42,7 +42,7 @@ def _sums(space: Space, labels: Ints) -> Floats:
     else:  # the same quantity from the pairs, as generalised Ward has it
         squares = np.empty(len(space))
         for block in blocks(len(space), len(space)):
-            squares[block] = (space.between(block) ** 2 * (labels[block, None] == labels)).sum(axis=1)
+            squares[block] = (space.squares_between(block) * (labels[block, None] == labels)).sum(axis=1)
         squares /= 2 * np.bincount(labels)[labels]
     return np.bincount(labels, squares)[1:].astype(float)
 

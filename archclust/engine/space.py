@@ -65,9 +65,15 @@ class Space:
         """Quick, and good to about eight digits: for pictures and summaries, not for breaking ties."""
         if self.matrix is not None:
             return _gather(self.matrix, self.rows[these], self.rows[those], Watch().stop)
-        left, right = self._factors
-        squares = left[these] @ right[those].T
+        squares = self.squares_between(these, those)
         return np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
+
+    def squares_between(self, these: Ints | slice, those: Ints | slice = slice(None)) -> Floats:
+        """Likewise. Rounding may leave one a little below zero."""
+        if self.matrix is not None:
+            return self.between(these, those) ** 2
+        left, right = self._factors
+        return left[these] @ right[those].T
 
     @cached_property
     def _factors(self) -> tuple[Floats, Floats]:

@@ -73,3 +73,16 @@ def test_unknowns_are_projected_with_the_fit_of_the_references(grouped, groups, 
     results = analyse(grouped(np.vstack([references, references[7], references[0] * 1e3]), THREE, transform=transform))
     assert_allclose(results.projection.scores, run(references, transform=transform).projection.scores, atol=1e-9)
     assert_allclose(results.work.get(PROJECTED)[1][0], results.projection.scores[7], atol=1e-9)
+
+
+def test_a_negative_variable_is_tested_but_takes_no_part_in_dilution(grouped, groups):
+    references = groups(size=20) * [1, 1, 1, -1]
+    project = grouped(np.vstack([references, references[:20].mean(axis=0) * [0.95, 0.95, 0.95, 1]]), THREE)
+    found = membership(replace(project, membership=MembershipRecipe(transform=())), Watch())
+    assert (found.verdicts[-1], found.dilution[0]) == ("A", pytest.approx(1 / 0.95))
+
+
+def test_an_unknown_that_lacks_the_divisor_goes_untested(grouped, groups):
+    references = groups(size=20)
+    project = grouped(np.vstack([references, references[0] * [np.nan, 1, 1, 1]]), THREE, divisor="Variable 1")
+    assert membership(replace(project, membership=MembershipRecipe(("alr",))), Watch()).verdicts[-1] == UNTESTED

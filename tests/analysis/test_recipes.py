@@ -121,6 +121,13 @@ def test_kmeans_starts_from_chosen_objects_or_from_ward(run, groups):
         assert run(groups(), method="kmeans", **start).labels.tolist() == np.repeat([1, 2, 3], 12).tolist()
 
 
+@pytest.mark.parametrize("scheme", ["bootstrap", "subsample"])
+def test_variables_chosen_as_starts_are_followed_into_each_replicate(project, scheme):
+    values = np.random.default_rng(0).normal(size=(50, 2))[:, [0, 1, 0, 1]] + np.eye(50, 4) / 10
+    variables = project(values, subject="variables", method="kmeans", start="seeds", seeds=[-2, -3], scheme=scheme)
+    assert analyse(variables).work.get(STABILITY).at(2).ari == 1
+
+
 def test_a_wide_table_of_alleles_gives_the_tree_of_a_narrow_one(run, monkeypatch):
     rng = np.random.default_rng(0)
     counts = np.where(rng.random((12, 300)) < 0.05, np.nan, rng.integers(3, size=(12, 300)))
