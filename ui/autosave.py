@@ -39,17 +39,14 @@ class Autosave(QObject):
         self._timer = QTimer(self, interval=INTERVAL)
         self._timer.timeout.connect(self.save)
         self._timer.start()
+        link.changed.connect(self._discard_if_saved)
 
     @property
     def is_busy(self) -> bool:
         return bool(self._jobs.running)
 
     def save(self) -> None:
-        if self.is_busy:
-            return
-        if not self.link.controller.is_modified:
-            self._discard()
-        elif self.link.project is not self._copied:
+        if not self.is_busy and self.link.controller.is_modified and self.link.project is not self._copied:
             self._copied = self.link.project
             self._jobs.start("autosave", None, self._write, self._written)
 
@@ -57,6 +54,7 @@ class Autosave(QObject):
         """A recovered copy becomes this one, so that the work is on the disk at every moment."""
         self._lock.tryLock(0)
         copy.replace(self.path)
+        self._copied = self.link.project
 
     def close(self) -> None:
         self._is_closed = True
@@ -76,6 +74,11 @@ class Autosave(QObject):
         if refusal:
             self._copied = None
             self.link.said.emit(f"Autosave failed, so save your work yourself. {refusal}")
+        self._discard_if_saved()
+
+    def _discard_if_saved(self) -> None:
+        if self._copied and not self.is_busy and not self.link.controller.is_modified:
+            self._discard()
 
     def _discard(self) -> None:
         self._copied = None

@@ -65,8 +65,9 @@ class Link(QObject):
 
     def later(self, chore: Callable[[], None]) -> None:
         """Redrawing is done a piece at a time, so that the pointer and the keys are heard in between."""
-        self._chores[chore] = None
-        self._timer.start()
+        if not self.signalsBlocked():
+            self._chores[chore] = None
+            self._timer.start()
 
     def close(self) -> None:
         self.computing.close()

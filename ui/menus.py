@@ -22,12 +22,15 @@ class Menus:
         self.actions: list[tuple[Item | Submenu, QAction]] = []
         for title, items in MENUS.items():
             self._fill(window.menuBar().addMenu(title), items)
+        self.tools = self._tool_buttons()
+        window.menuBar().setCornerWidget(self.tools)
 
     def action(self, item: Item | Submenu) -> QAction:
         return next(action for own, action in self.actions if own is item)
 
     def update(self) -> None:
         link = self.window.link
+        self._exporting.setEnabled(bool(link))
         for item, action in self.actions:
             action.setEnabled(not item.when or bool(link and item.when(link)))
         for item, steps in (
@@ -38,16 +41,15 @@ class Menus:
             self.action(item).setText(item.text + unmnemonic(what))
             self.action(item).setToolTip(tip(item.text.replace("&", "") + what))
 
-    def tool_buttons(self) -> QWidget:
+    def _tool_buttons(self) -> QWidget:
         buttons = [QToolButton(autoRaise=True) for _ in range(5)]
         for button, item in zip(buttons, (OPEN, SAVE, UNDO, REDO)):
             button.setDefaultAction(self.action(item))
-        exporting = buttons[-1]
-        exporting.setText("Export  ")
+        exporting = self._exporting = buttons[-1]
+        exporting.setText("Export")
         exporting.setIcon(icon("export"))
         exporting.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        exporting.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        exporting.setMenu(self._export_menu)
+        exporting.clicked.connect(lambda: self._export_menu.popup(exporting.mapToGlobal(exporting.rect().bottomLeft())))
         return row(*buttons, gap=0)
 
     def _fill(self, menu: QMenu, items: Sequence[Item | Submenu | None]) -> None:

@@ -37,11 +37,16 @@ class Pane(QWidget):
             sync()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.link.computing.want(id(self), self.needs)
+        if self.needs:
+            self.link.later(self._state_needs)
         self.touch()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.link.computing.want(id(self), ())
+        self.link.computing.release(id(self))
+
+    def _state_needs(self) -> None:
+        if self.isVisible():
+            self.link.computing.want(id(self), self.needs)
 
     def follow(self, sync: Callable[[], object]) -> None:
         self._syncs.append(sync)

@@ -12,8 +12,7 @@ from archclust.figures.style import Style, mix
 
 THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
 LIGHT = "#1f2933", "#ffffff", "#f2f4f6", "#0b6cad"  # ink, paper, window and accent
-DARK = "#e4e8ec", "#1b1f24", "#262b32", "#2f86c5"
-SELECTED = "#f2b705"
+DARK = "#e4e8ec", "#1b1f24", "#343a43", "#2f86c5"
 
 
 def apply_theme(name: str) -> None:

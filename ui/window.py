@@ -65,7 +65,6 @@ class Window(QMainWindow):
         self._let_go()
         link = self.link = Link(self, self.preferences, project, cache)
         self.workspace, self.autosave = Workspace(link), Autosave(link)
-        self.workspace.tabs.setCornerWidget(self.menus.tool_buttons(), Qt.Corner.TopRightCorner)
         self.setCentralWidget(self.workspace)
         self.workspace.tabs.setFocus()
         self.status.follow(link)

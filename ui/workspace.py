@@ -56,7 +56,7 @@ class Workspace(QWidget):
         whole = split(side, main)
         self.splitters = {"side": whole, "notes": main}
         for (name, splitter), stretched, sizes in zip(
-            self.splitters.items(), (1, 0), ([em(21.5), 1000], [1000, em(4)])
+            self.splitters.items(), (1, 0), ([em(21.5), 1000], [1000, em(3.9)])
         ):
             splitter.setStretchFactor(stretched, 1)
             splitter.setStretchFactor(1 - stretched, 0)

@@ -17,6 +17,7 @@ from .prepare import Replaced, replace_low
 from .results import Results
 
 MOST_SEARCHED = 100  # variables
+MOST_CLUSTERS_TOLD_APART = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +54,15 @@ def quantity(results: Results, name: str, positive: bool) -> Quantity:
 
 
 def chosen_elements(results: Results, wanted: int) -> list[str]:
-    """Those that the user chose, filled up with the variables in use."""
+    """Those that the user chose, filled up with the variables that best separate the clusters."""
     project = results.project
     chosen = [name for name in project.view.elements if parts_of(project, name)]
-    return [*chosen, *(name for name in results.prepared.measured.names[: 2 * wanted] if name not in chosen)][:wanted]
+    names, step = results.prepared.measured.names, 1 + len(results.keys) // 1000
+    sample = results.prepared.measured.values[::step, :MOST_SEARCHED]
+    if len(chosen) < wanted and results.k <= MOST_CLUSTERS_TOLD_APART and np.isfinite(sample).all():
+        pairs = best_pairs(np.log(sample, where=(sample > 0).all(axis=0), out=sample.copy()), results.labels[::step])
+        names = tuple(dict.fromkeys(names[j] for pair in pairs for j in pair)) or names
+    return [*chosen, *(name for name in names[: 2 * wanted] if name not in chosen)][:wanted]
 
 
 def best_elements(results: Results, wanted: int) -> tuple[str, ...]:

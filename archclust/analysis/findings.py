@@ -5,6 +5,7 @@ import numpy as np
 from ..engine.catalogue import DISTANCES, METHODS
 from ..engine.stability import RELIABLE, STABLE, Level, reading
 from ..model.arrays import Bools
+from ..model.chemistry import pretty
 from ..model.messages import Note, count, listing
 from ..model.project import Project
 from .baseline import BASELINE
@@ -76,6 +77,8 @@ def stability_sentence(results: Results) -> str:
     if supported and k not in supported:
         better = stability.most_stable(tuple(supported))
         return f"{sentence} An unstructured cloud does as well at this K; try K = {better}, which beats it."
+    if max(each.total for each in stability.levels) <= STABLE:
+        return f"{sentence} No K gives stable clusters; the least unstable is {suggested}."
     return f"{sentence} {'This is the suggested K.' if suggested == k else f'The suggested K is {suggested}.'}"
 
 
@@ -119,9 +122,9 @@ def sensitivity_sentence(results: Results) -> str:
     else:
         parts = [
             f"Leaving out one variable moves objects in {changing} of {sum(bool(t.variable) for t in trials)} cases. "
-            f"The largest change is “{worst.title}”, which moves {count(len(worst.movers), 'object')}."
+            f"The largest change is “{pretty(worst.title)}”, which moves {count(len(worst.movers), 'object')}."
         ]
-    noise = [trial.variable for trial in trials if trial.is_noise]
+    noise = [pretty(trial.variable) for trial in trials if trial.is_noise]
     return " ".join([*parts, *([f"{listing(noise, 8)} may add only noise."] if noise else [])])
 
 

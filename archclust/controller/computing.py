@@ -57,6 +57,9 @@ class Computing:
             if self.results and self.is_current and self._run_studies():
                 self._changed()
 
+    def release(self, owner: Hashable) -> None:
+        self._wanted.pop(owner, None)
+
     def ask(self, stage: Stage[Any] | None = None) -> None:
         """Run a study that waits to be asked, and whatever was cancelled."""
         self._stopped.clear()
@@ -87,6 +90,7 @@ class Computing:
         self._changed()
 
     def close(self) -> None:
+        self.results = None
         self._jobs.close()
 
     def _analyse(self) -> None:

@@ -8,7 +8,6 @@ from ..analysis.findings import doubtful
 from ..analysis.provenance import PROJECTED
 from ..analysis.results import Results
 from ..engine.density import density_contours
-from ..engine.stability import RELIABLE
 from ..model.arrays import Floats
 from ..model.chemistry import pretty
 from .labels import Placer
@@ -35,8 +34,8 @@ class Biplot(Scatter):
 
         if results.level and view.show_trust:
             self.hollow[: len(results.keys)] = doubtful(results.level)
-            if self.hollow.any() and not style.on_screen:
-                self.legend = [*self.legend, Key(f"Under {RELIABLE:.0%} reliable", style.soft, 0, hollow=True)]
+            if self.hollow.any():
+                self.legend = [*self.legend, Key("Doubtful", style.soft, 0, hollow=True)]
         if view.contours:
             self.outlines += [(line, style.soft, False) for line in density_contours(clustered, view.bandwidth)]
         if view.hulls:

@@ -29,7 +29,8 @@ FIGURES: Mapping[str, Figure] = {
     "dendrogram": Figure("Dendrogram", Dendrogram, "The tree of the objects. Where stability was tested, each tag at "
                          "the cut gives a cluster's number and Jaccard, and the bars give each object's reliability."),
     "biplot": Figure("Biplot", Biplot, "The objects on two principal axes, with any variables as arrows."),
-    "heatmap": Figure("Heatmap", Heatmap, "Every object against every other; the strips show their classes."),
+    "heatmap": Figure("Heatmap", Heatmap, "Every object against every other; the strips show their classes. "
+                      "Distances beyond the scale are drawn as its end."),
     "stability": Figure("Stability by K", AriCurve, "Mean adjusted Rand index between the partition and its "
                         "replicates. The grey band, where drawn, is what one unstructured cloud gives."),
     "flow": Figure("Flow of clusters", Flow, "How the clusters split as K grows. Height is size; colour, stability."),

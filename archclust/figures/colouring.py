@@ -11,9 +11,9 @@ from ..model.arrays import Ints
 from ..model.groups import UNASSIGNED
 from ..model.project import CLUSTERS, GROUPS
 from ..model.table import Role
-from .layers import Boxes, Layer, quads
+from .layers import Boxes, Layer, Text, quads
 from .scene import Key, runs
-from .style import Style, mix, symbol
+from .style import Style, legible_on, mix, symbol
 
 MOST_LOOKS = 99  # that differ; classes beyond them repeat the series
 
@@ -40,6 +40,16 @@ class Colouring:
         for colour in dict.fromkeys(colours.tolist()):
             first, last = edges[starts[colours == colour]], edges[stops[colours == colour]]
             yield Boxes(quads(near, first, far, last) if down else quads(first, near, last, far), colour)
+
+    def strip_names(self, order: Ints, edges: np.ndarray, middle: float, down: bool, style: Style) -> Iterator[Layer]:
+        """On each stretch of a strip that has room for its name."""
+        labels = self.labels[order]
+        starts, stops = runs(labels)
+        for start, stop in zip(*(ends[edges[stops] - edges[starts] > style.em] for ends in (starts, stops))):
+            look, at = self.looks[labels[start]], (edges[start] + edges[stop]) / 2
+            if style.measure(look.text) < edges[stop] - edges[start]:
+                x, y = (middle, at) if down else (at, middle)
+                yield Text(x, y, look.text, legible_on(look.colour), upright=down, scale=0.85)
 
 
 def colouring(results: Results, style: Style, source: str = "", keys: Ints | None = None) -> Colouring:

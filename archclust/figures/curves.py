@@ -69,8 +69,9 @@ class AriCurve(AgainstK):
             along = np.concatenate([[view.left], x, [view.right]])
             high, low = (view.y(np.pad(edge, 1, "edge")) for edge in (self.band.high, self.band.low))
             yield Curve(np.append(along, along[::-1]), np.append(high, low[::-1]), fill=translucent(style.ink, 0.13))
-            y = min((high[-2] + low[-2]) / 2, view.bottom - 0.8 * style.em)
-            yield Text(view.right - 0.4 * style.em, y, "One unstructured cloud", style.soft, "right")
+            left, y, em = view.left + 0.6 * style.em, view.bottom - 0.9 * style.em, style.em
+            yield Boxes(quads(left, y - 0.4 * em, left + em, y + 0.4 * em), translucent(style.ink, 0.18))
+            yield Text(left + 1.3 * em, y, "One unstructured cloud", style.soft, "left")
         bars = quads(x, view.y(np.minimum(self.aris + self.spreads, 1)), x, view.y(self.aris - self.spreads))
         yield Segments(bars[np.isfinite(self.aris)], style.soft, style.line)
         yield from super().draw(view)

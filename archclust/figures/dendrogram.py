@@ -7,7 +7,7 @@ import numpy as np
 from ..analysis.categories import object_labels
 from ..analysis.findings import method_title
 from ..analysis.results import Results
-from ..engine.stability import RELIABLE
+from ..engine.stability import RELIABLE, STABLE
 from ..model.arrays import Floats, Ints
 from ..model.messages import count
 from ..model.project import CLUSTERS
@@ -15,7 +15,7 @@ from .colouring import colouring, describe
 from .labels import row_labels, visible
 from .layers import Boxes, Curve, Layer, Points, Segments, Text, quads
 from .scene import Axis, Pick, Scene, Viewport
-from .style import Style, legible_on, translucent
+from .style import SELECTED, Style, legible_on, translucent
 
 MOST_K_BY_DRAG = 99
 STRIP, BAR = 1.6, 2.6  # ems beside the leaves, for the cluster and for the reliability
@@ -84,15 +84,15 @@ class Dendrogram(Scene):
             yield from self.colouring.strip(items, edges, view.right + 0.4 * em, view.right + 1.2 * em, down=True)
         if self.level:
             shares, start = np.nan_to_num(self.level.reliability[items]), view.right + STRIP * em
-            gap = max(pitch - 0.55 * em, 0) / 2
+            gap = max(pitch - 0.5 * em, 0) / 2
             bars = quads(start, edges[:-1] + gap, start + (BAR - 0.4) * em * shares, edges[1:] - gap)
             yield Boxes(bars[shares >= RELIABLE], translucent(style.ink, 0.25))
             yield Boxes(bars[shares < RELIABLE], style.alert)
-            yield Text(view.right + 0.4 * em, view.top - 0.75 * em, "Reliability", style.soft, "left")
+            yield Text(start + (BAR - 0.4) * em / 2, view.top - 0.8 * em, "Reliability", style.soft, scale=0.9)
         room = min(self.label_room, (view.right + self.label_room + self._labels_start()) / 4)
         yield from row_labels(view, self.names, view.right + self._labels_start(), room, style)
         if self.handle is not None:
-            x = float(np.clip(view.x(self.handle), view.left + 2 * em, view.right - 3 * em))
+            x = float(np.clip(view.x(self.handle), view.left + 2 * em, view.right - 2.4 * em))
             text = f"K = {self.results.k}"
             yield Text(x, view.top - 0.75 * em, f"‹ {text} ›" if style.on_screen else text, style.alert)
 
@@ -156,15 +156,20 @@ class Dendrogram(Scene):
             if y == np.inf or any(abs(y - other) < 2.1 * half_height for other in placed):
                 continue
             placed.append(y)
-            text = f"{label}: {self.level.jaccard[label - 1]:.2f}" if self.level else str(label)
-            plain = style.colour(label - 1) if self.colouring.source == CLUSTERS else style.faint
-            colour, width = (
-                style.trust(self.level.jaccard[label - 1]) if self.level else plain,
-                style.measure(text) + 0.7 * style.em,
-            )
-            right = max(x - 0.4 * style.em, view.left + width)
-            yield Boxes(quads(right - width, y - half_height, right, y + half_height), colour)
-            yield Text(right - width / 2, y, text, legible_on(colour))
+            yield from self._tag(view, x, y, label)
+
+    def _tag(self, view: Viewport, x: float, y: float, label: int) -> Iterator[Layer]:
+        style, top, bottom = self.style, y - 0.6 * self.style.em, y + 0.6 * self.style.em
+        parts = [(str(label), style.colour(label - 1) if self.colouring.source == CLUSTERS else style.soft)]
+        if self.level:
+            jaccard = self.level.jaccard[label - 1]
+            parts.append((f"{jaccard:.2f}", style.faint if jaccard > STABLE else style.trust(jaccard)))
+        widths = [style.measure(text) + 0.6 * style.em for text, _ in parts]
+        left = max(x - 0.4 * style.em - sum(widths), view.left)
+        for (text, colour), width in zip(parts, widths):
+            yield Boxes(quads(left, top, left + width, bottom), colour)
+            yield Text(left + width / 2, y, text, legible_on(colour))
+            left += width
 
 
 def selected_rows(view: Viewport, chosen: np.ndarray, style: Style, left: float, right: float) -> Iterator[Layer]:
@@ -175,4 +180,4 @@ def selected_rows(view: Viewport, chosen: np.ndarray, style: Style, left: float,
     np.add.at(covered, edges[rows].clip(view.top).astype(int), 1)
     np.add.at(covered, np.ceil(edges[rows + 1].clip(max=view.bottom)).astype(int), -1)
     changes = np.flatnonzero(np.diff(np.cumsum(covered) > 0, prepend=False))
-    yield Boxes(quads(left, changes[::2], right, changes[1::2]), translucent("#f2b705", 0.33))
+    yield Boxes(quads(left, changes[::2], right, changes[1::2]), translucent(SELECTED, 0.33))

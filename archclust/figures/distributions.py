@@ -14,7 +14,7 @@ from .heatmap import BAR, cells, scale_bar
 from .labels import column_labels, row_labels
 from .layers import Boxes, Layer, Segments, Text, quads
 from .scene import Axis, NothingToDraw, Pick, Scene, Viewport, padded
-from .style import Style, hexadecimal, legible_on
+from .style import SELECTED, Style, hexadecimal, legible_on
 
 MOST_VARIABLES = 200
 
@@ -87,7 +87,7 @@ class Histogram(Scene):
         yield self._bars(view, self.bins, self.style.colour(0))
 
     def highlight(self, view: Viewport, selected: Ints) -> Iterator[Layer]:
-        yield self._bars(view, self.bins[np.isin(self.keys, selected)], "#f2b705")
+        yield self._bars(view, self.bins[np.isin(self.keys, selected)], SELECTED)
 
     def pick(self, view: Viewport, x: float, y: float) -> Pick | None:
         place = np.searchsorted(self.edges[1:-1], view.value_at(x, y)[0])
@@ -106,7 +106,7 @@ class Matrix(Scene):
     def __init__(self, style: Style, names: list[str], values: Floats, title: str, high_is_alike: bool = False) -> None:
         super().__init__(style)
         self.names, self.values, self.title, self.high_is_alike = names, values, title, high_is_alike
-        self.room, self.most = style.widest(names, 15), float(values.max()) or 1.0
+        self.room, self.most = style.widest(names, 18), float(values.max()) or 1.0
         self.x, self.y = Axis((-0.5, len(names) - 0.5), scale="none"), Axis((len(names) - 0.5, -0.5), scale="none")
 
     def margins(self, width: float, height: float) -> tuple[float, float, float, float]:

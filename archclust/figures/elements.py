@@ -86,7 +86,7 @@ class ElementPlot(ElementScatter):
 
 def _reined(axis: Axis, values: Floats) -> Axis:
     """The vast ellipse of a tiny group must not shrink the points to a speck."""
-    low, high = padded(values, 0.3)
+    low, high = padded(values, 0.6)
     return Axis((max(axis.span[0], low), min(axis.span[1], high)), axis.title, axis.scale, axis.zooms)
 
 

@@ -13,14 +13,14 @@ from .dendrogram import selected_rows
 from .labels import column_labels, row_labels, visible
 from .layers import Boxes, Image, Layer, Segments, Text, quads
 from .layout import ticks
-from .scene import Axis, NothingToDraw, Pick, Scene, Span, Viewport, runs
+from .scene import Axis, Key, NothingToDraw, Pick, Scene, Span, Viewport, runs
 from .style import Style, hexadecimal, translucent
 
 MOST_CELLS_ACROSS = {True: 520, False: 2100}  # on screen, and in print
 MOST_SQUARES_ACROSS = {True: 110, False: 320}
 MOST_TOGETHER_ACROSS = 320
 VECTOR_CELLS_ACROSS = 110
-STRIP, BAR = 1.1, 5.6  # ems
+STRIP, BAR = 1.25, 5.6  # ems
 
 
 class Heatmap(Scene):
@@ -44,13 +44,10 @@ class Heatmap(Scene):
         # The far end of the scale passes over a few outliers, which would leave all else one colour.
         sample = self.order[:: 1 + n // 300]
         distances = results.space.between(sample, sample)
-        self.top = (
-            1.0
-            if self.mode == "together"
-            else float(np.quantile(distances, 0.99 if n > 50 else 1) or distances.max() or 1)
-        )
+        far, farthest = np.quantile(distances, [0.9, 0.99 if n > 50 else 1])
+        self.top = 1.0 if self.mode == "together" else float(min(1.6 * far, farthest) or distances.max() or 1)
         if not style.on_screen:
-            self.legend = [type(key)(key.text, key.colour) for key in self.colouring.legend()]
+            self.legend = [Key(key.text, key.colour) for key in self.colouring.legend()]
 
     def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
         """Whatever keeps the cells square."""
@@ -107,10 +104,10 @@ class Heatmap(Scene):
             self._sampled(span, int(view.width / style.grain)) for span in (view.ys, view.xs)
         )
         ys, xs = view.y(down).clip(view.top, view.bottom), view.x(across).clip(view.left, view.right)
-        yield from self.colouring.strip(self.order[rows], ys, view.left - STRIP * em, view.left - 0.25 * em, down=True)
-        yield from self.colouring.strip(
-            self.order[columns], xs, view.top - STRIP * em, view.top - 0.25 * em, down=False
-        )
+        for items, edges, side, is_down in ((rows, ys, view.left, True), (columns, xs, view.top, False)):
+            near, far = side - STRIP * em, side - 0.2 * em
+            yield from self.colouring.strip(self.order[items], edges, near, far, is_down)
+            yield from self.colouring.strip_names(self.order[items], edges, (near + far) / 2, is_down, style)
         if self.room:
             yield from row_labels(view, self.names, view.right + 0.3 * em, self.label_room, style)
             yield from column_labels(view, self.names, view.bottom + 0.3 * em, self.label_room, style)

@@ -6,9 +6,10 @@ import numpy as np
 
 from ..model.arrays import Floats, Ints, Texts
 from .layers import Boxes, Layer, Segments, Text, quads
-from .scene import Viewport
+from .scene import Span, Viewport
 from .style import Style, translucent
 
+SMALLEST_TYPE = 0.7
 TURNS = np.radians([0, 25, -25, 55, -55, 90, -90, 135, -135, 180])
 REACHES = np.array([0.3, 1.0, 1.9, 2.9, 4.0])  # ems
 
@@ -46,21 +47,32 @@ def visible(span: tuple[float, float], size: int) -> Ints:
     return np.arange(max(0, int(np.ceil(min(span)))), min(size, int(np.floor(max(span))) + 1))
 
 
-def legible(places: Ints, pitch: float, style: Style) -> Ints:
-    """Those that there is room to label: on screen every few, and in print all or none."""
-    every = int(np.ceil(0.98 * style.row / abs(pitch)))
-    return places[places % every == 0] if style.labels and (style.on_screen or every == 1) else places[:0]
+def legible(span: Span, size: int, pitch: float, style: Style) -> tuple[Ints, float]:
+    """The places that there is room to label, and the scale of the type.
+
+    In print it is all or none. On screen the type shrinks a little, and past that only every few are labelled.
+    """
+    places, room = visible(span, size), abs(pitch) / (0.98 * style.row)
+    if not style.labels or (room < 1 and not style.on_screen):
+        return places[:0], 1
+    if room >= SMALLEST_TYPE:
+        return places, min(room, 1)
+    every = int(np.ceil(1.3 / room))
+    return places[(places % every == every // 2) & (places >= min(span) + every / 3)], 1
 
 
 def row_labels(
     view: Viewport, names: Sequence[str] | Texts, x: float, room: float, style: Style, before: bool = False
 ) -> Iterator[Layer]:
     """For rows at y = 0, 1, 2 …"""
-    for row in legible(visible(view.ys, len(names)), view.y(1) - view.y(0), style):
-        yield Text(x, view.y(row), style.shortened(names[row], room), style.ink, "right" if before else "left")
+    rows, scale = legible(view.ys, len(names), view.y(1) - view.y(0), style)
+    for row in rows:
+        text = style.shortened(names[row], room / scale)
+        yield Text(x, view.y(row), text, style.ink, "right" if before else "left", scale=scale)
 
 
 def column_labels(view: Viewport, names: Sequence[str] | Texts, y: float, room: float, style: Style) -> Iterator[Layer]:
     """Hanging below columns at x = 0, 1, 2 …"""
-    for column in legible(visible(view.xs, len(names)), view.x(1) - view.x(0), style):
-        yield Text(view.x(column), y, style.shortened(names[column], room), style.ink, "right", upright=True)
+    columns, scale = legible(view.xs, len(names), view.x(1) - view.x(0), style)
+    for column in columns:
+        yield Text(view.x(column), y, style.shortened(names[column], room / scale), style.ink, "right", True, scale)

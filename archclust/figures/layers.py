@@ -57,7 +57,8 @@ class Text:
     colour: str
     align: Side = "center"
     upright: bool = False
-    heading: bool = False  # of a report: bold, and larger
+    scale: float = 1  # of the style's type
+    bold: bool = False
 
 
 @dataclass(frozen=True, eq=False)

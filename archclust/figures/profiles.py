@@ -17,7 +17,7 @@ from .dendrogram import selected_rows
 from .labels import column_labels
 from .layers import Boxes, Curve, Layer, Points, Segments, Text, quads
 from .layout import ticks
-from .scene import Axis, NothingToDraw, Pick, Scene, Viewport, padded
+from .scene import Axis, NothingToDraw, Pick, Scene, Viewport, padded, runs
 from .style import Style, mix
 
 NO_VARIABLES = "This needs objects with measurements."
@@ -37,7 +37,7 @@ class Profile(Scene):
         values = np.nan_to_num(values - np.nanmean(values, axis=0))
         clusters = range(1, min(results.k, MOST_CLUSTERS) + 1)
         self.means = np.array([values[results.labels == label].mean(axis=0) for label in clusters]) / spread(values)
-        self.room = style.widest(self.names, 8)
+        self.room = style.widest(self.names, 11)
         self.x, self.y = (
             Axis((-0.5, len(kept) - 0.5), scale="none"),
             Axis(padded(self.means), "Mean (SDs from overall)"),
@@ -180,7 +180,6 @@ class Silhouettes(Scene):
             f"Silhouette width (mean {self.widths.mean():.2f})",
         )
         self.y = Axis((len(self.order) - 0.5, -0.5), scale="none")
-        self.legend = [] if style.on_screen else self.colouring.legend()
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         labels = self.results.labels[self.order]
@@ -194,6 +193,16 @@ class Silhouettes(Scene):
             yield Curve(view.x(widths), view.y(np.repeat(edges, 2)), fill=self.colouring.looks[label].colour)
         x = np.full(2, view.x(self.widths.mean()))
         yield Curve(x, np.array([view.top, view.bottom]), self.style.ink, self.style.line, dashed=True)
+
+    def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
+        return 1.5 * self.style.em, 0, 0, 0
+
+    def trim(self, view: Viewport) -> Iterator[Layer]:
+        labels = self.results.labels[self.order]
+        for start, stop in zip(*runs(labels)):
+            if view.y(stop) - view.y(start) >= self.style.em:
+                y = view.y((start + stop - 1) / 2)
+                yield Text(view.left - 0.3 * self.style.em, y, str(labels[start]), self.style.ink, "right")
 
     def highlight(self, view: Viewport, selected: Ints) -> Iterator[Layer]:
         return selected_rows(view, np.isin(self.results.keys[self.order], selected), self.style, view.left, view.right)

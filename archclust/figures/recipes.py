@@ -8,6 +8,7 @@ from ..analysis.compare import COMPARISON, Comparison
 from ..analysis.results import Results
 from ..analysis.sensitivity import SENSITIVITY
 from ..model.arrays import Floats, Ints
+from ..model.chemistry import pretty
 from ..model.messages import count, listing
 from .colouring import describe
 from .distributions import Matrix
@@ -45,7 +46,7 @@ class RecipeStrips(Scene):
             aligned = np.vstack([aligned, reference])
             self.titles.append("Consensus")
             self.totals.append(found.stability.levels[level].total)
-        self.labels, self.room = aligned[:, self.order], style.widest(self.titles, 18)
+        self.labels, self.room = aligned[:, self.order], style.widest(self.titles, 19)
         self.x = Axis((-0.5, len(self.order) - 0.5), scale="none", zooms=True)
         self.y = Axis((len(self.titles) - 0.5, -0.5), scale="none")
         if not style.on_screen:
@@ -137,7 +138,10 @@ class Dependence(Scene):
         if not trials:
             raise NothingToDraw("Not tested yet.")
         self.results, self.trials = results, sorted(trials, key=lambda trial: -len(trial.movers))[:MOST_TRIALS]
-        self.titles, self.moved = [trial.title for trial in self.trials], np.array([len(t.movers) for t in self.trials])
+        self.titles, self.moved = (
+            [pretty(trial.title) for trial in self.trials],
+            np.array([len(t.movers) for t in self.trials]),
+        )
         self.room, self.rows = style.widest(self.titles, 18), len(self.trials)
         self.x = Axis((0, 1.08 * max(self.moved.max(), 5)), "Objects that change cluster", "whole")
         self.y = Axis((self.rows - 0.5, -0.5), scale="none", zooms=True)

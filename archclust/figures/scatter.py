@@ -12,7 +12,7 @@ from .colouring import MOST_LOOKS, colouring, describe
 from .labels import REACHES, Placer
 from .layers import STAR, Boxes, Curve, Layer, Points, quads
 from .scene import Axis, Key, Pick, Scene, Viewport, padded
-from .style import Style, translucent
+from .style import SELECTED, Style, translucent
 
 MOST_LABELLED = 150
 MOST_OUTLINED = 40
@@ -119,7 +119,7 @@ class Scatter(Scene):
             x, y = self.on_page(view)
             seen = chosen & view.holds(x, y)
             if seen.sum() <= 12:
-                yield Points(x[seen], y[seen], translucent("#f2b705", 0.6), 0, self.size + self.style.em)
+                yield Points(x[seen], y[seen], translucent(SELECTED, 0.6), 0, self.size + self.style.em)
             yield from self.draw_points(view, chosen, 1.2)
 
     def pick(self, view: Viewport, x: float, y: float) -> Pick | None:

@@ -26,11 +26,11 @@ SERIES = (
     "#44aa99",
     "#8c6d46",
 )
-GREYS = ("#000000", "#8c8c8c", "#4d4d4d", "#b3b3b3")
+GREYS = ("#000000", "#949494", "#454545", "#bdbdbd", "#6b6b6b")
 TRUST = dict(zip((word for _, word in READINGS), ("#e0684b", "#f5c26b", "#a6d3e8", "#4f9fcf")))
 GREY_TRUST = dict(zip(TRUST, ("#ececec", "#cfcfcf", "#a8a8a8", "#808080")))
 RAMP = ("#14213d", "#1d4e89", "#2a8fbd", "#7fcdbb", "#e3f2c1", "#fffdf0")
-ALERT = "#d1432c"
+ALERT, SELECTED = "#d1432c", "#f2b705"
 
 
 @dataclass(frozen=True)

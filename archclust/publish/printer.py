@@ -32,7 +32,6 @@ from ..model.project import Page
 
 FONT = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
 POINTS_IN_MM = 72 / 25.4
-HEADING_SCALE = 1.3
 SETTINGS: Any = {
     "pdf.fonttype": 42,
     "svg.fonttype": "none",
@@ -65,7 +64,7 @@ class Paper:
 
     def put_picture(self, picture: Picture, left: float = 0, top: float = 0) -> None:
         view = picture.view
-        self.put(picture.inside, left, top, Bbox([[view.left, view.bottom], [view.right, view.top]]))
+        self.put(picture.inside, left, top, Bbox.from_extents(view.left, view.top, view.right, view.bottom))
         self.put(picture.outside, left, top)
 
     def figure(self) -> Figure:
@@ -117,7 +116,7 @@ def _artist(layer: Layer, to_page: Any, style: Style) -> Any:
             }
             return Polygon(
                 np.column_stack([layer.x, layer.y]),
-                closed=False,
+                closed=bool(layer.x[0] == layer.x[-1] and layer.y[0] == layer.y[-1]),
                 ls="--" if layer.dashed else "-",
                 transform=to_page,
                 **look,
@@ -146,10 +145,10 @@ def _artist(layer: Layer, to_page: Any, style: Style) -> Any:
                 transform=to_page,
             )
         case Text() if layer.text:
-            size = style.em * (HEADING_SCALE if layer.heading else 1)
+            size = style.em * layer.scale
             x, y = (layer.x + BASELINE * size, layer.y) if layer.upright else (layer.x, layer.y + BASELINE * size)
             text = "".join(letter if letter.isprintable() else " " for letter in layer.text)
-            look = {"size": size, "weight": "bold" if layer.heading else "normal", "ha": layer.align, "va": "baseline"}
+            look = {"size": size, "weight": "bold" if layer.bold else "normal", "ha": layer.align, "va": "baseline"}
             return Lettering(
                 x,
                 y,
@@ -162,9 +161,8 @@ def _artist(layer: Layer, to_page: Any, style: Style) -> Any:
                 **look,
             )
         case Image():
-            left, top, right, bottom = layer.corners
             image = BboxImage(
-                TransformedBbox(Bbox([[left, bottom], [right, top]]), to_page), interpolation="nearest", origin="upper"
+                TransformedBbox(Bbox.from_extents(*layer.corners), to_page), interpolation="nearest", origin="upper"
             )
             image.set_data(layer.pixels)
             return image

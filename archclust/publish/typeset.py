@@ -11,10 +11,11 @@ from ..figures.layout import compose, viewport
 from ..figures.scene import Scene
 from ..figures.style import Style, cell_colour
 from .figures import grown_height
-from .printer import HEADING_SCALE, POINTS_IN_MM, Paper
+from .printer import POINTS_IN_MM, Paper
 
 WIDTH, HEIGHT, MARGIN = 210 * POINTS_IN_MM, 297 * POINTS_IN_MM, 18 * POINTS_IN_MM
 MEASURE, DEPTH = WIDTH - 2 * MARGIN, HEIGHT - 2 * MARGIN
+HEADING_SCALE = 1.3
 MOST_ROWS, MOST_COLUMNS = 80, 45
 
 
@@ -28,7 +29,9 @@ class Document:
         self.y += self.leading
         for line in self._wrapped(text, MEASURE / HEADING_SCALE / 1.15):
             self._need(2 * self.leading + max(kept_with, 4 * self.leading))
-            self._put(Text(MARGIN, self.y + self.leading / 2, line, self.style.ink, "left", heading=True))
+            self._put(
+                Text(MARGIN, self.y + self.leading / 2, line, self.style.ink, "left", scale=HEADING_SCALE, bold=True)
+            )
             self.y += 1.6 * self.leading
 
     def paragraph(self, text: str, soft: bool = False) -> None:
@@ -63,9 +66,11 @@ class Document:
         cut = len(table) > len(rows) or len(table.fields) > len(fields)
         self._need((min(len(rows), 12) + 6) * self.leading)
         self.paragraph(f"{caption} {table.note}{' The workbook has the rest.' * cut}", soft=True)
-        start = 1
+        start, tops = 1, [*(field.header.split("\n")[0] for field in fields), None]
         while start < len(fields):
             stop = start + max(1, int((np.cumsum(widths[start:]) <= MEASURE - widths[0]).sum()))
+            whole = [end for end in range(start + 1, stop + 1) if tops[end - 1] != tops[end]]
+            stop = max(whole, default=stop)  # the columns of one cluster stay together
             self._grid([fields[0], *fields[start:stop]], [widths[0], *widths[start:stop]], rows)
             start = stop
 

@@ -121,7 +121,9 @@ def join(link: Link) -> None:
     path, ids = file_to_open(link.window, link.preferences, "Join a find catalogue"), link.project.table.ids
 
     def best_sheet(_: object) -> list[list[str]]:
-        sheets = ([[as_text(cell) for cell in row] for row in sheet.grid] for sheet in read_sheets(path))
+        sheets = (
+            [[as_text(cell) for cell in row] for row in sheet.grid] for sheet in read_sheets(path, by_spaces=False)
+        )
         return combining.likeliest_catalogue(sheets, ids)
 
     _prepare(link, "Join a catalogue", combining.join, path.stem, wait_for(link.window, "Reading", best_sheet))

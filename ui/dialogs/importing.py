@@ -179,9 +179,10 @@ class ImportDialog(QDialog):
         self.fill_down.setChecked(bool(plans) and all(plan.fill_down for plan in plans))
 
     def _offer(self, chooser: Chooser, options: dict[Any, str], present: set[Any]) -> None:
-        chooser.offer(options, *present) if len(present) == 1 else chooser.offer(
-            {KEEP: "various" * bool(present)} | options
-        )
+        if len(present) == 1:
+            chooser.offer(options, *present)
+        else:
+            chooser.offer({KEEP: "various" * bool(present)} | options, KEEP)
 
     def _rows(self) -> list[int]:
         return self.grid.selected()[0].tolist()

@@ -33,6 +33,7 @@ class SheetModel(GridModel):
 
     def look(self, row: int, column: int) -> Look:
         text, kind = as_text(self.view.cells[row, column]), self.view.kinds[row, column]
+        text = f"{value:.8g}" if type(value := self.view.cells[row, column]) is float and value % 1 else text
         plan = self.layout.columns[column] if self.layout else None
         if not self.layout or not plan:
             return Look(text, right=kind >= Kind.RESULT)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QListWidget, QSizePolicy
 from archclust.analysis.findings import all_notes
 from archclust.controller.computing import CANCELLED
 from archclust.figures.style import ALERT
+from archclust.model.chemistry import pretty
 from archclust.model.messages import Note
 
 from ..link import Link
@@ -36,7 +37,7 @@ class NotesPanel(Pane):
         if notes != self.notes:
             self.notes = notes
             self.list.clear()
-            self.list.addItems([note.text for note in notes])
+            self.list.addItems([pretty(note.text) if note.variable else note.text for note in notes])
             for place, note in enumerate(notes):
                 self.list.item(place).setToolTip(
                     tip(note.text + "\nClick to go there." * bool(note.keys or note.variable))

@@ -1,12 +1,12 @@
 """A part of the side panel, which folds away under its title."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ..link import Link
 from ..pane import Pane
 from ..theme import icon
-from ..widgets import column, quiet_button, row
+from ..widgets import column, fill, quiet_button, row
 
 
 class Section(Pane):
@@ -22,7 +22,8 @@ class Section(Pane):
 
     def build(self, *parts: QWidget, beside: QWidget | None = None) -> None:
         self.body = column(*parts, gap=0.3)
-        self.stack(row(self.head, None, *([beside] if beside else [])), self.body, gap=0.1)
+        title = row(self.head, None, *([beside] if beside else []))
+        fill(QVBoxLayout(self), title, self.body, None, gap=0.1, grows=self.body)
         self._fold(bool(self.link.preferences.value(f"folded/{self.title}", False, bool)))
 
     def _fold(self, folded: bool) -> None:

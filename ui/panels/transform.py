@@ -75,10 +75,10 @@ class TransformPanel(Section):
         self.about.setText(_about(self.chosen))
         titles = [f"{number}. {TRANSFORMS[name].title}" for number, name in enumerate(self.chosen, 1)]
         if titles != [self.steps.item(place).text() for place in range(self.steps.count())]:
-            current = self.steps.currentRow()
+            current = self.steps.currentRow() if len(titles) == self.steps.count() else len(titles) - 1
             self.steps.clear()
             self.steps.addItems(titles)
-            self.steps.setCurrentRow(min(current, len(titles) - 1) if current >= 0 else len(titles) - 1)
+            self.steps.setCurrentRow(current)
         self._enable_tools()
         if "alr" in self.chosen:
             names = [

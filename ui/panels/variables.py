@@ -14,7 +14,7 @@ from ..views.painting import qcolour
 from ..widgets import quiet_button, row, tip
 from .section import Section
 
-MOST_LINES = 5
+MOST_LINES = 6
 
 
 class VariablesPanel(Section):
@@ -62,13 +62,12 @@ class VariablesPanel(Section):
         self.names, titles = names, [pretty(name) for name in names]
         self.list.clear()
         self.list.addItems(titles)
-        usual = sorted(titles, key=len)[: max(1, len(titles) * 9 // 10)]
-        across = max(1, int(em(18.4) // (screen_style().widest(usual, 16) + em(2.2))))
+        across = max(1, int(em(18.4) // (screen_style().widest(titles, 16) + em(2.4))))
         size = QSize(em(18.4) // across, em(1.55))
         self.list.setGridSize(size)
         for place in range(len(names)):
             self.list.item(place).setSizeHint(size)
-        self.list.setFixedHeight(min(-(-len(names) // across), MOST_LINES) * size.height() + em(0.4))
+        self.list.setFixedHeight(min(-(-len(names) // across), MOST_LINES) * size.height() + em(0.3))
 
     def _tick(self, names: list[str], used: bool) -> None:
         self._shown = None

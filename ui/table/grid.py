@@ -19,10 +19,10 @@ from PySide6.QtWidgets import (
 )
 
 from archclust.figures.scene import Key
-from archclust.figures.style import mix, translucent
+from archclust.figures.style import SELECTED, mix, translucent
 from archclust.model.arrays import Ints
 
-from ..theme import SELECTED, em, screen_style
+from ..theme import em, screen_style
 from ..views.painting import qcolour, swatch
 from ..widgets import tip
 

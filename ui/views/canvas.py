@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 from archclust.figures.layers import Curve
 from archclust.figures.layout import compose, viewport
 from archclust.figures.scene import Scene, Span, Viewport, Zoom
-from archclust.figures.style import translucent
+from archclust.figures.style import SELECTED, translucent
 from archclust.model.arrays import Floats
 
 from ..link import Link, selection_mode
-from ..theme import SELECTED, em, screen_style
+from ..theme import em, screen_style
 from ..widgets import tip
 from .painting import paint, paint_picture, qcolour
 

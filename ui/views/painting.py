@@ -56,10 +56,22 @@ def qcolour(colour: str) -> QColor:
     return QColor(f"#{colour[7:]}{colour[1:7]}")
 
 
+@lru_cache(256)
 def swatch(key: Key, style: Style) -> QPixmap:
-    return _sprite(
-        key.colour, key.symbol or 0, 0.8 * style.em, False, style, QApplication.primaryScreen().devicePixelRatio()
-    )
+    """A class's symbol, in a square of the same size for all."""
+    ratio, side = QApplication.primaryScreen().devicePixelRatio(), round(1.3 * style.em)
+    pixmap = _blank(round(side * ratio), ratio)
+    with QPainter(pixmap) as painter:
+        middle = np.array([side / 2])
+        paint(painter, [Points(middle, middle, key.colour, key.symbol or 0, 0.8 * style.em)], style)
+    return pixmap
+
+
+def _blank(side: int, ratio: float) -> QPixmap:
+    pixmap = QPixmap(side, side)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap
 
 
 def _pen(colour: str, width: float, dashed: bool = False) -> QPen:
@@ -112,9 +124,7 @@ def _points(painter: QPainter, layer: Points, style: Style) -> None:
 def _sprite(colour: str, symbol: int, size: float, hollow: bool, style: Style, ratio: float) -> QPixmap:
     outline = np.vstack([SYMBOLS[symbol], SYMBOLS[symbol][:1]]) * size
     side = 2 * ceil((np.abs(outline).max() + style.line) * ratio)
-    sprite = QPixmap(side, side)
-    sprite.setDevicePixelRatio(ratio)
-    sprite.fill(Qt.GlobalColor.transparent)
+    sprite = _blank(side, ratio)
     face, edge, width = (style.paper, colour, 1.3) if hollow else (colour, style.paper, 0.5 * (size > 0.4 * style.em))
     with QPainter(sprite) as painter:
         x, y = (outline + side / ratio / 2).T
@@ -129,6 +139,7 @@ def _text(painter: QPainter, layer: Text, style: Style) -> None:
     painter.save()
     painter.translate(round(float(layer.x)), round(float(layer.y)))
     painter.rotate(-90 * layer.upright)
+    painter.scale(layer.scale, layer.scale)
     painter.setPen(qcolour(layer.colour))
     painter.drawText(start, layer.text)
     painter.restore()

@@ -64,7 +64,9 @@ def confusion(results: Results) -> ResultTable | None:
     if not found or not found.discriminant:
         return None
     counts, names = found.discriminant.confusion, [found.groups[label - 1] for label in found.discriminated]
-    fields = [Field(f"To\n{name}", np.where(row > 0, row, np.nan), 0, "flag") for name, row in zip(names, counts.T)]
+    wrong = (counts > 0) & ~np.eye(len(names), dtype=bool)
+    shown = zip(names, np.where(counts > 0, counts, np.nan).T, wrong.T)
+    fields = [Field(f"To\n{name}", own, 0, "flag", flagged) for name, own, flagged in shown]
     right = Field("Right\n%", 100 * np.diag(counts) / counts.sum(axis=1), 0, "reliability")
     note = f"Each object left out in turn: {np.trace(counts) / counts.sum():.1%} return to their own group."
     return ResultTable(

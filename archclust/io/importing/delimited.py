@@ -15,12 +15,12 @@ SEPARATORS = "\t;,|"
 _SAMPLE_LINES = 200
 
 
-def sheet_from_text(text: str, name: str = "") -> Sheet:
+def sheet_from_text(text: str, name: str = "", separators: str = SEPARATORS + " ") -> Sheet:
     text = text.removeprefix("\ufeff")
     if re.match(r"\s*<(?:\?xml|!doctype|html|table)", text, re.IGNORECASE):
         raise ArchClustError("This is a web page or XML. Open it in a spreadsheet and save it as .xlsx or .csv.")
     declared = re.match(r'"?sep=([^\r\n"])"?[\r\n]', text, re.IGNORECASE)
-    separator = declared[1] if declared else _separator(text)
+    separator = declared[1] if declared else _separator(text, separators)
     rows = _split(text, separator)
     if declared:
         rows[0] = []
@@ -32,7 +32,7 @@ def sheet_from_text(text: str, name: str = "") -> Sheet:
     return Sheet(name, grid, separator, tuple(map(len, rows)))
 
 
-def _separator(text: str) -> str:
+def _separator(text: str, separators: str) -> str:
     """The one that sets most numbers free. Spaces also stand inside names, so they must do far better."""
     lines = list(islice(io.StringIO(text[:500_000], newline=None), _SAMPLE_LINES))
 
@@ -43,7 +43,7 @@ def _separator(text: str) -> str:
             return numbers / 3, 0
         return numbers, sum(separator in line for line in lines)
 
-    return max(SEPARATORS + " ", key=merit)
+    return max(separators, key=merit)
 
 
 def _split(text: str, separator: str) -> list[list[str]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ...model.messages import ArchClustError, listing
-from .delimited import sheet_from_text
+from .delimited import SEPARATORS, sheet_from_text
 from .header_rows import most_analytes
 from .sheet import TOO_LARGE, Kind, Sheet
 from .workbook import COMPOUND, ZIP, read_workbook
@@ -15,11 +15,11 @@ from .workbook import COMPOUND, ZIP, read_workbook
 MAX_FILE_BYTES = 400_000_000
 
 
-def read_sheets(path: str | Path) -> list[Sheet]:
+def read_sheets(path: str | Path, by_spaces: bool = True) -> list[Sheet]:
     """The content decides the format, as instruments often write text under the name .xls."""
     path = Path(path)
     data = _content(path)
-    return read_workbook(data) if data.startswith((ZIP, COMPOUND)) else [_text_sheet(data, path)]
+    return read_workbook(data) if data.startswith((ZIP, COMPOUND)) else [_text_sheet(data, path, by_spaces)]
 
 
 def choose_sheet(sheets: Sequence[Sheet], name: str | None = None) -> Sheet:
@@ -61,13 +61,13 @@ def _content(path: Path) -> bytes:
     return data
 
 
-def _text_sheet(data: bytes, path: Path) -> Sheet:
+def _text_sheet(data: bytes, path: Path, by_spaces: bool) -> Sheet:
     from charset_normalizer import from_bytes
 
     decoded = from_bytes(data).best()
     if decoded is None:
         raise ArchClustError(f"“{path.name}” is neither a workbook nor text. Save the table as .xlsx or .csv.")
-    sheet = sheet_from_text(str(decoded), path.stem)
+    sheet = sheet_from_text(str(decoded), path.stem, SEPARATORS + " " * by_spaces)
     if decoded.encoding.startswith(("utf", "ascii")):
         return sheet
     remark = f"The text was read as {decoded.encoding}. If accented letters look wrong, save the file as CSV UTF-8."

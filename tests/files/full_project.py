@@ -1,0 +1,45 @@
+"""A project that uses every part of the format. Run as a module, it writes the fixture of the present version."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from archclust.analysis.compare import COMPARISON
+from archclust.analysis.results import analyse, analyse_fully
+from archclust.analysis.sensitivity import SENSITIVITY
+from archclust.analysis.work import Cache
+from archclust.engine.watch import Watch
+from archclust.io.examples import open_example
+from archclust.io.project_file import VERSION, save_project
+from archclust.model import edits, groups, table_edits
+from archclust.model.project import MembershipRecipe, Page, Pin
+
+FIXTURES = Path(__file__).with_name("projects")
+
+
+def full_project():
+    project, cache = open_example("protein"), Cache()
+    project = table_edits.set_cells(project, np.array([0, 1]), {"Fish": ["<0.5", ""], "Country": ["Shqipëria", "=Ω"]})
+    project = edits.tick_objects(edits.tick_variables(project, ["Eggs"], False), [23], False)
+    project = edits.set_groups(
+        project, groups.recolour(groups.from_members({"A": range(10), "B": range(10, 20)}), "A", "#123456")
+    )
+    project = edits.mark_unknown(project, [24], True).with_view(hulls=True, elements=("Fish", "Milk/Cereals"))
+    project = replace(
+        project, pin=Pin("Earlier", (0, 1), (1, 2)), page=Page(width=85.0), membership=MembershipRecipe(("clr",), 2)
+    )
+    project = project.with_recipe(
+        transform=("closure", "clr"), k=4, replicates=20, max_k=4, seed=7, grid_methods=("ward",)
+    )
+    work = analyse_fully(project, cache, Watch(), stability=True).work
+    work.get(COMPARISON)
+    work.get(SENSITIVITY)
+    project = edits.add_analysis(project, "Part", frozenset(range(20))).with_recipe(method="gaussian", k=2)
+    analyse(project, cache)
+    return replace(project, current=0), cache
+
+
+if __name__ == "__main__":
+    FIXTURES.mkdir(exist_ok=True)
+    save_project(*full_project(), FIXTURES / f"version-{VERSION}.archclust")

@@ -1,0 +1,94 @@
+import pandas as pd
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from archclust.model.cells import Status
+from archclust.model.table import Role
+from tests.window.user import CTRL, SHIFT
+
+TABLE = "Run 7\nSample,Rb,Sr,Density,Hardness\na,1,5,2.1,6\nb,2,n.d.,2.4,5\nc,3,7,2.2,7\nBHVO-2,9,389,3.0,6\n"
+
+
+def test_nd_must_be_answered_and_every_guess_can_be_overridden(user):
+    def work(dialog):
+        assert not user.find(QAbstractButton, "Import", dialog).isEnabled()
+        user.choose("“n.d.” means", "not detected (below the limit)", dialog)
+        user.click_header(dialog.grid, 3)
+        user.click_header(dialog.grid, 4, SHIFT)
+        user.choose("Selected columns are", "Measurement", dialog)
+        user.click_header(dialog.grid, 1)
+        user.click_header(dialog.grid, 2, CTRL)
+        user.choose("in", "ppm", dialog)
+        user.click_cell(dialog.grid, 5, 0)
+        user.click("Ignored", dialog)
+        assert "row 6" in dialog.report.toPlainText()
+        assert len({dialog.model.look(*cell).background for cell in ((0, 0), (1, 0), (2, 0), (2, 1))}) == 4
+        user.click("Import", dialog)
+
+    user.open(user.write("a.csv", TABLE), work)
+    table = user.project.table
+    assert [(c.name, c.unit) for c in table.having(Role.MEASUREMENT)] == [
+        ("Rb", "ppm"),
+        ("Sr", "ppm"),
+        ("Density", ""),
+        ("Hardness", ""),
+    ]
+    assert list(table.ids) == ["a", "b", "c"] and table.column("Sr").status[1] == Status.BELOW_DETECTION
+
+
+def test_an_ambiguous_decimal_mark_is_asked_for(user):
+    def work(dialog):
+        assert "cell B2" in dialog.verdict.text()
+        user.choose("Decimal mark", "Comma: 1,5", dialog)
+        user.click("Import", dialog)
+
+    user.open(user.write("a.csv", "Sample;Rb;Sr\na;1,234;5\nb;2,345;6\nc;3,456;8\n"), work)
+    assert user.project.table.column("Rb").values[0] == 1.234
+
+
+def test_another_sheet_turned_on_its_side(user):
+    with pd.ExcelWriter(user.folder / "a.xlsx") as book:
+        pd.DataFrame({"Sample": list("abcd"), "Rb": [1, 2, 3, 4], "Sr": [4, 3, 1, 2]}).to_excel(
+            book, sheet_name="Data", index=False
+        )
+        sizes = pd.DataFrame({"Measure": ["length", "width"], "p": [1, 2], "q": [3, 5], "r": [6, 4]})
+        sizes.to_excel(book, sheet_name="Sizes", index=False)
+
+    def work(dialog):
+        user.choose("Sheet", "Sizes", dialog)
+        user.click("Objects are in columns", dialog)
+        user.click("Import", dialog)
+
+    user.open(user.folder / "a.xlsx", work)
+    assert list(user.results.names) == ["p", "q", "r"] and user.results.prepared.measured.names == ("length", "width")
+
+
+def test_cells_pasted_into_the_empty_window_become_an_unsaved_table(user):
+    QApplication.clipboard().setText("Sample\tRb\tSr\n007\t1\t5\nNA\t2\t6\nc\t9\t1\n")
+    user.will("Import")
+    user.press(Qt.Key.Key_V, CTRL)
+    assert list(user.results.names) == ["007", "NA", "c"] and user.window.isWindowModified()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("empty.csv", b"", "is empty"),
+        ("blank.csv", b",,\n,,\n", "is empty"),
+        ("corrupt.xlsx", b"PK\x03\x04 not a workbook", "damaged"),
+        ("corrupt.archclust", b"PK\x03\x04 not a project", "damaged"),
+    ],
+)
+def test_a_bad_file_gets_a_message_and_the_open_project_stays(pottery, name, content, words):
+    (pottery.folder / name).write_bytes(content)
+    before = pottery.project
+    pottery.open(pottery.folder / name, "OK")
+    assert words in pottery.messages[-1] and pottery.project is before
+
+
+def test_two_objects_are_shown_with_what_to_do(user):
+    user.open(user.write("a.csv", "Sample,Rb,Sr\na,1,5\nb,2,6\n"))
+    assert "at least 3 objects" in user.link.computing.refusal
+    user.tab("Data")
+    assert user.editor.model().rowCount() == 2

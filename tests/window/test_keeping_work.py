@@ -1,0 +1,98 @@
+import shutil
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from archclust.controller import computing
+from archclust.io.project_file import open_project
+from tests.window.user import CTRL
+from ui.autosave import offer_recovery
+from ui.dialogs.manual import PAGES
+from ui.errors import ErrorReporter
+
+
+@pytest.fixture
+def edited(pottery):
+    pottery.enter("Number of clusters", "5")
+    pottery.file = pottery.folder / "work.archclust"
+    return pottery
+
+
+def autosave(user):
+    user.window.autosave.save()
+    user.qtbot.waitUntil(lambda: not user.window.autosave.is_busy)
+    return user.window.autosave.path
+
+
+def test_closing_asks_about_unsaved_changes(edited):
+    edited.will("Cancel")
+    assert not edited.window.close() and edited.project.recipe.k == 5
+    edited.will("Save")
+    assert edited.window.close() and open_project(edited.file)[0].recipe.k == 5
+
+
+def test_a_cancelled_or_failed_save_keeps_the_project_open(edited):
+    edited.file = None
+    edited.will("Save")
+    edited.example("Protein")
+    edited.file = edited.folder / "gone" / "work.archclust"
+    edited.will("Save", "OK")
+    edited.example("Protein")
+    assert edited.project.recipe.k == 5 and edited.window.isWindowModified()
+
+
+def test_a_project_changed_on_disk_is_not_overwritten_unasked(edited):
+    path = edited.file
+    edited.press(Qt.Key.Key_S, CTRL)
+    path.write_bytes(b"a colleague's work")
+    edited.file = edited.folder / "mine.archclust"
+    edited.will("Save under another name…")
+    edited.press(Qt.Key.Key_S, CTRL)
+    assert path.read_bytes() == b"a colleague's work" and open_project(edited.file)[0].recipe.k == 5
+
+
+def test_work_is_recovered_after_a_crash(edited):
+    copy = autosave(edited)
+    edited.window.run(offer_recovery)  # its owner is alive, so nothing is offered
+    shutil.copy(copy, copy.with_stem("crashed"))
+    edited.window.show_welcome()
+    assert not copy.exists()
+    edited.will("Later", "Recover it")
+    edited.window.run(offer_recovery)
+    edited.window.run(offer_recovery)
+    edited.settle()
+    assert edited.project.recipe.k == 5 and edited.window.isWindowModified() and edited.window.autosave.path.exists()
+
+
+def test_the_autosave_goes_once_the_work_is_saved(edited):
+    assert autosave(edited).exists()
+    edited.press(Qt.Key.Key_S, CTRL)
+    assert not edited.window.autosave.path.exists()
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_error_gives_one_dialog_and_a_log_and_the_work_can_be_saved(edited, monkeypatch):
+    log = edited.folder / "errors.log"
+    monkeypatch.setattr(sys, "excepthook", ErrorReporter(edited.window, log))
+    monkeypatch.setattr(computing, "analyse", lambda *_: 1 / 0)
+    edited.will("OK")
+    edited.enter("Number of clusters", "4")
+    edited.enter("Number of clusters", "6")
+    edited.qtbot.waitUntil(lambda: not edited.answers and not QApplication.activeModalWidget())
+    edited.settle()
+    assert len(edited.messages) == 1 and "ZeroDivisionError" in log.read_text()
+    edited.press(Qt.Key.Key_S, CTRL)
+    assert open_project(edited.file)[0].recipe.k == 6
+
+
+def test_f1_opens_the_manual_at_the_page_for_the_tab(pottery):
+    pottery.tab("Stability")
+    pottery.press(Qt.Key.Key_F1)
+    manual = pottery.window.manual
+    assert manual.contents.currentItem().text() == "Reading stability"
+    for name in PAGES:
+        manual.open_page(name)
+        assert len(manual.page.toPlainText()) > 500, name
+    manual.close()
