@@ -4,6 +4,7 @@ launch.py [FILE]             start the program
 launch.py cli ...            run archclust-cli
 launch.py test [ARGUMENTS]   run the tests; the arguments go to pytest
 launch.py lint               check style, types and the direction of imports
+    launch.py build TARGET       build an installer into dist/; `build --help` lists the targets
 """
 
 from __future__ import annotations  # so that an old Python gets as far as being told so
@@ -58,16 +59,21 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < OLDEST_PYTHON:
         raise SetUpError(f"ArchClust needs Python 3.11 or newer, and this is Python {sys.version.split()[0]}.")
     if command not in ("cli", "lint"):
-        provide_qt_libraries(on_x11=command != "test" and uses_x11())
+        provide_qt_libraries(on_x11=command not in ("test", "build") and uses_x11())
     programs = provide_environment(ROOT)
     os.environ["PATH"] = f"{programs}{os.pathsep}{os.environ.get('PATH', '')}"
     if command == "lint":
-        return int(any([subprocess.call([str(programs / name), *options], cwd=ROOT) for name, *options in LINTERS]))
+        statuses = [subprocess.call([str(programs / name), *options], cwd=ROOT) for name, *options in LINTERS]
+        return int(any(statuses))
     python = str(programs / "python")
     if command == "test":
         os.chdir(ROOT)
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         return hand_over([python, "-m", "pytest", *rest])
+    if command == "build":
+        os.chdir(ROOT)
+        pip_install(python, ["uv"], ROOT)
+        return hand_over([python, "-m", "installer.build", *rest])
     if command == "cli":
         return hand_over([python, "-P", "-m", "archclust.cli", *rest])
     return hand_over([python, str(ROOT / "main.py"), *arguments])
@@ -91,15 +97,19 @@ def provide_environment(root: Path) -> Path:
         if not importlib.util.find_spec("ensurepip"):
             install_system_packages([f"python3.{sys.version_info.minor}-venv"])
         run_step([sys.executable, "-m", "venv", "--clear", str(environment)], root, f"{environment} could not be made.")
-    install = ["install", "--quiet", "--disable-pip-version-check", "--only-binary", ":all:"]
+    pip_install(str(python), ["--editable", ".[dev]"], root)
+    stamp.write_text("\n".join(wanted), encoding="utf-8")
+    return programs
+
+
+def pip_install(python: str, requirements: list[str], root: Path) -> None:
+    options = ["--quiet", "--disable-pip-version-check", "--only-binary", ":all:", "--constraint", "installer/pins.txt"]
     run_step(
-        [str(python), "-m", "pip", *install, "--constraint", "installer/pins.txt", "--editable", ".[dev]"],
+        [python, "-m", "pip", "install", *options, *requirements],
         root,
         "The libraries could not be installed. Check the internet connection and the free disk space, and try again.\n"
         "If no version was found for this computer, see the supported systems in docs/installing.md.",
     )
-    stamp.write_text("\n".join(wanted), encoding="utf-8")
-    return programs
 
 
 def provide_qt_libraries(on_x11: bool) -> None:

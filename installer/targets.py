@@ -1,0 +1,37 @@
+"""The systems that an installer is built for, and what every installer says about the program."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from .launch import ROOT
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+VERSION: str = PROJECT["version"]
+FILES = ROOT / "installer" / "files"
+PYTHON_VERSION = "3.13"
+OLDEST_GLIBC = "2.34"  # both are Qt's limits
+OLDEST_MACOS = "14.0"
+
+
+@dataclass(frozen=True)
+class Target:
+    system: str
+    processor: str
+    conda_platform: str
+    wheel_platform: str
+
+    @property
+    def title(self) -> str:
+        return f"ArchClust-{VERSION}-{self.system}-{self.processor}"
+
+    def site_packages(self, python: Path) -> Path:
+        return python / ("Lib" if self.system == "windows" else f"lib/python{PYTHON_VERSION}") / "site-packages"
+
+
+TARGETS = {
+    "linux": Target("linux", "x86_64", "linux-64", f"x86_64-manylinux_{OLDEST_GLIBC.replace('.', '_')}"),
+    "windows": Target("windows", "x86_64", "win-64", "x86_64-pc-windows-msvc"),
+    "macos": Target("macos", "arm64", "osx-arm64", "aarch64-apple-darwin"),
+    "macos-intel": Target("macos", "x86_64", "osx-64", "x86_64-apple-darwin"),
+}
