@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from ..engine.cloud import Band
 from ..engine.partition import Partition
 from ..engine.stability import Stability
@@ -14,6 +16,7 @@ from .clustering import PARTITION, TREE
 from .compare import COMPARISON, Comparison
 from .results import STABILITY
 from .sensitivity import SENSITIVITY, Trial
+from .spaces import items
 from .work import Cache, Stage, Work
 
 WHOLE: tuple[Stage[Any], ...] = (TREE, STABILITY, BASELINE, COMPARISON)
@@ -49,6 +52,7 @@ def restore(project: Project, results: tuple[Saved, ...]) -> Cache:
     cache = Cache()
     for work, saved in zip(_works(project, cache), results):
         if work:
+            _check(saved, work)
             found = [(work, stage, getattr(saved, stage.name)) for stage in WHOLE]
             for at in saved.by_k:
                 at_k = work.at(at.partition.k)
@@ -57,6 +61,26 @@ def restore(project: Project, results: tuple[Saved, ...]) -> Cache:
                 if outcome is not None:
                     cache.keep(stage, owner.key(stage), outcome)
     return cache
+
+
+def _check(saved: Saved, work: Work) -> None:
+    """Compiled loops trust these arrays, so one that does not fit its table must never reach them."""
+    comparison = saved.comparison or Comparison((), (), ())
+    trees = [tree for tree in (saved.tree, comparison.tree, *(at.partition.tree for at in saved.by_k)) if tree]
+    levels = [level for found in (saved.stability, comparison.stability) if found for level in found.levels]
+    partitions = [*(at.partition.labels for at in saved.by_k), *(level.labels for level in levels)]
+    partitions += [labels for entry in comparison.entries for labels in entry.labels]
+    n = len(items(work)[0]) if trees or partitions else 0
+    fits = (
+        all(
+            t.pairs.shape == (n - 1, 2) == (len(t.heights), 2) and 0 <= t.pairs.min() <= t.pairs.max() < n
+            for t in trees
+        )
+        and all(each.shape == (n,) and each.min() == 1 and each.max() == len(np.unique(each)) for each in partitions)
+        and all(at.found.shape[1:] == (n,) and at.found.max() <= at.k == at.labels.max() for at in levels)
+    )
+    if not fits:
+        raise ValueError("the saved results do not fit the table")
 
 
 def _works(project: Project, cache: Cache) -> list[Work | None]:

@@ -130,6 +130,8 @@ class PairGrid(ElementScatter):
             inner = padded(span, -0.08)
             if j < last:
                 marks = ticks(axis, inner, view.width / last / (5 * em))
+                gap = np.diff([view.x(self._along(j, at)) for at, _ in marks]).min(initial=np.inf)
+                marks = marks[:: 1 + int((style.widest([text for _, text in marks], 8) + 0.3 * em) / gap)]
                 yield from (
                     Text(view.x(self._along(j, at)), view.bottom + 0.6 * em, text, style.ink) for at, text in marks
                 )

@@ -21,11 +21,15 @@ def as_text(text: str) -> str:
 
 def delimited(rows: Iterable[Sequence[Any]], separator: str, decimal: str = ".") -> str:
     stream = io.StringIO()
-    csv.writer(stream, delimiter=separator).writerows(
-        [as_text(cell) if isinstance(cell, str) else format_number(float(cell)).replace(".", decimal) for cell in row]
-        for row in rows
-    )
+    csv.writer(stream, delimiter=separator).writerows([_written(cell, decimal) for cell in row] for row in rows)
     return stream.getvalue()
+
+
+def _written(cell: str | float, decimal: str) -> str:
+    if not isinstance(cell, str):
+        return format_number(float(cell)).replace(".", decimal)
+    is_limit = cell.startswith("<") and _NUMBER.fullmatch(cell[1:].strip())
+    return cell.replace(".", decimal) if is_limit else as_text(cell)
 
 
 def table_text(table: ResultTable, separator: str, decimal: str = ".", rows: Iterable[int] | None = None) -> str:

@@ -14,6 +14,10 @@ from .messages import ArchClustError, listing
 MAX_OBJECTS = 100_000
 MAX_CELLS = 10_000_000
 
+# In an exported workbook, where the table is and what its columns are.
+DATA_SHEET, ROLES_SHEET = "Data", "Columns"
+ROLES_HEADER = ("Header in Data", "Name", "Role", "Unit", "Error of", "Ticked")
+
 
 class Role(StrEnum):
     ID = "id"

@@ -85,5 +85,6 @@ def test_the_workbook_reads_back_with_the_roles_that_the_user_gave(project_of, t
     )
     project = table_edits.set_role(preparation.add_ratio(project, "Rb", "Sr"), ["Density"], Role.MEASUREMENT)
     project = table_edits.set_role(project, ["Zr"], Role.AUXILIARY)
+    project = table_edits.set_cells(table_edits.insert_rows(project, 2, 1), np.array([2]), {"Sample": ["bare"]})
     export("workbook", analyse(project), tmp_path / "out.xlsx", Watch())
     assert_same_table(project.table, open_file(tmp_path / "out.xlsx")[0].table)

@@ -123,6 +123,7 @@ def test_every_citation_of_the_catalogue_has_its_reference():
 
 
 def test_a_figure_of_an_earlier_result_is_moved_out_of_the_set(project_of, tmp_path):
-    archclust.analyse(project_of(GAPPY), k=2, stability=5).export(tmp_path / "figures", "figures")
+    (tmp_path / "figures").mkdir()
+    archclust.analyse(project_of(GAPPY), k=2, stability=5).figure("stability", tmp_path / "figures/stability.pdf")
     archclust.analyse(project_of(GAPPY), k=2).export(tmp_path / "figures", "figures")
     assert not (tmp_path / "figures/stability.pdf").exists() and (tmp_path / "figures/earlier/stability.pdf").exists()

@@ -20,12 +20,15 @@ def cli(capsys):
 
 
 def test_read(cli, tmp_path):
-    (tmp_path / "a.csv").write_text("Sample;SIO2(WT%);Total\n007;60,5;99\nNA;<0,5;98\nc;;97\nd;oops;96\n")
+    (tmp_path / "a.csv").write_text("Sample;SIO2(WT%);Rb;Total\n007;60,5;1;99\nNA;<0,5;2;98\nc;;3;97\nd;oops;4;96\n")
     assert cli("read", tmp_path / "a.csv", "--json") == {
         "ids": ["007", "NA", "c", "d"],
-        "variables": [{"name": "SiO2", "header": "SIO2(WT%)", "unit": "wt%"}],
-        "values": [[60.5], [None], [None], [None]],
-        "status": [["measured"], ["below_detection"], ["missing"], ["unreadable"]],
+        "variables": [
+            {"name": "SiO2", "header": "SIO2(WT%)", "unit": "wt%"},
+            {"name": "Rb", "header": "Rb", "unit": ""},
+        ],
+        "values": [[60.5, 1], [None, 2], [None, 3], [None, 4]],
+        "status": [[status, "measured"] for status in ("measured", "below_detection", "missing", "unreadable")],
     }
 
 
@@ -113,7 +116,8 @@ def test_a_refusal_is_one_line_and_status_2(cli, words, cause):
 
 
 def test_it_runs_without_loading_qt():
-    code = f"import sys; from archclust.cli import main; main(['run', {PROTEIN!r}, '--k', '2']); assert 'PySide6' not in sys.modules"
+    code = f"import sys; from archclust.cli import main; main(['run', {PROTEIN!r}, '--k', '2'])"
+    code += "; assert 'PySide6' not in sys.modules"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.startswith(
         "Country\tCluster\n"
     )

@@ -56,7 +56,8 @@ class RandomUser:
     def __init__(self, user):
         self.user, self.window, self.rng = user, user.window, random.Random(SEED)
         rows = (
-            f"s{i},{'ab'[i % 2]},{10 + 9 * (i % 2) + self.rng.random():.2f},0.3,{self.rng.lognormvariate(3, 1):.1f},{i % 7}"
+            f"s{i},{'ab'[i % 2]},{10 + 9 * (i % 2) + self.rng.random():.2f},0.3,"
+            f"{self.rng.lognormvariate(3, 1):.1f},{i % 7}"
             for i in range(24)
         )
         self.table = user.write("table.csv", "Sample,Site,CaO (wt%),CaO error,Rb (ppm),Sr (ppm)\n" + "\n".join(rows))

@@ -31,6 +31,7 @@ TABLES: Mapping[str, Callable[[Results], ResultTable | None]] = {
     "scores": data.scores,
     "loadings": data.loadings,
     "merges": clusters.merges,
+    "columns": data.roles,
     "settings": record.settings,
     "notes": record.notes,
 }

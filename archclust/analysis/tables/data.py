@@ -8,7 +8,7 @@ from ...model.cells import Status, format_number
 from ...model.groups import labels_of
 from ...model.project import CLUSTERS, GROUPS, Project, Source
 from ...model.recipe import Recipe
-from ...model.table import Column, Role
+from ...model.table import DATA_SHEET, ROLES_HEADER, ROLES_SHEET, Column, Role
 from ..categories import categories
 from ..prepare import replace_low
 from ..results import Results
@@ -31,7 +31,14 @@ def reported(results: Results) -> ResultTable:
             reliability = np.full(len(table), np.nan)
             reliability[results.work.scope.rows] = 100 * results.level.reliability
             added.append(Field(header("Reliability %"), reliability, 0, "reliability"))
-    return ResultTable("Data", [*map(_as_reported, table.columns), *added], keys=table.keys)
+    return ResultTable(DATA_SHEET, [*map(_as_reported, table.columns), *added], keys=table.keys)
+
+
+def roles(results: Results) -> ResultTable | None:
+    table, ticked = results.project.table, set(results.recipe.variables(results.project.table))
+    ticks = {c: "yes" if c in ticked else "no" for c in table.having(Role.MEASUREMENT)}
+    rows = [(_header(c), c.name, c.role.value, c.unit, c.error_of, ticks.get(c, "")) for c in table.columns]
+    return None if table.holds_distances else ResultTable(ROLES_SHEET, list(map(Field, ROLES_HEADER, zip(*rows))))
 
 
 def imported(source: Source) -> ResultTable:
@@ -47,7 +54,11 @@ def _as_reported(column: Column) -> Field:
         cells[row] = f"<{format_number(column.values[row]) or 'LOD'}"
     unreadable = column.status == Status.UNREADABLE
     cells[unreadable] = column.texts[unreadable]
-    return Field(with_unit(column.name, column.unit), cells)
+    return Field(_header(column), cells)
+
+
+def _header(column: Column) -> str:
+    return with_unit(column.name, column.unit) if column.role.is_numeric else column.name
 
 
 def with_unit(name: str, unit: str) -> str:

@@ -11,6 +11,7 @@ from .layout import guess_layout
 from .notation import defined_not_detected
 from .plan import Layout, NotDetected
 from .sheet import Kind, Sheet
+from .stated_columns import as_stated
 
 
 def read_table(
@@ -37,6 +38,7 @@ def layout_in(
 ) -> Layout:
     """Another sheet's notes may say what n.d. means."""
     layout = guess_layout(chosen, transposed=transposed, header_rows=header_rows)
+    layout = layout if layout.transposed else as_stated(layout, chosen, sheets)
     return replace(layout, not_detected=defined_not_detected(sheets)) if layout.must_ask_not_detected else layout
 
 
