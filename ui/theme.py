@@ -33,19 +33,15 @@ def apply_theme(name: str) -> None:
     for each in colours[ink]:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(mix(ink, window, 0.4)))
     QApplication.setPalette(palette)
-
-
-def screen_style() -> Style:
-    """The same object for as long as the colours and the font stay the same."""
-    palette = QApplication.palette()
-    return _style(palette.text().color().name(), palette.base().color().name(), QApplication.font().key())
+    screen_style.cache_clear()
 
 
 @cache
-def _style(ink: str, paper: str, font_key: str) -> Style:
-    font = QApplication.font()
+def screen_style() -> Style:
+    """The same object until the theme changes."""
+    palette, font = QApplication.palette(), QApplication.font()
     measure = lru_cache(4096)(QFontMetricsF(font).horizontalAdvance)
-    return Style(QFontInfo(font).pixelSize(), measure, ink, paper)
+    return Style(QFontInfo(font).pixelSize(), measure, palette.text().color().name(), palette.base().color().name())
 
 
 def em(times: float) -> int:

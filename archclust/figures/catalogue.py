@@ -23,6 +23,14 @@ class Figure:
     build: Callable[[Results, Style], Scene]
     caption: str
 
+    @property
+    def names_rows(self) -> bool:
+        return self.build in (Dendrogram, Heatmap)
+
+    @property
+    def names_points(self) -> bool:
+        return self.build in (Biplot, ElementPlot, Ternary, DiscriminantPlot)
+
 
 # fmt: off
 FIGURES: Mapping[str, Figure] = {

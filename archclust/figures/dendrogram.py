@@ -90,7 +90,8 @@ class Dendrogram(Scene):
             yield Boxes(bars[shares < RELIABLE], style.alert)
             yield Text(start + (BAR - 0.4) * em / 2, view.top - 0.8 * em, "Reliability", style.soft, scale=0.9)
         room = min(self.label_room, (view.right + self.label_room + self._labels_start()) / 4)
-        yield from row_labels(view, self.names, view.right + self._labels_start(), room, style)
+        if style.labels:
+            yield from row_labels(view, self.names, view.right + self._labels_start(), room, style)
         if self.handle is not None:
             x = float(np.clip(view.x(self.handle), view.left + 2 * em, view.right - 2.4 * em))
             text = f"K = {self.results.k}"

@@ -60,7 +60,7 @@ class Heatmap(Scene):
         across, down = width - legend - (1.4 + STRIP + BAR) * em, height - (1.4 + STRIP) * em
         side = min(across, down) - self.label_room
         labelled = side >= len(self.order) * self.style.row or (self.style.on_screen and side > 22 * em)
-        self.room = self.label_room + 0.3 * em if labelled else 0
+        self.room = self.label_room + 0.3 * em if labelled and self.style.labels else 0
         side = max(min(across, down) - self.room, em)
         spare = (across - side - self.room) / 2
         return STRIP * em + spare, STRIP * em, self.room + BAR * em + spare, down - side

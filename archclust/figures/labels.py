@@ -53,7 +53,7 @@ def legible(span: Span, size: int, pitch: float, style: Style) -> tuple[Ints, fl
     In print it is all or none. On screen the type shrinks a little, and past that only every few are labelled.
     """
     places, room = visible(span, size), abs(pitch) / (0.98 * style.row)
-    if not style.labels or (room < 1 and not style.on_screen):
+    if room < 1 and not style.on_screen:
         return places[:0], 1
     if room >= SMALLEST_TYPE:
         return places, min(room, 1)

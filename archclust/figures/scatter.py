@@ -14,7 +14,7 @@ from .layers import STAR, Boxes, Curve, Layer, Points, quads
 from .scene import Axis, Key, Pick, Scene, Viewport, padded
 from .style import SELECTED, Style, translucent
 
-MOST_LABELLED = 150
+MOST_LABELLED, MOST_UNKNOWNS_NAMED = 150, 20
 MOST_OUTLINED = 40
 
 
@@ -104,7 +104,7 @@ class Scatter(Scene):
         named = np.flatnonzero(
             seen if project.view.point_labels and seen.sum() <= MOST_LABELLED else seen & self.unknown
         )
-        if len(named) > (MOST_LABELLED if project.view.point_labels else 20) or not self.style.labels:
+        if len(named) > (MOST_LABELLED if project.view.point_labels else MOST_UNKNOWNS_NAMED):
             return
         column = project.table.columns[project.table.names.get(project.view.label_column, 0)]
         for point, row in zip(named, project.table.rows_of(self.keys[named])):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -93,6 +94,7 @@ def symbol(mark: int) -> int:
     return mark % STAR
 
 
+@lru_cache(1024)
 def mix(colour: str, base: str, share: float) -> str:
     return hexadecimal(np.array(_channels(colour)) * share + np.array(_channels(base)) * (1 - share))
 

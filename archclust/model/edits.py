@@ -59,6 +59,11 @@ def add_analysis(project: Project, name: str, subset: frozenset[int] | None) -> 
     return project.with_view(colour_by=CLUSTERS)
 
 
+def turn_to_analysis(project: Project, name: str) -> Project:
+    places = (place for place, analysis in enumerate(project.analyses) if analysis.name == name)
+    return replace(project, current=next(places, project.current))
+
+
 def rename_analysis(project: Project, name: str) -> Project:
     others = tuple(analysis for analysis in project.analyses if analysis is not project.analysis)
     return project.with_analysis(name=_free_analysis_name(others, name))

@@ -78,7 +78,7 @@ class Page:
     dpi: int = 600
     greyscale: bool = False
     legend: bool = True
-    labels: bool = True
+    labels: bool = True  # of the rows of a dendrogram or heatmap
 
 
 @dataclass(frozen=True, eq=False)

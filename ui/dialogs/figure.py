@@ -30,7 +30,7 @@ NUMBERS = {
     "font_size": ("Font size (pt)", 3, 36),
     "dpi": ("PNG and TIFF dpi", 50, 2400),
 }
-SWITCHES = {"legend": "Legend", "labels": "Names of objects", "greyscale": "Greyscale, with symbols"}
+SWITCHES = {"legend": "Legend", "greyscale": "Greyscale, with symbols"}
 
 
 class FigureDialog(QDialog):
@@ -55,6 +55,8 @@ class FigureDialog(QDialog):
             name: Number(least, most, getattr(link.project.page, name)) for name, (_, least, most) in NUMBERS.items()
         }
         self.switches = {name: QCheckBox(text) for name, text in SWITCHES.items()}
+        self.names = QCheckBox("Names of objects")
+        self.names.clicked.connect(self._name_objects)
         self.zoomed = QCheckBox("Only the part zoomed to")
         self.zoomed.setChecked(True)
         self.zoomed.clicked.connect(self._set)
@@ -68,6 +70,7 @@ class FigureDialog(QDialog):
         for name, switch in self.switches.items():
             switch.clicked.connect(lambda _=False, name=name: self._set(**{name: self.switches[name].isChecked()}))
             form.addRow(switch)
+        form.addRow(self.names)
         form.addRow(self.zoomed)
 
         self.preview, self.area, self.measures = (
@@ -76,7 +79,7 @@ class FigureDialog(QDialog):
             label(soft=True, wrap=True),
         )
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.area.setBackgroundRole(QPalette.ColorRole.Midlight)
+        self.area.setBackgroundRole(QPalette.ColorRole.Mid)
         self.area.setWidget(self.preview)
         self.save, self.copy = button("&Save as…", self.saving.emit), button("&Copy", self.copying.emit)
         side = column(settings, self.measures, None, row(self.save, self.copy, button("Close", self.reject)), gap=0.8)
@@ -94,6 +97,11 @@ class FigureDialog(QDialog):
         self.figure = figure
         self._set()
 
+    def _name_objects(self) -> None:
+        if self.figure.names_points:
+            self.link.controller.show(point_labels=self.names.isChecked())
+        self._set(**{"labels": self.names.isChecked()} if self.figure.names_rows else {})
+
     def _set(self, *_: object, **changes: Any) -> None:
         self.link.controller.set_page(**changes)
         page = self.link.project.page
@@ -102,6 +110,8 @@ class FigureDialog(QDialog):
             number.show_quietly(getattr(page, name))
         for name, switch in self.switches.items():
             switch.setChecked(getattr(page, name))
+        self.names.setVisible(self.figure.names_rows or self.figure.names_points)
+        self.names.setChecked(page.labels if self.figure.names_rows else self.link.project.view.point_labels)
         self.zoomed.setVisible(self.figure is self._given[0] and bool(self._given[1]))
         self._timer.start()
 

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 
-from archclust.analysis.prepare import Replaced
 from archclust.analysis.results import Results
 from archclust.figures.colouring import Colouring, colouring
 from archclust.figures.layers import STAR
@@ -145,7 +144,7 @@ class DataModel(LinkedModel):
         if not self._results or self._places[row] < 0 or column.name not in self._variables:
             return ""
         cell, prepared = (self._places[row], self._variables[column.name]), self._results.prepared
-        return "" if prepared.replaced[cell] == Replaced.NO else f"{prepared.measured.values[cell]:.4g}"
+        return f"{prepared.measured.values[cell]:.4g}" if prepared.replaced[cell] else ""
 
     def _arranged(self) -> np.ndarray:
         table = self.table

@@ -106,7 +106,7 @@ class Editor(LinkedGrid):
 
     def _keep_up(self) -> None:
         """Edits name rows by their place, so the editor may never lag behind the table."""
-        if self.isVisible() and self.source.table is not self.link.project.table:
+        if self.source.table is not self.link.project.table:
             self.follow()
 
     def _is_on_tick(self, event: QMouseEvent) -> bool:

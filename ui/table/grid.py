@@ -1,6 +1,7 @@
 """The table view under the editor, the result tables and the import preview.
 
-It paints its own cells and headers, with one call into Python for each, and keeps its first column in sight.
+It keeps its first column in sight, and paints all its cells in one call: each call from Qt into Python must wait
+for the interpreter's lock, which busy workers also want.
 """
 
 from typing import Any, NamedTuple
@@ -12,14 +13,12 @@ from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
     QStyle,
-    QStyledItemDelegate,
     QStyleOptionButton,
-    QStyleOptionViewItem,
     QTableView,
 )
 
 from archclust.figures.scene import Key
-from archclust.figures.style import SELECTED, mix, translucent
+from archclust.figures.style import SELECTED, mix
 from archclust.model.arrays import Ints
 
 from ..theme import em, screen_style
@@ -104,7 +103,6 @@ class Grid(QTableView):
         self.side.setMinimumSectionSize(1)
         self.side.setDefaultSectionSize(em(1.7))
         self.side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.setItemDelegate(_Cells(self))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
@@ -175,27 +173,28 @@ class Grid(QTableView):
         self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if self.frozen_width and len(self.source.rows):
-            with QPainter(self.viewport()) as painter:
-                last = self.rowAt(self.viewport().height())
-                for row in range(self.rowAt(0), len(self.source.rows) if last < 0 else last + 1):
-                    index = self.source.index(row, 0)
-                    self.paint_cell(painter, self.visualRect(index), index, self.selectionModel().isSelected(index))
+        blocks, current = self.blocks(), (self.currentIndex().row(), self.currentIndex().column())
+        with QPainter(self.viewport()) as painter:
+            columns = self.top.in_sight()
+            for row, top, height in self.side.in_sight():
+                chosen = [across for down, across in blocks if down.start <= row < down.stop]
+                for column, left, width in columns:
+                    selected = any(across.start <= column < across.stop for across in chosen)
+                    self._paint_cell(painter, QRect(left, top, width, height), row, column, selected)
+                    if selected and (row, column) == current:
+                        painter.setPen(qcolour(screen_style().colour(0)))
+                        painter.drawRect(left, top, width - 2, height - 2)
 
-    def paint_cell(self, painter: QPainter, rect: QRect, index: QModelIndex, selected: bool) -> None:
-        style, row = screen_style(), index.row()
-        look = self.source.look(row, index.column())
+    def _paint_cell(self, painter: QPainter, rect: QRect, row: int, column: int, selected: bool) -> None:
+        style, look = screen_style(), self.source.look(row, column)
         painter.fillRect(rect, qcolour(style.faint))
-        rect = rect.adjusted(0, 0, -1, -1)
-        painter.fillRect(rect, qcolour(look.background or style.paper))
-        if selected:
-            painter.fillRect(rect, qcolour(translucent(style.colour(0), 0.28)))
-        elif self.source.is_linked(row) and not look.background:
-            painter.fillRect(rect, qcolour(translucent(SELECTED, 0.25)))
-        if selected and index == self.currentIndex():
-            painter.setPen(qcolour(style.colour(0)))
-            painter.drawRect(rect.adjusted(0, 0, -1, -1))
+        rect.adjust(0, 0, -1, -1)
+        background = look.background or (
+            mix(SELECTED, style.paper, 0.25) if self.source.is_linked(row) else style.paper
+        )
+        painter.fillRect(
+            rect, qcolour(mix(style.colour(0), look.background or style.paper, 0.28) if selected else background)
+        )
         rect.adjust(em(0.4), 0, -em(0.4), 0)
         if look.tick is not None:
             box = QStyleOptionButton()
@@ -210,18 +209,6 @@ class Grid(QTableView):
         painter.drawText(rect, RIGHT if look.right else LEFT, style.shortened(look.text, rect.width()))
 
 
-class _Cells(QStyledItemDelegate):
-    def __init__(self, grid: Grid) -> None:
-        super().__init__(grid)
-        self.grid = grid
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Any) -> None:
-        self.grid.paint_cell(painter, option.rect, index, bool(option.state & QStyle.StateFlag.State_Selected))
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Any) -> QSize:
-        return QSize(round(screen_style().measure(index.data())) + em(3), em(1.7))
-
-
 class _Header(QHeaderView):
     def __init__(self, grid: Grid, orientation: Qt.Orientation) -> None:
         super().__init__(orientation, grid)
@@ -231,7 +218,7 @@ class _Header(QHeaderView):
     def sizeHint(self) -> QSize:
         return QSize(self.thickness, self.thickness)
 
-    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+    def _paint_section(self, painter: QPainter, rect: QRect, section: int) -> None:
         style, source = screen_style(), self.grid.source
         key = Key("") if self.is_top else source.row_heading(section)
         look = source.heading(section) if self.is_top else Look(key.text)
@@ -249,11 +236,20 @@ class _Header(QHeaderView):
         text = "\n".join(style.shortened(line, rect.width()) for line in look.text.split("\n")[:2])
         painter.drawText(rect, RIGHT if look.right else LEFT, text)
 
+    def in_sight(self) -> list[tuple[int, int, int]]:
+        """Each section with its start and size. A frozen one comes last, to lie over the others."""
+        area = self.grid.viewport()
+        first, last = self.logicalIndexAt(0), self.logicalIndexAt(area.width() if self.is_top else area.height())
+        sections = range(first, self.count() if last < 0 else last + 1) if first >= 0 else ()
+        found = [(section, self.sectionViewportPosition(section), self.sectionSize(section)) for section in sections]
+        return found + [(0, 0, self.grid.frozen_width)] * bool(self.is_top and self.grid.frozen_width)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if self.is_top and self.grid.frozen_width:
-            with QPainter(self.viewport()) as painter:
-                self.paintSection(painter, QRect(0, 0, self.grid.frozen_width, self.height()), 0)
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(self.rect(), qcolour(screen_style().paper))
+            for section, start, size in self.in_sight():
+                rect = QRect(start, 0, size, self.height()) if self.is_top else QRect(0, start, self.width(), size)
+                self._paint_section(painter, rect, section)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if not self.is_top or event.position().x() >= self.grid.frozen_width:

@@ -36,6 +36,10 @@ class ElementsPage(Pane):
             controls.append(row(named(title, above), label("÷"), below, gap=0.2))
         if figure != "ternary":
             controls.append(self.view_check("Log axes", "log_axes"))
+        if figure != "pairs":
+            controls.append(
+                self.view_check("Labels", "point_labels", "Name the objects, once 150 or fewer are in sight")
+            )
         outlines = OUTLINES if figure != "ternary" else {"hull": OUTLINES["hull"], "none": OUTLINES["none"]}
         about = "The variables on which the classes in colour overlap least"
         best = self.command(
