@@ -23,6 +23,7 @@ from .rules import MOST_IN_CONSENSUS, size_limit
 from .work import Stage, Work, fields
 
 COMPARED_REPLICATES = 30
+REPLICATES_WITHOUT_CONSENSUS = 4  # a table too large for one takes seconds for each replicate of each recipe
 SHORT_TITLES = {"clr": "clr", "alr": "alr", "ilr": "ilr", "proportions": "Proportions"}
 
 
@@ -99,12 +100,14 @@ def _comparison(work: Work) -> Comparison:
     if work.table.holds_distances or recipe.subject != "objects":
         raise ArchClustError("Recipes can be compared only when objects are clustered on their measurements.")
     grid = list(product(recipe.grid_transforms, (name for name in recipe.grid_methods if name != "consensus")))
+    too_large = size_limit(len(work.scope.rows), MOST_IN_CONSENSUS)
+    most = COMPARED_REPLICATES if len(work.scope.rows) <= MOST_IN_CONSENSUS else REPLICATES_WITHOUT_CONSENSUS
     entries, studies, skipped = [], [], []
     for done, (transform, method) in enumerate(grid):
         work.watch.report("Comparing recipes", done / len(grid))
         try:
             variant = work.variant(grid_recipe(work.project, transform, method))
-            found = Resampler.of(variant).stability(min(recipe.replicates, COMPARED_REPLICATES))
+            found = Resampler.of(variant).stability(min(recipe.replicates, most))
         except ArchClustError as refusal:
             skipped.append(f"{transform_title(transform)} · {METHODS[method].title}: {refusal}")
             continue
@@ -115,7 +118,7 @@ def _comparison(work: Work) -> Comparison:
         studies.append(found)
     if len(entries) < 2:
         raise ArchClustError(" ".join(["A comparison needs two recipes that can run. Add to the grid.", *skipped[:1]]))
-    consensus = (None, None) if size_limit(len(work.scope.rows), MOST_IN_CONSENSUS) else _consensus(studies, work.watch)
+    consensus = (None, None) if too_large else _consensus(studies, work.watch)
     return Comparison(studies[0].ks, tuple(entries), tuple(skipped), *consensus)
 
 

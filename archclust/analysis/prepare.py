@@ -49,6 +49,7 @@ def prepare(table: Table, scope: Scope, recipe: Recipe, watch: Watch, unknowns: 
         replaced[replaced == Replaced.ESTIMATED] = Replaced.NO
     else:
         values = fill_gaps(values, fitted, watch)
+    watch.check()
     measured = Frame(values, names, units, fitted)
     return Prepared(measured, replaced, transform(measured, recipe, table, rows))
 

@@ -164,7 +164,7 @@ METHODS = by_name(
            partitions=gaussian, needs="euclidean", options=("covariance",), automatic_up_to=600,
            prose="Gaussian model-based clustering", cites="Fraley & Raftery 2002"),
     Method("adaptive", "Adaptive Ward", "Repeats Ward, giving more weight to variables that are tight within groups.",
-           partitions=adaptive_ward, needs="variables", automatic_up_to=400,
+           partitions=adaptive_ward, needs="variables", automatic_up_to=200,
            prose="Ward's method with adaptive weights (1/pooled within-cluster variance)", cites="Ward 1963"),
     Method("adaptive-kmeans", "Adaptive k-means", "Repeats k-means, giving more weight to variables that are tight "
            "within groups.", partitions=adaptive_kmeans, needs="variables", options=("start", "starts", "seeds"),

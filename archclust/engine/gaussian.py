@@ -10,7 +10,7 @@ from .partition import Partition, Tuning, in_table_order
 from .projection import principal_components
 from .space import Space
 from .ward import ward
-from .watch import Watch
+from .watch import ONE_BLAS_THREAD, Watch
 
 FORMS = ("spherical", "diagonal", "pooled", "free")
 CLASSIFICATION = "classification"
@@ -54,7 +54,10 @@ def gaussian(space: Space, ks: tuple[int, ...], tuning: Tuning, watch: Watch) ->
 
 def _fit(variables: Floats, masses: Floats, start: Ints, form: str, watch: Watch) -> Mixture:
     k = int(start.max())
-    likelihood, logs = fit_mixture(variables, masses, start - 1, k, (*FORMS, CLASSIFICATION).index(form), watch.stop)
+    with ONE_BLAS_THREAD:
+        likelihood, logs = fit_mixture(
+            variables, masses, start - 1, k, (*FORMS, CLASSIFICATION).index(form), watch.stop
+        )
     watch.check()
     return Mixture(float(2 * likelihood - _parameters(form, k, len(variables)) * np.log(masses.sum())), logs)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model.arrays import Floats
-from .watch import Watch, blocks
+from .watch import ONE_BLAS_THREAD, Watch, blocks
 
 ALL_COORDINATES_UP_TO = 1000  # objects; finding all of them takes cubic time
 LEADING_COORDINATES = 12
@@ -34,7 +34,8 @@ def principal_components(points: Floats, masses: Floats | None = None) -> Projec
     points = points * (np.ptp(points, axis=0) > 0)  # or a large constant would make the rest pass for rounding
     centred = points - np.average(points, 0, masses)
     weighed = centred * np.sqrt(masses)[:, None]
-    _, singular, axes = np.linalg.svd(np.linalg.qr(weighed, "r"), full_matrices=False)
+    with ONE_BLAS_THREAD:
+        _, singular, axes = np.linalg.svd(weighed, full_matrices=False)
     real = singular > max(points.shape) * np.finfo(float).eps * np.linalg.norm(points)
     loadings = _largest_positive(axes[real].T)
     return Projection(centred @ loadings, singular[real] ** 2 / max(masses.sum() - 1, 1), loadings)

@@ -74,12 +74,12 @@ def ranks(frame: Frame) -> Frame:
 
 def rank_columns(values: Floats, fitted: int | None = None) -> Floats:
     """Ties are averaged. Rows past `fitted` fall between the ranks of the others, and gaps stay gaps."""
-    ranked = np.empty_like(values)
-    for j, column in enumerate(values.T):
-        reference = column[:fitted]
+    columns = np.array(values.T, float, order="C")
+    for column in columns:
+        reference, order = column[:fitted], np.argsort(column)  # in order, each value is found without a search
         levels, counts = np.unique(reference[~np.isnan(reference)], return_counts=True)
-        ranked[:, j] = np.interp(column, levels, np.cumsum(counts) - (counts - 1) / 2)
-    return np.where(np.isnan(values), np.nan, ranked)
+        column[order] = np.interp(column[order], levels, np.cumsum(counts) - (counts - 1) / 2)
+    return np.where(np.isnan(values), np.nan, np.ascontiguousarray(columns.T))
 
 
 def zscore(frame: Frame) -> Frame:

@@ -13,7 +13,7 @@ from .compiled import compiled, compiled_sum
 from .linkage import generalised_ward
 from .space import Space
 from .tree import Tree
-from .watch import Watch
+from .watch import ONE_BLAS_THREAD, Watch
 
 Singles = NDArray[np.float32]
 
@@ -29,7 +29,8 @@ def ward(space: Space, watch: Watch) -> Tree:
     # A power of two brings any data into the range of single precision without changing a digit.
     scale = 2.0 ** np.frexp(np.abs(space.points).max())[1]
     points = space.points / scale
-    pairs, costs = _merge_in_rounds(points, points.mean(axis=0), space.masses.copy(), watch.stop)
+    with ONE_BLAS_THREAD:
+        pairs, costs = _merge_in_rounds(points, points.mean(axis=0), space.masses.copy(), watch.stop)
     watch.check()
     order = np.argsort(costs, kind="stable")
     return Tree(pairs[order], scale * np.sqrt(2 * costs[order]))

@@ -1,14 +1,17 @@
 """Progress, cancelling and the use of every core, for long computations."""
 
 import os
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -60,15 +63,44 @@ class Watch:
         return inner
 
 
+class _OneBlasThread:
+    """Holds the matrix library to one thread while any computation runs.
+
+    Its own threads spin as they wait for each other, so on a busy machine they are several times slower than one.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._users, self._limit = threading.Lock(), 0, ExitStack()
+
+    @cached_property
+    def _libraries(self) -> ThreadpoolController:
+        import scipy.linalg  # noqa: F401  (compiled code uses SciPy's copy, which is found only once it is loaded)
+
+        return ThreadpoolController()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit.enter_context(self._libraries.limit(limits=1, user_api="blas"))
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.close()
+
+
+ONE_BLAS_THREAD = _OneBlasThread()
+
+
 def in_parallel(
     work: Callable[[Item], Outcome], items: Iterable[Item], threads: int | None = None
 ) -> Iterator[Outcome]:
     """Outcomes in the order of the items. Few are queued at once, so an error or a cancel ends it promptly."""
-    import scipy.linalg  # noqa: F401  (compiled code uses its BLAS, which can be limited only once it is loaded)
-
     queue: deque[Future[Outcome]] = deque()
     threads = min(threads or THREADS, THREADS)
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+    with ONE_BLAS_THREAD, ThreadPoolExecutor(threads) as pool:
         for item in items:
             queue.append(pool.submit(work, item))
             if len(queue) > 2 * threads:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..engine.distances import allele_distances
-from ..engine.watch import Watch, blocks
+from ..engine.watch import ONE_BLAS_THREAD, Watch, blocks
 from ..model.messages import ArchClustError
 from ..model.project import Project
 from ..model.table import Column, Role, Table
@@ -32,7 +32,8 @@ def project_from_data(data: Any, settings: dict[str, Any]) -> Project:
         and settings.keys().isdisjoint({"variables", "subject"})
     ):
         del settings["distance"]
-        table = matrix_table(ids, allele_distances(_checked_counts(np.asarray(data), ids), Watch()))
+        with ONE_BLAS_THREAD:
+            table = matrix_table(ids, allele_distances(_checked_counts(np.asarray(data), ids), Watch()))
     elif _holds_distances(data):
         table = matrix_table(ids, np.where(np.isnan(matrix := np.asarray(data, float)), matrix.T, matrix))
     elif is_array:
