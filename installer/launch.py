@@ -21,6 +21,7 @@ from pathlib import Path
 OLDEST_PYTHON = (3, 11)
 ROOT = Path(__file__).resolve().parent.parent
 PINS = ROOT / "installer" / "pins.txt"
+STAMP = ".venv/set-up.txt"  # written last, so a set-up that was cut off leaves none
 LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 
 # What Qt's Linux wheels take from the system, and the Debian or Ubuntu package that has each.
@@ -58,8 +59,9 @@ def main(arguments: list[str]) -> int:
         return 0
     if sys.version_info < OLDEST_PYTHON:
         raise SetUpError(f"ArchClust needs Python 3.11 or newer, and this is Python {sys.version.split()[0]}.")
-    if command not in ("cli", "lint"):
-        provide_qt_libraries(on_x11=command not in ("test", "build") and uses_x11())
+    missing = missing_system_packages(command) if sys.platform == "linux" else []
+    if missing:
+        install_system_packages(missing)
     programs = provide_environment(ROOT)
     os.environ["PATH"] = f"{programs}{os.pathsep}{os.environ.get('PATH', '')}"
     if command == "lint":
@@ -83,7 +85,7 @@ def provide_environment(root: Path) -> Path:
     """The folder of programs in the checkout's .venv, which is made or brought up to date if need be."""
     environment = root / ".venv"
     programs = environment / ("Scripts" if os.name == "nt" else "bin")
-    stamp = environment / "set-up.txt"  # written last, so a set-up that was cut off leaves none
+    stamp = root / STAMP
     inputs = b"".join((root / name).read_bytes() for name in ("pyproject.toml", "installer/pins.txt"))
     wanted = [str(root), hashlib.sha256(inputs).hexdigest()]
     python = programs / ("python.exe" if os.name == "nt" else "python")
@@ -94,8 +96,6 @@ def provide_environment(root: Path) -> Path:
     say(f"Setting up ArchClust in {environment}. This needs the internet, and takes a few minutes, once.")
     stamp.unlink(missing_ok=True)
     if found[:1] != wanted[:1]:  # new, unfinished or moved
-        if not importlib.util.find_spec("ensurepip"):
-            install_system_packages([f"python3.{sys.version_info.minor}-venv"])
         run_step([sys.executable, "-m", "venv", "--clear", str(environment)], root, f"{environment} could not be made.")
     pip_install(str(python), ["--editable", ".[dev]"], root)
     stamp.write_text("\n".join(wanted), encoding="utf-8")
@@ -112,15 +112,17 @@ def pip_install(python: str, requirements: list[str], root: Path) -> None:
     )
 
 
-def provide_qt_libraries(on_x11: bool) -> None:
-    if sys.platform != "linux":
-        return
-    libraries = {**DRAWING_LIBRARIES, **(X11_LIBRARIES if on_x11 else {})}
-    missing = [package for library, package in libraries.items() if not can_load(library)]
-    if shutil.which("apt-get") and not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
-        missing.append(FONT_PACKAGE)
-    if missing:
-        install_system_packages(missing)
+def missing_system_packages(command: str) -> list[str]:
+    missing = []
+    if command not in ("cli", "lint"):
+        opens_a_window = command not in ("test", "build")
+        libraries = {**DRAWING_LIBRARIES, **(X11_LIBRARIES if opens_a_window and uses_x11() else {})}
+        missing += [package for library, package in libraries.items() if not can_load(library)]
+        if shutil.which("apt-get") and not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
+            missing.append(FONT_PACKAGE)
+    if not (ROOT / STAMP).exists() and not importlib.util.find_spec("ensurepip"):
+        missing.append(f"python3.{sys.version_info.minor}-venv")
+    return missing
 
 
 def uses_x11() -> bool:

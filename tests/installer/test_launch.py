@@ -34,7 +34,6 @@ def steps(monkeypatch):
             (folder / ".venv" / python).touch()
 
     monkeypatch.setattr(launch, "run_step", pretend)
-    monkeypatch.setattr(launch, "install_system_packages", lambda packages: None)
     return modules
 
 
@@ -88,17 +87,23 @@ def test_without_the_right_to_install_the_line_that_will_is_given(monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: 1000)
     monkeypatch.setattr(launch.shutil, "which", lambda program: program == "apt-get")
     monkeypatch.setattr(launch, "can_load", lambda library: library not in ("libEGL.so.1", "libxcb-cursor.so.0"))
+    monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
     with pytest.raises(launch.SetUpError, match="sudo apt-get install libegl1 libxcb-cursor0"):
-        launch.provide_qt_libraries(on_x11=True)
+        launch.install_system_packages(launch.missing_system_packages("table.xlsx"))
 
 
-@on_linux
-def test_without_a_screen_the_x11_libraries_are_not_asked_for(monkeypatch):
-    monkeypatch.setattr(launch.shutil, "which", lambda program: None)
+@pytest.mark.parametrize(("command", "qt", "x11"), [("", True, True), ("test", True, False), ("cli", False, False)])
+def test_a_command_asks_only_for_the_libraries_it_needs(monkeypatch, command, qt, x11):
+    monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
     monkeypatch.setattr(launch, "can_load", lambda library: False)
-    with pytest.raises(launch.SetUpError, match="equivalents") as refusal:
-        launch.provide_qt_libraries(on_x11=False)
-    assert "libegl1" in str(refusal.value) and "xcb" not in str(refusal.value)
+    missing = launch.missing_system_packages(command)
+    assert ("libegl1" in missing, "libxcb-cursor0" in missing) == (qt, x11)
+
+
+def test_without_apt_the_packages_are_named(monkeypatch):
+    monkeypatch.setattr(launch.shutil, "which", lambda program: None)
+    with pytest.raises(launch.SetUpError, match=r"equivalents .*\s+libegl1"):
+        launch.install_system_packages(["libegl1"])
 
 
 def test_help_needs_only_the_standard_library():
