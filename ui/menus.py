@@ -72,6 +72,7 @@ class Menus:
                 self.actions.append((item, action))
 
     def _run(self, item: Item) -> None:
+        self.window.finish_typing()
         if not item.when:
             self.window.run(item.command)
         elif self.window.link:

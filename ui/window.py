@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QMainWindow
 
 from archclust.analysis.work import Cache
 from archclust.model.project import Project
@@ -19,6 +19,7 @@ from .link import Link
 from .menus import Menus
 from .preferences import Preferences
 from .status import Status
+from .table.editor import Editor
 from .theme import apply_theme, em, icon
 from .welcome import Welcome
 from .workspace import Workspace
@@ -56,6 +57,14 @@ class Window(QMainWindow):
         with refusals_shown(self):
             command(self, *arguments)
 
+    def finish_typing(self) -> None:
+        """What has been typed into a cell or a number, but not entered, counts before any command."""
+        field = self.focusWidget()
+        if isinstance(field, QAbstractSpinBox):
+            field.interpretText()
+        for editor in self.findChildren(Editor):
+            editor.finish_typing()
+
     def show_welcome(self) -> None:
         self._let_go()
         self.setCentralWidget(Welcome(self))
@@ -83,6 +92,7 @@ class Window(QMainWindow):
         self._apply_theme()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.finish_typing()
         self.run(files.close)
         event.setAccepted(not self.link)
         self.preferences.setValue("geometry", self.saveGeometry())

@@ -48,6 +48,13 @@ def collect(project: Project, cache: Cache) -> tuple[Saved, ...]:
     return tuple(of(work) if work else Saved() for work in _works(project, cache))
 
 
+def hold(work: Work) -> None:
+    """Keeps an analysis's results from being crowded out of the cache, and so out of the file, by another's."""
+    for stage in (*WHOLE, PARTITION, SENSITIVITY):
+        if (outcome := work.find(stage)) is not None:
+            work.cache.keep(stage, work.key(stage), outcome)
+
+
 def restore(project: Project, results: tuple[Saved, ...]) -> Cache:
     cache = Cache()
     for work, saved in zip(_works(project, cache), results):

@@ -10,6 +10,7 @@ from ..analysis.compare import COMPARISON
 from ..analysis.outliers import OUTLIERS
 from ..analysis.provenance import PROJECTED
 from ..analysis.results import STABILITY, Results, analyse, stability_is_automatic
+from ..analysis.saved import hold
 from ..analysis.sensitivity import SENSITIVITY
 from ..analysis.work import Cache, Stage
 from ..engine.watch import Watch
@@ -45,6 +46,8 @@ class Computing:
 
     def follow(self, project: Project) -> None:
         before, self._project = self._project, project
+        if self.results and before.current != project.current:
+            hold(self.results.work)
         if _basis(before) != _basis(project):
             self._analyse()
         elif self.results and self.is_current:

@@ -113,8 +113,10 @@ class Controller:
             step = source.pop()
             target.append(Step(step.label, self.project))
             view, other = self.project.view, step.project
-            if other.groups != self.project.groups or other.table.names != self.project.table.names:
-                view = other.view  # which names those groups and columns
+            if other.table.names != self.project.table.names:
+                view = other.view  # which names those columns
+            elif (bool(other.groups), other.current) != (bool(self.project.groups), self.project.current):
+                view = replace(view, colour_by=other.view.colour_by)
             self._become(replace(other, view=view, page=self.project.page))
 
     def _become(self, project: Project) -> None:

@@ -1,3 +1,4 @@
+import os
 import zipfile
 
 import openpyxl
@@ -140,3 +141,28 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused(read, workbook, monkeypa
     monkeypatch.setattr(workbook_module, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(ArchClustError, match="unpacks"):
         read(workbook(Data=ROWS))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there the computer's own code page counts")
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        *(
+            ("cp1252", names)
+            for names in ("Nîmes Sèvres", "Cerámica Nariño", "Århus Tønder", "São µg", "Forlì Città", "Köln ±")
+        ),
+        ("cp1251", "Новгород Псков"),
+        ("utf-16", "Κνωσός Łódź"),
+        ("utf-8", "Κνωσός Łódź"),
+    ],
+)
+def test_accented_names_survive(read, encoding, names):
+    rows = "".join(f"{name};{number};{number + 7}\n" for number, name in enumerate(names.split() * 6))
+    assert read(f"Sample;Rb;Sr\n{rows}".encode(encoding)).ids[:2] == names.split()
+
+
+def test_a_workbook_with_macros(read, workbook):
+    path = workbook(Data=[["Sample", "Rb", "Sr"], ["a", 1, 2], ["b", 3, 4]])
+    book = openpyxl.load_workbook(path, keep_vba=True)
+    book.save(path.with_suffix(".xlsm"))
+    assert read(path.with_suffix(".xlsm")).data == {"Rb": [1, 3], "Sr": [2, 4]}

@@ -3,10 +3,13 @@ import sys
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from archclust.analysis.saved import collect
 from archclust.controller import computing
 from archclust.io.project_file import open_project
+from archclust.model.project import Project
 from tests.window.user import CTRL
 from ui.autosave import offer_recovery
 from ui.dialogs.manual import PAGES
@@ -96,3 +99,21 @@ def test_f1_opens_the_manual_at_the_page_for_the_tab(pottery):
         manual.open_page(name)
         assert len(manual.page.toPlainText()) > 500, name
     manual.close()
+
+
+def test_a_cell_that_is_still_being_typed_is_saved(edited):
+    edited.tab("Data")
+    edited.click_cell(edited.editor, 0, 3)
+    QTest.keyClicks(edited.editor, "7")
+    edited.press(Qt.Key.Key_S, CTRL)
+    assert open_project(edited.file)[0].table.columns[3].values[0] == 7
+
+
+def test_an_analysis_keeps_its_results_however_long_another_is_worked_on(edited):
+    edited.will("OK")
+    edited.menu("Analysis", "New analysis")
+    for seed in range(2, 10):
+        edited.link.edit("Seed", Project.with_recipe, seed=seed, replicates=5)
+        edited.settle()
+    edited.press(Qt.Key.Key_S, CTRL)
+    assert [saved.stability.replicates for saved in collect(*open_project(edited.file))] == [250, 5]

@@ -63,6 +63,11 @@ class Editor(LinkedGrid):
             self.selectionModel().setCurrentIndex(place, self.selectionModel().SelectionFlag.ClearAndSelect)
         return bool(found.size)
 
+    def finish_typing(self) -> None:
+        if field := self.indexWidget(self.currentIndex()):
+            self.commitData(field)
+            self.closeEditor(field, QAbstractItemDelegate.EndEditHint.NoHint)
+
     def copy(self) -> None:
         rows, columns = self.chosen()
         copy_cells(list(zip(*(_cells(column, rows) for column in columns))))

@@ -1,5 +1,7 @@
 """A file as its sheets, and which of them holds the data."""
 
+import locale
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +15,8 @@ from .sheet import TOO_LARGE, Kind, Sheet
 from .workbook import COMPOUND, ZIP, read_workbook
 
 MAX_FILE_BYTES = 400_000_000
+# A table has too few words to tell one Latin code page from another, so only the likely one is a candidate.
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "cp1251", locale.getencoding() if os.name == "nt" else "cp1252"]
 
 
 def read_sheets(path: str | Path, by_spaces: bool = True) -> list[Sheet]:
@@ -64,7 +68,7 @@ def _content(path: Path) -> bytes:
 def _text_sheet(data: bytes, path: Path, by_spaces: bool) -> Sheet:
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(data).best()
+    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5).best()
     if decoded is None:
         raise ArchClustError(f"“{path.name}” is neither a workbook nor text. Save the table as .xlsx or .csv.")
     sheet = sheet_from_text(str(decoded), path.stem, SEPARATORS + " " * by_spaces)
