@@ -59,6 +59,7 @@ def _space(work: Work) -> Space:
     if work.table.holds_distances:
         return Space.of_matrix(_ready_matrix(work))
     frame = subjects(work.get(PREPARED).transformed, work.recipe)
+    work.watch.check()
     _check_frame(frame, work)
     space = measure(frame, work.recipe, work.watch)
     values = space.points if space.is_euclidean else space.between(slice(1)).T

@@ -1,0 +1,1 @@
+"""Speed and validation runs: `python -m benchmarks --help`."""

@@ -1,0 +1,84 @@
+"""What a skilled user would run instead. Each gives its seconds, or None if its library is not installed."""
+
+import os
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from importlib.util import find_spec
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster
+from threadpoolctl import threadpool_limits
+
+from .measuring import seconds
+
+KS = range(2, 11)
+CLUSTERBOOT = """
+suppressMessages(library(fpc)); table <- as.matrix(read.table(file("stdin")))
+settings <- list(table, B = {replicates}, clustermethod = hclustCBI, method = "ward.D2", scaling = FALSE, count = FALSE)
+cat(system.time(lapply(2:10, function(k) do.call(clusterboot, c(settings, k = k))))[["elapsed"]])
+"""
+
+
+def stability_script(values, method, scheme, replicates):
+    """The better of one thread and every core."""
+    if not find_spec("sklearn" if method == "kmeans" else "fastcluster"):
+        return None
+    cluster = _kmeans if method == "kmeans" else partial(_linkage, method)
+    originals = cluster(values)
+
+    def replicate(number):
+        drawn = np.random.default_rng(number).choice(len(values), len(values))
+        rows, places = np.unique(drawn, return_index=True)
+        found = cluster(values[rows]) if scheme == "distinct" else cluster(values[drawn])[:, places]
+        return [_scores(*both) for both in zip(originals[:, rows], found, KS)]
+
+    def on(threads):
+        with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+            return seconds(lambda: list(pool.map(replicate, range(replicates))))
+
+    return min(map(on, {1, os.cpu_count()}))
+
+
+def clusterboot(values, replicates):
+    if not shutil.which("Rscript"):
+        return None
+    text = "\n".join(" ".join(map(str, line)) for line in values)
+    command = ["Rscript", "-e", CLUSTERBOOT.format(replicates=replicates).strip()]
+    done = subprocess.run(command, input=text, capture_output=True, text=True)
+    return float(done.stdout) if done.returncode == 0 else None
+
+
+def ward_tree(values):
+    """The quicker of fastcluster's two routines. The first holds every distance: 3 GB at 27,000 objects."""
+    if not find_spec("fastcluster"):
+        return None
+    import fastcluster
+
+    return min(seconds(partial(build, values, "ward")) for build in (fastcluster.linkage, fastcluster.linkage_vector))
+
+
+def _linkage(method, values):
+    import fastcluster
+
+    tree = fastcluster.linkage(values, method)
+    return np.array([fcluster(tree, k, "maxclust") for k in KS]) - 1
+
+
+def _kmeans(values):
+    """With as many starts as ArchClust gives a replicate."""
+    from sklearn.cluster import KMeans
+
+    return np.array([KMeans(k, n_init=10, random_state=k).fit_predict(values) for k in KS])
+
+
+def _scores(original, found, k):
+    """The ARI, each cluster's Jaccard, and whether each object lies in its cluster's match."""
+    shared = np.bincount(k * original + found, minlength=k**2).reshape(k, k)
+    before, after = shared.sum(axis=1, keepdims=True), shared.sum(axis=0, keepdims=True)
+    jaccards = shared / (before + after - shared).clip(1)
+    pairs, pairs_before, pairs_after = (np.vdot(sizes, sizes - 1) for sizes in (shared, before, after))
+    expected = pairs_before / len(found) * pairs_after / (len(found) - 1)
+    ari = 2 * (pairs - expected) / (pairs_before + pairs_after - 2 * expected)
+    return ari, jaccards.max(axis=1), jaccards.argmax(axis=1)[original] == found
