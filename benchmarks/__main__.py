@@ -6,7 +6,7 @@ import platform
 from importlib import import_module
 from pathlib import Path
 
-SPEED = ("stability", "tree", "workbook", "first_run", "alleles", "features", "responsiveness", "window")
+SPEED = ("stability", "tree", "workbook", "window", "first_run", "alleles", "features", "responsiveness", "window")
 VALIDATION = ("clouds", "recovery", "holdout")
 PARTS = (*SPEED, *VALIDATION)
 

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from archclust.analysis.baseline import BASELINE
 from archclust.analysis.results import STABILITY
+from archclust.figures.catalogue import FIGURES
 from archclust.io.examples import EXAMPLES
 
 from .commands import data, exports, files, groups, selection
@@ -16,6 +18,7 @@ from .commands.selection_menu import fill_move_menu
 from .dialogs.messages import tell
 from .link import Link
 from .theme import THEMES
+from .views.plot import Plot
 from .widgets import tip, unmnemonic
 from .workspace import TABS
 
@@ -72,7 +75,12 @@ def _find(window: "Window") -> None:
 
 def _turn_to(title: str, window: "Window") -> None:
     if window.workspace:
-        window.workspace.tabs.turn_to(title)
+        window.workspace.turn_to(title)
+
+
+def _to_settings(window: "Window") -> None:
+    if window.workspace:
+        window.workspace.focus_settings()
 
 
 def _fill_recent(menu: QMenu, window: "Window") -> None:
@@ -106,6 +114,19 @@ def _about(window: "Window") -> None:
     )
 
 
+def _lacks_stability(link: Link) -> bool:
+    return bool(link.results and (link.results.find(STABILITY) is None or link.computing.why_stopped(BASELINE)))
+
+
+def _export_figure(window: "Window") -> None:
+    """The one that has the keyboard, or else the first in sight."""
+    plots = [plot for plot in window.findChildren(Plot) if plot.isVisible() and plot.canvas.scene]
+    if plots:
+        max(plots, key=lambda plot: (plot.canvas.hasFocus(), plot.figure.title == "Dendrogram")).export()
+    elif window.link:
+        exports.export_figure(window.link, FIGURES["dendrogram"], None)
+
+
 def _export(text: str, kind: str, keys: str = "") -> Item:
     return Item(text, partial(exports.export_as, kind=kind), keys, exports.has_results)
 
@@ -125,7 +146,7 @@ EXPORT = Submenu(
     [
         _export("Excel &workbook…", "workbook", "Ctrl+E"),
         _export("PDF &report…", "report"),
-        Item("One &figure…", exports.export_any_figure, "Ctrl+P", exports.has_results),
+        Item("One &figure…", _on_window(_export_figure), "Ctrl+P", exports.has_results),
         _export("&All figures…", "figures"),
         Item("&Methods paragraph…", exports.show_methods, "", exports.has_results),
         _export("Python &script…", "script"),
@@ -193,7 +214,7 @@ MENUS: Mapping[str, Sequence[Item | Submenu | None]] = {
             "&Test stability",
             lambda link: link.computing.ask(STABILITY),
             "Ctrl+T",
-            lambda link: link.results and not link.results.find(STABILITY),
+            _lacks_stability,
         ),
         Item("&Cancel computing", lambda link: link.computing.cancel(), "Ctrl+.", lambda link: link.computing.job),
         None,
@@ -234,6 +255,7 @@ MENUS: Mapping[str, Sequence[Item | Submenu | None]] = {
             for number, title in enumerate(TABS, 1)
         ),
         None,
+        Item("Go to the &settings", _on_window(_to_settings), "F6", is_open),
         Submenu("&Theme", fill=_fill_themes),
     ],
     "&Help": [

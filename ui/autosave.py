@@ -48,6 +48,7 @@ class Autosave(QObject):
     def save(self) -> None:
         if not self.is_busy and self.link.controller.is_modified and self.link.project is not self._copied:
             self._copied = self.link.project
+            self.link.preferences.setValue(_origin_key(self.path), str(self.link.controller.path or ""))
             self._jobs.start("autosave", None, self._write, self._written)
 
     def adopt(self, copy: Path) -> None:
@@ -61,6 +62,7 @@ class Autosave(QObject):
         self._timer.stop()
         self._jobs.close()
         self._discard()
+        self.link.preferences.remove(_origin_key(self.path))
         self._lock.unlock()
 
     def _write(self, watch: Watch) -> None:
@@ -108,10 +110,18 @@ def _recover(window: "Window", path: Path) -> bool:
     if ask(window, question, "Recover it", "Discard it", way_out="Later") == "Discard it":
         path.unlink()
         return False
-    window.show_project(project, cache).controller.mark_saved(None, None)
+    origin = Path(str(window.preferences.value(_origin_key(path), "")))
+    is_older = origin.is_file() and origin.stat().st_mtime <= path.stat().st_mtime
+    window.show_project(project, cache).controller.mark_saved(None, origin if is_older else None)
+    window.preferences.remove(_origin_key(path))
     if window.autosave:
         window.autosave.adopt(path)
     return True
+
+
+def _origin_key(copy: Path) -> str:
+    """Where the preferences note the file that the work belongs in."""
+    return f"autosave/{copy.stem}"
 
 
 def _lock_of(path: Path) -> QLockFile:

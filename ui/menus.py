@@ -43,6 +43,8 @@ class Menus:
 
     def _tool_buttons(self) -> QWidget:
         buttons = [QToolButton(autoRaise=True) for _ in range(5)]
+        for button in buttons:  # or the menu bar would take what is typed next
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for button, item in zip(buttons, (OPEN, SAVE, UNDO, REDO)):
             button.setDefaultAction(self.action(item))
         exporting = self._exporting = buttons[-1]

@@ -33,6 +33,10 @@ def apply_theme(name: str) -> None:
     for each in colours[ink]:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(mix(ink, window, 0.4)))
     QApplication.setPalette(palette)
+    if (ink, paper, window, accent) == DARK:  # tick boxes are outlined in a darker shade of the window's colour
+        palette.setColor(role.Window, QColor(mix(ink, window, 0.6)))
+    for kind in ("QCheckBox", "QListWidget", "QTableView"):
+        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
     screen_style.cache_clear()
 
 

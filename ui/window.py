@@ -63,7 +63,7 @@ class Window(QMainWindow):
         if isinstance(field, QAbstractSpinBox):
             field.interpretText()
         for editor in self.findChildren(Editor):
-            editor.finish_typing()
+            editor.typing.finish()
 
     def show_welcome(self) -> None:
         self._let_go()

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from .link import Link
 from .panels.analyses import AnalysesPanel
@@ -12,6 +12,7 @@ from .panels.method import MethodPanel
 from .panels.notes import NotesPanel, RefusalBanner
 from .panels.transform import TransformPanel
 from .panels.variables import VariablesPanel
+from .table.grid import Grid
 from .tabs.clusters import ClustersTab
 from .tabs.compare import CompareTab
 from .tabs.data import DataTab, EditorPage
@@ -21,6 +22,7 @@ from .tabs.pages import Pages
 from .tabs.stability import StabilityTab
 from .tabs.views import BiplotTab, DendrogramTab, HeatmapTab, Overview
 from .theme import em
+from .views.canvas import Canvas
 from .widgets import column, fill, split
 
 TABS = {
@@ -44,7 +46,7 @@ class Workspace(QWidget):
         self.tabs = Pages({title: partial(kind, link) for title, kind in TABS.items()}, margin=0.5)
         recipe = [] if link.project.table.holds_distances else [VariablesPanel(link), TransformPanel(link)]
         legend = LegendPanel(link)
-        side = QScrollArea(widgetResizable=True)
+        side = self.side = QScrollArea(widgetResizable=True)
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side.setFrameShape(QFrame.Shape.NoFrame)
         side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -65,6 +67,19 @@ class Workspace(QWidget):
             splitter.splitterMoved.connect(self._remember_layout)
         fill(QVBoxLayout(self), whole)
         link.revealed.connect(lambda variable: self.editor_page().reveal(variable))
+
+    def turn_to(self, title: str) -> None:
+        """For the keyboard, which goes to the page's table or figure."""
+        page = self.tabs.turn_to(title)
+
+        def focus() -> None:
+            views = [view for view in page.findChildren(QAbstractScrollArea) if isinstance(view, Canvas | Grid)]
+            next((view for view in views if view.isVisible()), self.tabs).setFocus()
+
+        self.link.later(focus)
+
+    def focus_settings(self) -> None:
+        next(each for each in self.side.findChildren(QAbstractButton) if each.isVisible()).setFocus()
 
     def editor_page(self) -> EditorPage:
         tab = self.tabs.turn_to("Data")

@@ -95,19 +95,23 @@ def compared_by(project: Project) -> Hashable:
     return resampled_by(neutral), fields("grid_transforms", "grid_methods")(project)
 
 
+def replicates_compared(work: Work) -> int:
+    most = COMPARED_REPLICATES if len(work.scope.rows) <= MOST_IN_CONSENSUS else REPLICATES_WITHOUT_CONSENSUS
+    return min(work.recipe.replicates, most)
+
+
 def _comparison(work: Work) -> Comparison:
     recipe = work.recipe
     if work.table.holds_distances or recipe.subject != "objects":
         raise ArchClustError("Recipes can be compared only when objects are clustered on their measurements.")
     grid = list(product(recipe.grid_transforms, (name for name in recipe.grid_methods if name != "consensus")))
     too_large = size_limit(len(work.scope.rows), MOST_IN_CONSENSUS)
-    most = COMPARED_REPLICATES if len(work.scope.rows) <= MOST_IN_CONSENSUS else REPLICATES_WITHOUT_CONSENSUS
     entries, studies, skipped = [], [], []
     for done, (transform, method) in enumerate(grid):
         work.watch.report("Comparing recipes", done / len(grid))
         try:
             variant = work.variant(grid_recipe(work.project, transform, method))
-            found = Resampler.of(variant).stability(min(recipe.replicates, most))
+            found = Resampler.of(variant).stability(replicates_compared(work))
         except ArchClustError as refusal:
             skipped.append(f"{transform_title(transform)} · {METHODS[method].title}: {refusal}")
             continue

@@ -16,6 +16,7 @@ from .results import STABILITY, Results, suggested_k
 from .sensitivity import SENSITIVITY
 
 NO_STRUCTURE = "No K is supported: one unstructured cloud with this covariance gives clusters just as stable."
+ALONE = "only one object"
 OUTLIERS_NAMED = 8
 
 
@@ -57,16 +58,27 @@ def doubtful(level: Level) -> Bools:
 
 def cores(level: Level) -> Bools:
     """Reliable members of stable clusters: in a cluster that dissolves, a high reliability means nothing."""
-    return (level.reliability >= RELIABLE) & (level.jaccard[level.labels - 1] > STABLE)
+    return (
+        (level.reliability >= RELIABLE)
+        & (level.jaccard[level.labels - 1] > STABLE)
+        & (np.bincount(level.labels)[level.labels] > 1)
+    )
+
+
+def cluster_readings(level: Level) -> list[str]:
+    """A lone object is matched by itself, so its Jaccard says nothing of a group."""
+    return [
+        reading(jaccard) if size > 1 else ALONE for jaccard, size in zip(level.jaccard, np.bincount(level.labels)[1:])
+    ]
 
 
 def stability_sentence(results: Results) -> str:
     stability, level, k = results.find(STABILITY), results.level, results.k
     if not stability or not level:
         return f"Stability has not been tested for {count(k, 'cluster')}."
-    by_reading: dict[str, list[int]] = {}
+    by_reading, readings = dict[str, list[int]](), cluster_readings(level)
     for number in np.argsort(-level.jaccard, kind="stable") + 1:
-        by_reading.setdefault(reading(level.jaccard[number - 1]), []).append(int(number))
+        by_reading.setdefault(readings[number - 1], []).append(int(number))
     clauses = [f"{_clusters_are(sorted(numbers), k)} {word}" for word, numbers in by_reading.items()]
     shaky, noun = int(doubtful(level).sum()), results.recipe.subject
     movers = f"{shaky:,} of {len(results.keys):,} {noun} often change{'s' * (shaky == 1)} cluster"
@@ -79,7 +91,8 @@ def stability_sentence(results: Results) -> str:
         return f"{sentence} An unstructured cloud does as well at this K; try K = {better}, which beats it."
     if max(each.total for each in stability.levels) <= STABLE:
         return f"{sentence} No K gives stable clusters; the least unstable is {suggested}."
-    return f"{sentence} {'This is the suggested K.' if suggested == k else f'The suggested K is {suggested}.'}"
+    edge = ", and the largest that was tried" * (2 < suggested == results.recipe.max_k)
+    return f"{sentence} {'This is the suggested K' if suggested == k else f'The suggested K is {suggested}'}{edge}."
 
 
 def _clusters_are(numbers: list[int], k: int) -> str:
@@ -137,13 +150,13 @@ def membership_sentence(found: Membership) -> str:
     ]
     if unknowns:
         none, ambiguous, untested = (unknowns.count(verdict) for verdict in (MATCHES_NONE, AMBIGUOUS, UNTESTED))
-        tally = [
-            f"one group for {len(unknowns) - none - ambiguous - untested:,}",
-            f"several for {ambiguous:,}",
-            f"none for {none:,}",
-        ]
-        parts.append(f"Of {count(len(unknowns), 'unknown')}, the match is {listing(tally)}.")
-        parts += [f"{untested:,} could not be tested."] if untested else []
+        fates = {
+            ("matches one group", "match one group"): len(unknowns) - none - ambiguous - untested,
+            ("matches several", "match several"): ambiguous,
+            ("matches none", "match none"): none,
+            ("could not be tested",) * 2: untested,
+        }
+        parts.append(f"Of the unknowns, {listing([f'{n:,} {words[n > 1]}' for words, n in fates.items() if n])}.")
     return " ".join(parts)
 
 

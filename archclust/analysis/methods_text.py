@@ -12,7 +12,7 @@ from ..engine.options import OPTIONS
 from ..model.chemistry import pretty
 from ..model.messages import count, listing
 from .baseline import BASELINE
-from .compare import COMPARED_REPLICATES, transform_title
+from .compare import replicates_compared, transform_title
 from .findings import distance_title, method_title, supported_ks
 from .prepare import Replaced
 from .provenance import MEMBERSHIP
@@ -129,7 +129,7 @@ def _clustering(results: Results) -> list[str]:
             f"The objects were divided into {results.k} clusters by {how}. The recipes were each transform of "
             f"({transforms}) with {methods}, on Euclidean distance; frequencies were pooled over K = 2 to "
             f"{max(recipe.max_k, results.k)}, the whole table and "
-            f"{min(recipe.replicates, COMPARED_REPLICATES)} replicates."
+            f"{replicates_compared(results.work)} replicates."
         ]
     details = []
     if method_title(results.project) == "Generalised Ward":
@@ -183,11 +183,14 @@ def _groups(results: Results) -> list[str]:
     found = results.find(MEMBERSHIP)
     if not found:
         return []
+    dropped = [f"For this test, {note.text}" for note in found.notes if note.variable and note not in results.notes]
     steps = ", then ".join(TRANSFORMS[name].prose for name in results.project.membership.transform) or "as measured"
     reduced = [f"{used} for {name}" for name, used in zip(found.groups, found.components) if used]
     on = f", on leading principal components ({listing(reduced, 50)})" if reduced else ""
     return [
+        *results.project.grouping,
         f"Membership in {count(len(found.groups), 'group')} was tested by Hotelling's T² on Mahalanobis "
         f"distances, with values {steps} and each member left out of its own group{on}; "
-        "a probability under 1% counted as no match."
+        "a probability under 1% counted as no match.",
+        *dropped,
     ]

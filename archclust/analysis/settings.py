@@ -54,7 +54,12 @@ def grouped_by(project: Project, name: str) -> Project:
     table, column = project.table, project.table.column(name)
     texts = [column.text(row) for row in range(len(table))]
     blank = frozenset(key for key, text in zip(table.keys.tolist(), texts) if not text.strip())
-    project = edits.set_groups(replace(project, unknowns=blank), groups.from_texts(texts, table.keys))
+    project = edits.set_groups(
+        replace(project, unknowns=blank),
+        groups.from_texts(texts, table.keys),
+        edits.FROM_COLUMN.format(name),
+        afresh=True,
+    )
     return edits.tick_variables(project, [name], False)
 
 

@@ -10,7 +10,6 @@ from ..analysis.results import Results
 from ..engine.density import density_contours
 from ..model.arrays import Floats
 from ..model.chemistry import pretty
-from .labels import Placer
 from .layers import Layer, Segments, quads
 from .scatter import Scatter, hull
 from .scene import Key, Viewport
@@ -51,16 +50,16 @@ class Biplot(Scatter):
         self.fit_axes(across, up, also=1.15 * self.arrows)
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
-        style, placer, (x0, y0) = self.style, Placer(view, self.style), (view.x(0), view.y(0))
+        style, placer, (x0, y0) = self.style, self.placer(view), (view.x(0), view.y(0))
         yield Segments(
             quads([view.left, x0], [y0, view.top], [view.right, x0], [y0, view.bottom]), style.faint, style.line
         )
         yield from self.draw_outlines(view)
-        yield from self.draw_points(view, np.ones(len(self.keys), bool))
+        yield from self.draw_points(view, ~self.unknown)
 
         # Only the longest arrows that there is room to name are drawn.
         most = max(6, int(view.width * view.height / style.em**2 / EMS_SQUARED_FOR_AN_ARROW))
-        names = []
+        names = list(self.draw_names(view, placer)) if not self.results.project.view.point_labels else []
         for j in np.argsort(-np.hypot(*self.arrows.T), kind="stable")[:most]:
             x, y = view.x(self.arrows[j, 0]), view.y(self.arrows[j, 1])
             heading = np.arctan2(y - y0, x - x0)
@@ -74,7 +73,9 @@ class Biplot(Scatter):
                 yield Segments(quads(*tails, x, y), translucent(style.ink, 0.5), 0.9 * style.line)
                 names += name
         yield from names
-        yield from self.draw_names(view, placer)
+        if self.results.project.view.point_labels:  # many, so after the arrows; a few unknowns come before them
+            yield from self.draw_names(view, placer)
+        yield from self.draw_points(view, self.unknown)
 
 
 def _two(columns: Floats, chosen: list[int]) -> Floats:

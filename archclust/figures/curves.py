@@ -71,7 +71,7 @@ class AriCurve(AgainstK):
             yield Curve(np.append(along, along[::-1]), np.append(high, low[::-1]), fill=translucent(style.ink, 0.13))
             left, y, em = view.left + 0.6 * style.em, view.bottom - 0.9 * style.em, style.em
             yield Boxes(quads(left, y - 0.4 * em, left + em, y + 0.4 * em), translucent(style.ink, 0.18))
-            yield Text(left + 1.3 * em, y, "One unstructured cloud", style.soft, "left")
+            yield Text(left + 1.3 * em, y, "One cloud, with no groups", style.soft, "left")
         bars = quads(x, view.y(np.minimum(self.aris + self.spreads, 1)), x, view.y(self.aris - self.spreads))
         yield Segments(bars[np.isfinite(self.aris)], style.soft, style.line)
         yield from super().draw(view)

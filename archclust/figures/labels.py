@@ -10,15 +10,17 @@ from .scene import Span, Viewport
 from .style import Style, translucent
 
 SMALLEST_TYPE = 0.7
+MOST_AVOIDED = 1000  # points
 TURNS = np.radians([0, 25, -25, 55, -55, 90, -90, 135, -135, 180])
 REACHES = np.array([0.3, 1.0, 1.9, 2.9, 4.0])  # ems
 
 
 class Placer:
-    """Puts each label at the first free spot near its anchor, and leaves out one that has none."""
+    """Puts each label at the free spot near its anchor that hides fewest points, and leaves out one that has none."""
 
-    def __init__(self, view: Viewport, style: Style) -> None:
+    def __init__(self, view: Viewport, style: Style, points: Floats | None = None) -> None:
         self.view, self.style, self.taken = view, style, np.empty((0, 4))
+        self.points = np.empty((0, 2)) if points is None or len(points) > MOST_AVOIDED else points
 
     def place(
         self, x: float, y: float, text: str, colour: str, heading: float = 0, reaches: Floats = REACHES
@@ -33,7 +35,15 @@ class Placer:
         boxes = quads(xs - half_width, ys - half_height, xs + half_width, ys + half_height)
         overlaps = (boxes[:, None, :2] < self.taken[:, 2:]) & (boxes[:, None, 2:] > self.taken[:, :2])
         clash = (overlaps[..., 0] & overlaps[..., 1]).any(axis=1)
-        for spot in np.flatnonzero(~clash & view.holds(*boxes.T[:2]) & view.holds(*boxes.T[2:]))[:1]:
+        free, (px, py), rim = (
+            np.flatnonzero(~clash & view.holds(*boxes.T[:2]) & view.holds(*boxes.T[2:])),
+            self.points.T,
+            0.25 * style.em,
+        )
+        hidden = ((abs(xs[free, None] - px) < half_width + rim) & (abs(ys[free, None] - py) < half_height + rim)).sum(
+            axis=1
+        )
+        for spot in free[np.argsort(hidden + 0.4 * reach[free] / style.em, kind="stable")[:1]]:
             self.taken = np.vstack([self.taken, boxes[spot]])
             leader = quads(x, y, x + reach[spot] * cosines[spot], y + reach[spot] * sines[spot])
             lines = [Segments(leader, style.soft, 0.5 * style.line)] if reach[spot] > 0.7 * style.em else []

@@ -67,8 +67,13 @@ class Scatter(Scene):
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         yield from self.draw_outlines(view)
-        yield from self.draw_points(view, np.ones(len(self.keys), bool))
-        yield from self.draw_names(view, Placer(view, self.style))
+        yield from self.draw_points(view, ~self.unknown)
+        yield from self.draw_names(view, self.placer(view))
+        yield from self.draw_points(view, self.unknown)  # over any label
+
+    def placer(self, view: Viewport) -> Placer:
+        x, y = self.on_page(view)
+        return Placer(view, self.style, np.column_stack([x, y])[view.holds(x, y)])
 
     def draw_outlines(self, view: Viewport) -> Iterator[Layer]:
         for vertices, colour, filled in self.outlines:

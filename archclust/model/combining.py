@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from .cells import Status
 from .chemistry import element_share, pretty, recognise
 from .groups import unused_name
 from .messages import ArchClustError, Note, count, listing
@@ -14,6 +15,7 @@ from .table_edits import check_size
 from .units import conversion
 
 BATCH = "Batch"
+SURELY_ANOTHER_UNIT = 300  # times
 
 
 def append(project: Project, source: Source, report: Iterable[Note] = (), as_unknowns: bool = False) -> Project:
@@ -46,14 +48,16 @@ def append(project: Project, source: Source, report: Iterable[Note] = (), as_unk
 
     absent = [pretty(c.name) for c in table.having(Role.MEASUREMENT) if c.name not in matched]
     extra = [pretty(c.name) for c in added if c.role is Role.MEASUREMENT]
-    remarks += [f"they lack {listing(absent, 30)}"] * bool(absent) + [f"only they have {listing(extra, 30)}"] * bool(
-        extra
-    )
+    remarks += [f"that table lacks {listing(absent, 30)}"] * bool(absent) + [
+        f"only that table has {listing(extra, 30)}"
+    ] * bool(extra)
     what = count(len(other), "unknown" if as_unknowns else "object")
     unknowns = project.unknowns | (frozenset(keys.tolist()) if as_unknowns else frozenset())
     notes = (*project.import_report, *(Note(f"{source.title}: {note.text}") for note in report))
     project = replace(project, table=joined, unknowns=unknowns, sources=(*project.sources, source), import_report=notes)
-    return project.recording("; ".join([f"The batch “{source.title}” added {what}", *remarks]) + ".")
+    return project.recording(
+        "; ".join([f"From “{source.title}”, {what} {'was' if len(other) == 1 else 'were'} added", *remarks]) + "."
+    )
 
 
 def _after_blanks(column: Column, blanks: int) -> Column:
@@ -72,6 +76,7 @@ def _matched(table: Table, other: Table) -> tuple[dict[str, tuple[str, Column]],
         ]
         if offers:
             (_, factor), column = min(offers, key=lambda offer: (offer[0][0], not offer[1].used))
+            _check_scale(own, column)
             matched[own.name] = column.name, column if factor == 1 else column.scaled(factor)
             if column.name in errors and own.name in own_errors:
                 matched[own_errors[own.name]] = errors[column.name].name, errors[column.name].scaled(factor)
@@ -85,6 +90,18 @@ def _matched(table: Table, other: Table) -> tuple[dict[str, tuple[str, Column]],
     return matched, remarks + [f"one table states no unit for {listing(assumed, 30)}, so the same was assumed"] * bool(
         assumed
     )
+
+
+def _check_scale(own: Column, offered: Column) -> None:
+    """Where the unit has to be assumed, numbers this far apart show that it is not the same."""
+    measured = [c.values[(c.status == Status.MEASURED) & (c.values > 0)] for c in (own, offered)]
+    if not (own.unit and offered.unit) and all(map(len, measured)):
+        here, there = map(np.median, measured)
+        if max(here / there, there / here) > SURELY_ANOTHER_UNIT:
+            raise ArchClustError(
+                f"{own.name} is about {here:.4g} here and {there:.4g} in the other table, and they do not both state "
+                "its unit. Set the units here (right-click a header in the Data tab) and in the import preview."
+            )
 
 
 def _fit(own: Column, offered: Column) -> tuple[int, float] | None:

@@ -10,6 +10,8 @@ from .messages import ArchClustError
 from .project import CLUSTERS, GROUPS, Analysis, Project
 from .table import Role
 
+FROM_COLUMN = "Groups were those of the column “{}”."
+
 
 def tick_variables(project: Project, names: Iterable[str], used: bool) -> Project:
     ticks = dict(project.recipe.ticks) | dict.fromkeys(names, used)
@@ -34,8 +36,10 @@ def tick_objects(project: Project, keys: Iterable[int], included: bool) -> Proje
     return replace(project, table=replace(table, included=ticks))
 
 
-def set_groups(project: Project, changed: groups.Groups) -> Project:
+def set_groups(project: Project, changed: groups.Groups, how: str = "", afresh: bool = False) -> Project:
     """An unknown that is put into a group is unknown no longer. The first groups become what the views show."""
+    earlier = () if afresh or not project.groups else project.grouping
+    project = replace(project, grouping=tuple(filter(None, dict.fromkeys([*earlier, how]))))
     grouped = frozenset().union(*(group.keys for group in changed))
     if bool(changed) != bool(project.groups):
         project = project.with_view(colour_by=GROUPS if changed else CLUSTERS)

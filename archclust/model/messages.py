@@ -23,7 +23,7 @@ def count(number: int, noun: str) -> str:
 
 def listing(items: Sequence[object], most: int = 5) -> str:
     """'a, b and c', or 'a, b and 7 more' past `most` items."""
-    words = [str(item) for item in items[:most]]
+    words = [str(item) or "(no name)" for item in items[:most]]
     if len(items) > most:
         words.append(f"{len(items) - most:,} more")
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -91,6 +91,7 @@ class Project:
     analyses: tuple[Analysis, ...] = (Analysis(),)
     current: int = 0
     groups: Groups = ()
+    grouping: tuple[str, ...] = ()  # how the groups came about, in sentences for the methods paragraph
     unknowns: frozenset[int] = frozenset()
     membership: MembershipRecipe = MembershipRecipe()
     pin: Pin | None = None

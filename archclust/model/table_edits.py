@@ -50,7 +50,10 @@ def insert_rows(project: Project, at: int, number: int) -> Project:
     check_size(len(table) + number, len(table.columns))
     keys = project.free_keys(number)
     order = np.insert(np.arange(len(table)), at, len(table) + np.arange(number))
-    columns = tuple(column.followed_by(Column.blank("", column.role, number)) for column in table.columns)
+    ids = Column.of_texts("", Role.ID, [f"New {key + 1}" for key in keys])
+    columns = tuple(
+        c.followed_by(ids if c.role is Role.ID else Column.blank("", c.role, number)) for c in table.columns
+    )
     longer = Table(columns, np.append(table.keys, keys), np.append(table.included, np.ones(number, bool)))
     return replace(project, table=longer.take(order))
 

@@ -110,13 +110,18 @@ def test_a_batch_is_matched_by_chemistry_and_unit(project, project_of):
         ("Rb error", "Rb"),
         ("Zr error", "Zr"),
     ]
-    assert "they lack Fe₂O₃, CaO, Sr and LOI" in joined.history[0]
+    assert "that table lacks Fe₂O₃, CaO, Sr and LOI" in joined.history[0]
     assert cells(combining.append(joined, batch.sources[0]), "Batch") == ["table"] * 3 + ["later", "later 2"]
 
 
 def test_an_element_without_a_unit_is_never_taken_for_its_oxide(project, project_of):
     with pytest.raises(ArchClustError, match="Check the names and units"):
         combining.append(project, project_of("Find,Si,Fe\nf,280000,70000\n").sources[0])
+
+
+def test_a_batch_on_another_scale_is_refused_until_its_unit_is_stated(project, project_of):
+    with pytest.raises(ArchClustError, match="SiO2 is about 60 here"):
+        combining.append(project, project_of("Find,SiO2,Rb\nf,600000,90\n").sources[0])
 
 
 def test_a_catalogue_is_joined_by_id(project):

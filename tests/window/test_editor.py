@@ -117,7 +117,7 @@ def test_fill_down_and_clear_touch_only_the_selected_cells(user):
 def test_rows_and_columns_are_inserted_renamed_and_deleted(user):
     user.click_cell(user.editor, 1, 1)
     user.cell_menu("Insert 1 row below")
-    assert column_texts(user.editor, 0)[1:4] == ["S2", "", "S1"]
+    assert column_texts(user.editor, 0)[1:4] == ["S2", "New 6", "S1"]
     user.click_cell(user.editor, 0, 1)
     user.cell_menu("Delete 1 row")
     user.header_menu(2, "Rename", then=[lambda dialog: user.enter("Name", "Zr", dialog)])
@@ -195,3 +195,57 @@ def test_totals_repeats_and_a_catalogue(user):
     user.will(by_ware)
     user.menu("Data", "Average")
     assert values(user, "Rb") == [102, pytest.approx(97 / 3)]
+
+
+def type_keys(user, *parts):
+    for part in parts:
+        for key in part if isinstance(part, str) else [part]:
+            QTest.keyClick(QApplication.focusWidget(), key)
+    user.settle()
+
+
+def test_tab_enter_and_the_arrows_move_on_as_in_excel(user):
+    user.press(Qt.Key.Key_2, CTRL)
+    assert user.editor.hasFocus()
+    user.click_cell(user.editor, 0, 2)
+    type_keys(
+        user,
+        "72",
+        Qt.Key.Key_Tab,
+        "73",
+        Qt.Key.Key_Tab,
+        "2",
+        Qt.Key.Key_Return,
+        "74",
+        Qt.Key.Key_Right,
+        "75",
+        Qt.Key.Key_Down,
+    )
+    type_keys(user, Qt.Key.Key_F2, Qt.Key.Key_End, Qt.Key.Key_Left, "9", Qt.Key.Key_Return)
+    assert (values(user, "Rb")[:2], values(user, "Sr")[:3], values(user, "CaO")[0]) == ([72, 74], [73, 75, 5090], 2)
+
+
+def test_after_a_refusal_typing_goes_on_in_the_same_cell(user):
+    user.will("OK")
+    user.type_in_cell(0, 2, "abc")
+    type_keys(user, "7.5", Qt.Key.Key_Return)
+    assert values(user, "Rb")[:2] == [7.5, 104] and user.project.table.included.all()
+
+
+def test_a_filter_never_hides_new_rows(user):
+    user.enter("Find", "oxby")
+    user.click("Only matching rows")
+    QApplication.clipboard().setText("1\n2\n3")
+    user.click_cell(user.editor, 0, 2)
+    user.will("OK")
+    user.press(Qt.Key.Key_V, CTRL)
+    assert "filter shows 2" in user.messages[-1] and len(user.project.table) == 5
+    user.cell_menu("Insert 1 row above")
+    assert user.editor.model().rowCount() == 6
+
+
+def test_no_number_is_cut_off(user):
+    user.type_in_cell(2, 2, "1234567")
+    user.editor.grab()
+    user.settle()
+    assert user.editor.columnWidth(2) > user.editor.fontMetrics().horizontalAdvance("1234567") + 8

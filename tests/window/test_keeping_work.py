@@ -69,6 +69,19 @@ def test_work_is_recovered_after_a_crash(edited):
     assert edited.project.recipe.k == 5 and edited.window.isWindowModified() and edited.window.autosave.path.exists()
 
 
+def test_recovered_work_belongs_to_its_file_again(edited):
+    edited.press(Qt.Key.Key_S, CTRL)
+    edited.enter("Number of clusters", "6")
+    copy, preferences = autosave(edited), edited.window.preferences
+    content, origin = copy.read_bytes(), preferences.value(f"autosave/{copy.stem}")
+    edited.window.show_welcome()
+    copy.write_bytes(content)
+    preferences.setValue(f"autosave/{copy.stem}", origin)
+    edited.will("Recover it")
+    edited.window.run(offer_recovery)
+    assert (edited.link.controller.path, edited.project.recipe.k) == (edited.file, 6)
+
+
 def test_the_autosave_goes_once_the_work_is_saved(edited):
     assert autosave(edited).exists()
     edited.press(Qt.Key.Key_S, CTRL)

@@ -3,6 +3,7 @@ import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
+from archclust.analysis.methods_text import methods_paragraph
 from archclust.analysis.provenance import MEMBERSHIP
 from tests.window.user import CTRL, column_texts, headers
 
@@ -87,6 +88,11 @@ def test_misfits_go_home_in_one_step(pottery):
     assert 5 in user.selected
     user.click("Move misfits")
     assert 5 in user.project.groups[0].keys
+    paragraph = methods_paragraph(user.results)
+    assert all(
+        words in paragraph
+        for words in ("from the clusters of 45 objects (Ranks · Ward, K = 3)", "by inspection", "were moved")
+    )
 
 
 def test_a_group_is_analysed_alone_split_and_merged_again(pottery):

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from archclust.analysis.results import Results
 from archclust.analysis.tables.shape import ResultTable
-from archclust.figures.catalogue import FIGURES, Figure
+from archclust.figures.catalogue import Figure
 from archclust.figures.scene import Zoom
 from archclust.io.plain_text import table_text
 from archclust.io.safe_write import write_bytes
@@ -44,10 +44,6 @@ def export_as(link: Link, kind: str) -> None:
     results = settled_results(link)
     wait_for(link.window, "Exporting", lambda watch: export(kind, results, path, watch))
     link.said.emit(f"Exported to {path}")
-
-
-def export_any_figure(link: Link) -> None:
-    export_figure(link, FIGURES["dendrogram"], None)
 
 
 def export_figure(link: Link, figure: Figure, zoom: Zoom) -> None:

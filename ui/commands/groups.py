@@ -31,7 +31,7 @@ def has_groups(link: Link) -> bool:
 
 def from_clusters(link: Link) -> None:
     results = _clustered_objects(link)
-    _from_labels(link, results, np.ones(len(results.keys), bool))
+    _from_labels(link, results, np.ones(len(results.keys), bool), "clusters")
 
 
 def from_cores(link: Link) -> None:
@@ -39,10 +39,10 @@ def from_cores(link: Link) -> None:
     cores = findings.cores(level_of(results))
     if not cores.any():
         raise ArchClustError("No cluster is stable at this K, so there is no core. Try another K or recipe.")
-    _from_labels(link, results, cores)
+    _from_labels(link, results, cores, "members of at least 80% reliability in the stable clusters")
 
 
-def _from_labels(link: Link, results: Results, wanted: Bools) -> None:
+def _from_labels(link: Link, results: Results, wanted: Bools, source: str) -> None:
     """The groups of objects outside this analysis stay, so a subset's clusters can refine them."""
     kept = tuple(group for group in groups.move(link.project.groups, results.keys.tolist(), None) if group.keys)
     for label in np.unique(results.labels[wanted]).tolist():
@@ -54,7 +54,8 @@ def _from_labels(link: Link, results: Results, wanted: Bools) -> None:
         )
         if link.project.analysis.subset is None and all(group.mark != label - 1 for group in kept[:-1]):
             kept = (*kept[:-1], replace(kept[-1], mark=label - 1))  # the cluster's own colour
-    _set(link, "Make groups", kept)
+    how = f"Groups were made from the {source} {_of(results)}."
+    _set(link, "Make groups", kept, how, afresh=link.project.analysis.subset is None)
 
 
 def from_column(link: Link) -> None:
@@ -66,7 +67,8 @@ def from_column(link: Link) -> None:
     about = "Each different entry becomes a group, in place of any present groups. Blanks stay unassigned."
     ask_form(link.window, "Groups from a column", about, {"Column": chooser}, "Make groups")
     known = ~np.isin(table.keys, list(link.project.unknowns))
-    _set(link, "Make groups", groups.from_texts(table.column(chooser.value).texts[known], table.keys[known]))
+    found = groups.from_texts(table.column(chooser.value).texts[known], table.keys[known])
+    _set(link, "Make groups", found, edits.FROM_COLUMN.format(chooser.value), afresh=True)
 
 
 def from_selection(link: Link) -> None:
@@ -75,7 +77,8 @@ def from_selection(link: Link) -> None:
 
 
 def move_selection(link: Link, name: str | None) -> None:
-    _set(link, "Move objects", groups.move(link.project.groups, link.controller.selected_objects, name))
+    moved = groups.move(link.project.groups, link.controller.selected_objects, name)
+    _set(link, "Move objects", moved, "Some objects were assigned to groups, or taken out of them, by inspection.")
 
 
 def rename(link: Link, name: str = "") -> None:
@@ -94,7 +97,7 @@ def merge(link: Link) -> None:
     names = _ask_groups(link, "Merge groups", "The ticked groups become one, with the name of the first.", "Merge")
     if len(names) < 2:
         raise ArchClustError("Merging needs at least two groups. Tick more of them.")
-    _set(link, "Merge groups", groups.merge(link.project.groups, names))
+    _set(link, "Merge groups", groups.merge(link.project.groups, names), "Some groups were merged.")
 
 
 def split(link: Link, name: str = "") -> None:
@@ -108,7 +111,12 @@ def split(link: Link, name: str = "") -> None:
             f"The clusters do not divide “{name}”. Raise K or analyse the group alone, and split it again; "
             "or select a part of it, and make that a new group."
         )
-    _set(link, "Split a group", groups.split(link.project.groups, name, parts))
+    _set(
+        link,
+        "Split a group",
+        groups.split(link.project.groups, name, parts),
+        f"A group was split by the clusters {_of(results)}.",
+    )
 
 
 def delete(link: Link, name: str = "") -> None:
@@ -132,12 +140,22 @@ def select_misfits(link: Link) -> None:
 
 def move_misfits(link: Link) -> None:
     if found := membership_of(link):
-        _set(link, "Move the misfits", _to_likeliest(link.project, found, found.misfits))
+        _set(
+            link,
+            "Move the misfits",
+            _to_likeliest(link.project, found, found.misfits),
+            "Members that failed the test were moved to the group that they fitted best, or unassigned.",
+        )
 
 
 def unassign_misfits(link: Link) -> None:
     if found := membership_of(link):
-        _set(link, "Unassign the misfits", groups.move(link.project.groups, found.keys[found.misfits].tolist(), None))
+        _set(
+            link,
+            "Unassign the misfits",
+            groups.move(link.project.groups, found.keys[found.misfits].tolist(), None),
+            "Members that failed the test were unassigned.",
+        )
 
 
 def has_matched_unknowns(link: Link) -> bool:
@@ -147,7 +165,12 @@ def has_matched_unknowns(link: Link) -> bool:
 
 def assign_unknowns(link: Link) -> None:
     if found := membership_of(link):
-        _set(link, "Assign the unknowns", _to_likeliest(link.project, found, _matched_unknowns(found)))
+        _set(
+            link,
+            "Assign the unknowns",
+            _to_likeliest(link.project, found, _matched_unknowns(found)),
+            "Unknowns that matched only one group were added to it.",
+        )
 
 
 def _matched_unknowns(found: Membership) -> Bools:
@@ -161,11 +184,15 @@ def _to_likeliest(project: Project, found: Membership, wanted: Bools) -> Groups:
     return changed
 
 
-def _set(link: Link, title: str, changed: Groups) -> None:
+def _set(link: Link, title: str, changed: Groups, how: str = "", afresh: bool = False) -> None:
     if len(changed) > MOST_GROUPS:
         raise ArchClustError(f"That would make {len(changed):,} groups, and the most is {MOST_GROUPS}. Make fewer.")
-    project = edits.set_groups(link.project, changed)
+    project = edits.set_groups(link.project, changed, how, afresh)
     link.controller.apply(title, project.with_view(colour_by=GROUPS) if changed else project)
+
+
+def _of(results: Results) -> str:
+    return f"of {len(results.keys):,} objects ({findings.recipe_title(results.project)}, K = {results.k})"
 
 
 def _clustered_objects(link: Link) -> Results:

@@ -73,6 +73,7 @@ def take_in_all(link: Link) -> None:
 
 def mark_unknown(link: Link) -> None:
     link.edit("Mark as unknown", edits.mark_unknown, link.controller.selected_objects, True)
+    link.controller.select([])
 
 
 def unmark_unknown(link: Link) -> None:

@@ -54,6 +54,7 @@ class ImportDialog(QDialog):
         )
         self.sheets, self.has_other_sheet = sheets, False
         self.plan: Layout | None = None
+        self._plans: dict[Sheet, Layout | None] = {}  # so that a look at another sheet loses no choice
         self.imported: Imported | None = None
 
         self.sheet_choice = Chooser(self._take_sheet, 16)
@@ -139,6 +140,7 @@ class ImportDialog(QDialog):
 
     def _show(self, plan: Layout | None, outcome: Imported | ArchClustError) -> None:
         self.plan, self.imported = plan, outcome if isinstance(outcome, Imported) else None
+        self._plans[self.sheet] = plan
         self.model.show(self.sheet, plan, self.transposed.isChecked())
         self.grid.redraw()
         self.sheet_choice.offer(
@@ -189,7 +191,13 @@ class ImportDialog(QDialog):
 
     def _take_sheet(self, place: int) -> None:
         self.has_other_sheet = True
-        self._guarded(self.read, self.sheets[place])
+        if plan := self._plans.get(self.sheets[place]):
+            self.sheet = self.sheets[place]
+            self.transposed.setChecked(plan.transposed)
+            self.distances.setChecked(False)
+            self._guarded(self._build, plan)
+        else:
+            self._guarded(self.read, self.sheets[place])
 
     def _change_columns(self, change: Callable[[Layout, set[int], Any], Layout], value: Any) -> None:
         if value is not KEEP:

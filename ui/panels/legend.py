@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QHeaderView, QMenu, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
+from archclust.analysis.findings import cluster_readings
 from archclust.analysis.results import Results
-from archclust.engine.stability import reading
 from archclust.figures.colouring import MOST_LOOKS, Colouring, colouring
 from archclust.model.project import CLUSTERS, COLUMN, GROUPS
 from archclust.model.table import Role
@@ -64,6 +64,7 @@ class LegendPanel(Section):
         if self._shown == (shown := (results, style)):
             return
         self._shown, self.classes = shown, colouring(results, style) if results else None
+        self._readings = cluster_readings(results.level) if results and results.level else []
         place = self.list.verticalScrollBar().value()
         self.list.blockSignals(True)
         self.list.clear()
@@ -83,7 +84,7 @@ class LegendPanel(Section):
         item = QTreeWidgetItem(
             [
                 f"Cluster {look.text}" if is_cluster else look.text,
-                "" if jaccard is None else reading(jaccard),
+                "" if jaccard is None else self._readings[label - 1],
                 f"{size:,}",
             ]
         )

@@ -119,9 +119,10 @@ class TransformPanel(Section):
 
     def _move(self, by: int) -> None:
         steps, place = list(self.chosen), self.steps.currentRow()
-        steps.insert(place + by, steps.pop(place))
-        self.steps.setCurrentRow(place + by)
-        self._set(tuple(steps))
+        if place < len(steps):  # the list may be a moment behind the recipe
+            steps.insert(place + by, steps.pop(place))
+            self.steps.setCurrentRow(place + by)
+            self._set(tuple(steps))
 
 
 def _about(steps: Steps) -> str:

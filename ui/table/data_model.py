@@ -104,7 +104,9 @@ class DataModel(LinkedModel):
         )
         about = [ROLES[own.role] + (f" of {own.error_of}" if own.error_of else "")]
         about += [f"In the file: {own.header}"] * bool(own.header not in ("", own.name))
-        about += ["Not ticked for clustering"] * self._is_unused(own) + ["Right-click to sort, rename and more"]
+        about += ["Not ticked for clustering"] * self._is_unused(own) + [
+            "Double-click to sort; right-click to rename and more"
+        ]
         name = pretty(own.name) if own.role.is_numeric else own.name
         return Look(
             f"{name}{self.arrow(own.name)}\n{under}",
@@ -133,9 +135,12 @@ class DataModel(LinkedModel):
         return super().data(index, role)
 
     def setData(self, index: Any, text: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        texts, rows = {self.table.columns[index.column()].name: [text]}, self.rows[[index.row()]]
-        self.link.edit("Edit a cell", set_cells, rows, texts, decimal_mark() == ",")
+        self.link.run(lambda _: self.enter(index.row(), index.column(), text))
         return True
+
+    def enter(self, row: int, column: int, text: str) -> None:
+        texts, comma = {self.table.columns[column].name: [text]}, decimal_mark() == ","
+        self.link.controller.apply("Edit a cell", set_cells(self.link.project, self.rows[[row]], texts, comma))
 
     def _is_unused(self, column: Column) -> bool:
         return column.role is Role.MEASUREMENT and column.name not in self._used

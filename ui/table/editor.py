@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from archclust.io.plain_text import as_text
 from archclust.model import edits, table_edits
@@ -20,6 +20,7 @@ from archclust.model.table import Column
 from ..dialogs.waiting import wait_for
 from ..link import Link
 from ..theme import em, screen_style
+from .cell_entry import STEPS, Typing
 from .data_model import DataModel
 from .grid import TICK
 from .linked import LinkedGrid, copy_cells, decimal_mark
@@ -33,6 +34,9 @@ class Editor(LinkedGrid):
     def __init__(self, link: Link) -> None:
         super().__init__(link, DataModel(link))
         self.setAccessibleName("Data")
+        self.typing = Typing(self)
+        self.setItemDelegate(self.typing)
+        self.setTabKeyNavigation(True)
         self.top.sectionDoubleClicked.connect(self._sort_by_header)
         link.changed.connect(self._keep_up)
 
@@ -63,11 +67,6 @@ class Editor(LinkedGrid):
             self.selectionModel().setCurrentIndex(place, self.selectionModel().SelectionFlag.ClearAndSelect)
         return bool(found.size)
 
-    def finish_typing(self) -> None:
-        if field := self.indexWidget(self.currentIndex()):
-            self.commitData(field)
-            self.closeEditor(field, QAbstractItemDelegate.EndEditHint.NoHint)
-
     def copy(self) -> None:
         rows, columns = self.chosen()
         copy_cells(list(zip(*(_cells(column, rows) for column in columns))))
@@ -90,16 +89,11 @@ class Editor(LinkedGrid):
             self.clear()
         elif event.key() == Qt.Key.Key_Space and self.currentIndex().column() == 0:
             self._toggle(self.currentIndex().row())
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.state() != self.State.EditingState:
-            self.edit(self.currentIndex())
+        elif event.key() in STEPS:
+            self.typing.step(event.key())
         else:
+            self.typing.is_replacing = bool(event.text())
             super().keyPressEvent(event)
-
-    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        super().closeEditor(editor, hint)
-        below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
-        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
-            self.setCurrentIndex(below)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._toggle(self.rowAt(event.position().toPoint().y())) if self._is_on_tick(
@@ -107,7 +101,16 @@ class Editor(LinkedGrid):
         ) else super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.typing.is_replacing = False
         self.mousePressEvent(event) if self._is_on_tick(event) else super().mouseDoubleClickEvent(event)
+
+    def select_objects(self, rows: Ints, columns: Ints) -> None:
+        """A click on a header means the column, not every object."""
+        if len(rows) < len(self.source.table) or len(columns) == self.source.columns:
+            super().select_objects(rows, columns)
+
+    def sort_by_current(self, falling: bool) -> None:
+        self.sort((self.source.table.columns[max(self.currentIndex().column(), 0)].name, falling))
 
     def _keep_up(self) -> None:
         """Edits name rows by their place, so the editor may never lag behind the table."""
@@ -163,6 +166,11 @@ class Editor(LinkedGrid):
             )
         targets, comma = self.source.rows[rows[0] : rows[0] + len(block)], decimal_mark() == ","
         lacking = len(block) - len(targets)
+        if lacking and len(self.source.rows) < len(table):
+            raise ArchClustError(
+                f"The clipboard has {count(len(block), 'row')}, and the filter shows {len(targets)} from here. "
+                "Untick “Only matching rows” first."
+            )
 
         def write(project: Project) -> Project:
             project = table_edits.insert_rows(project, len(table), lacking) if lacking else project

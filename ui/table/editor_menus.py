@@ -100,7 +100,7 @@ def _column_items(menu: QMenu, editor: Editor, columns: list[Column]) -> None:
 
 
 def _insert_rows(editor: Editor, at: int, number: int) -> None:
-    editor.source.sorted_by = None  # or the blank rows would go to the end
+    editor.source.sorted_by, editor.source.filters = None, False  # or the blank rows would be out of sight
     editor.link.edit("Insert rows", table_edits.insert_rows, at, number)
 
 

@@ -4,10 +4,11 @@ It keeps its first column in sight, and paints all its cells in one call: each c
 for the interpreter's lock, which busy workers also want.
 """
 
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -94,6 +95,8 @@ class Grid(QTableView):
         super().__init__()
         self.source, self.frozen, self._fitted = source, frozen, object()
         self.top, self.side = _Header(self, Qt.Orientation.Horizontal), _Header(self, Qt.Orientation.Vertical)
+        self._too_narrow, self._widening = dict[int, int](), QTimer(self, singleShot=True, interval=0)
+        self._widening.timeout.connect(self._widen)
         self.setHorizontalHeader(self.top)
         self.setVerticalHeader(self.side)
         source.setParent(self)
@@ -123,7 +126,9 @@ class Grid(QTableView):
                 width = style.measure(max((look.text for look in looks), key=len, default=""))
                 width += em(TICK) * any(look.tick is not None for look in looks)
                 widest = max(width, *map(style.measure, heading.split("\n")))
-                self.setColumnWidth(column, min(round(widest) + em(1.3), em(26)))
+                self.setColumnWidth(
+                    column, min(round(widest) + em(1.3), em(50 if column == source.columns - 1 else 26))
+                )
             self.updateGeometries()
         for part in (self, self.top, self.side):
             part.viewport().update()
@@ -185,6 +190,12 @@ class Grid(QTableView):
                         painter.setPen(qcolour(screen_style().colour(0)))
                         painter.drawRect(left, top, width - 2, height - 2)
 
+    def _widen(self) -> None:
+        """Widths come from a sample of the rows, and a number that is cut off would read as another."""
+        while self._too_narrow:
+            column, lacking = self._too_narrow.popitem()
+            self.setColumnWidth(column, self.columnWidth(column) + lacking)
+
     def _paint_cell(self, painter: QPainter, rect: QRect, row: int, column: int, selected: bool) -> None:
         style, look = screen_style(), self.source.look(row, column)
         painter.fillRect(rect, qcolour(style.faint))
@@ -205,6 +216,9 @@ class Grid(QTableView):
             )
             self.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorCheckBox, box, painter)
             rect.adjust(em(TICK), 0, 0, 0)
+        if look.right and len(look.text) < 20 and (lacking := style.measure(look.text) - rect.width()) > 0:
+            self._too_narrow[column] = max(self._too_narrow.get(column, 0), ceil(lacking) + 1)
+            self._widening.start()
         painter.setPen(qcolour(style.soft if look.soft else style.ink))
         painter.drawText(rect, RIGHT if look.right else LEFT, style.shortened(look.text, rect.width()))
 

@@ -18,7 +18,7 @@ from ..table.editor_menus import install_menus
 from ..table.results import ResultCard
 from ..theme import em
 from ..views.plot import Plot
-from ..widgets import Chooser, chip, flow, label, row, split, tint_chip, tip
+from ..widgets import Chooser, chip, flow, label, row, split, tint_chip, tip, tool
 from .pages import Pages
 
 SHADES = {"Below detection": BELOW, "Missing": MISSING, "Zero, replaced": REPLACED, "Not a number": ALERT}
@@ -67,7 +67,12 @@ class EditorPage(Pane):
         self.filter.clicked.connect(self._search)
         self.chips = {colour: chip(text, shade(colour)) for text, colour in SHADES.items()}
         finding = row(self.search, named("in", self.scope), self.filter, self.tally)
-        self.stack(flow(finding, row(*self.chips.values())), self.editor)
+        sorting = row(
+            tool("up", "Sort by this column, rising", lambda: self.editor.sort_by_current(False)),
+            tool("down", "Sort by this column, falling", lambda: self.editor.sort_by_current(True)),
+            gap=0,
+        )
+        self.stack(flow(finding, named("Sort", sorting), row(*self.chips.values())), self.editor)
 
     def refresh(self) -> None:
         table = self.link.project.table
@@ -75,6 +80,7 @@ class EditorPage(Pane):
             {"": "all columns"} | {name: name for name in list(table.names)[:500]}, self.editor.source.scope
         )
         self.editor.follow()
+        self.filter.setChecked(self.editor.source.filters)
         shown = len(self.editor.source.rows)
         self.tally.setText(f"{shown:,} of {len(table):,}" if shown < len(table) else "")
         for colour, each in self.chips.items():

@@ -6,7 +6,8 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
 
-from archclust.analysis.results import Results
+from archclust.analysis.baseline import BASELINE
+from archclust.analysis.results import STABILITY, Results
 from archclust.analysis.work import Stage
 from archclust.controller.computing import CANCELLED
 
@@ -15,6 +16,7 @@ from ..pane import Pane
 from ..theme import em
 from ..widgets import button, fill, label
 
+NO_BAND = " The test against an unstructured cloud was cancelled."
 LONG = "This takes a while on a table of this size, so it waits to be asked."
 
 
@@ -39,5 +41,6 @@ class Finding(Pane):
             text = ("So far: " if running else "") + self.sentence(results)
         else:
             text = stopped or ("Working…" if running or not computing.is_current else LONG)
-        self.text.setText(text)
-        self.start.setVisible(text in (LONG, CANCELLED))
+        no_band = self.stage is STABILITY and computing.why_stopped(BASELINE) == CANCELLED
+        self.text.setText(text + NO_BAND * no_band)
+        self.start.setVisible(no_band or text in (LONG, CANCELLED))

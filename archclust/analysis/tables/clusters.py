@@ -4,9 +4,9 @@ import numpy as np
 
 from ...engine.agreement import adjusted_rand, cross_table
 from ...engine.quality import EXACT_UP_TO, separation
-from ...engine.stability import reading
 from ...model.arrays import Floats, Ints
 from ..categories import Categories, known
+from ..findings import cluster_readings
 from ..results import DIAGNOSTICS, Results
 from .shape import Field, ResultTable, cluster_field, id_field
 
@@ -39,7 +39,7 @@ def summary(results: Results) -> ResultTable:
         means = np.bincount(results.labels, np.nan_to_num(widths))[1:] / np.where(measured > 0, measured, np.nan)
         fields.append(Field("Silhouette", means, 2))
     if level := results.level:
-        fields += [Field("Jaccard", level.jaccard, 2, "jaccard"), Field("Reading", [reading(j) for j in level.jaccard])]
+        fields += [Field("Jaccard", level.jaccard, 2, "jaccard"), Field("Reading", cluster_readings(level))]
     if results.partition.medoids is not None:
         fields.append(Field("Medoid", results.names[results.partition.medoids]))
     return ResultTable("Clusters", fields, totals(results), pick=lambda row, _: results.keys[results.labels == row + 1])

@@ -55,7 +55,7 @@ def unknowns(results: Results) -> ResultTable | None:
         Field("Dilution\nfactor", found.dilution, 2),
         Field("Nearest references", nearest),
     ]
-    note = f"{P_VALUES} The dilution factor is against the group with the highest probability."
+    note = f"{P_VALUES} Multiplied by its dilution factor, a find best fits its likeliest group."
     return ResultTable("Unknowns", fields, note, found.keys[rows])
 
 

@@ -6,7 +6,7 @@ from ...model.arrays import Ints
 from ...model.messages import listing
 from ..baseline import BASELINE
 from ..categories import known
-from ..compare import COMPARISON
+from ..compare import COMPARISON, replicates_compared
 from ..findings import supported_ks
 from ..results import STABILITY, Results, suggested_k
 from ..sensitivity import SENSITIVITY
@@ -51,12 +51,12 @@ def reliability(results: Results) -> ResultTable | None:
         return None
     if level := results.level:
         goal, share = level.destinations()
-        names = np.array(["splits off", *(f"cluster {number}" for number in range(1, level.k + 1))], object)
-        fields.append(Field(f"Leaves for\n(K = {level.k})", np.where(share > 0, names[goal], "")))
-        fields.append(Field("That\noften %", np.where(share > 0, 100 * share, np.nan), 0))
+        names = np.array(["splits off", *(f"to cluster {number}" for number in range(1, level.k + 1))], object)
+        fields.append(Field(f"If it leaves\nat K = {level.k}", np.where(share > 0, names[goal], "")))
+        fields.append(Field("In % of\nreplicates", np.where(share > 0, 100 * share, np.nan), 0))
     for at in found.levels:
         fields += [cluster_field(at.labels, f"P{at.k}"), Field(f"P{at.k}\n%", 100 * at.reliability, 0, "reliability")]
-    note = "Each object's cluster and reliability % in each partition. Read it with its cluster's Jaccard."
+    note = "P3 is the object's cluster when K = 3, and P3 % its reliability there. Read it with the cluster's Jaccard."
     return ResultTable("Stability by object", fields, note, results.keys)
 
 
@@ -79,11 +79,12 @@ def recipes(results: Results) -> ResultTable | None:
         Field("Total\nJaccard", totals, 2, "jaccard"),
     ]
     fields.append(Field("Agreement\nwith others", with_others, 2))
+    note = f"For K = {k}, on {replicates_compared(results.work)} replicates, so the Stability tab differs a little."
     if classes := known(results):
         fields.append(
             Field(f"ARI with\n{classes.title}", [agreement_with(labels, classes) for labels in partitions], 2)
         )
-    return ResultTable("Recipes", [*fields, Field("Outliers", outliers)], f"For K = {k}.")
+    return ResultTable("Recipes", [*fields, Field("Outliers", outliers)], note)
 
 
 def objects_by_recipe(results: Results) -> ResultTable | None:
