@@ -101,8 +101,8 @@ def _fault(column: Column, rows: Ints, recipe: Recipe) -> str:
     values, status = column.values[rows], column.status[rows]
     measured = values[status == Status.MEASURED]
     if 2 * len(measured) < len(rows):
-        mostly_below = 2 * (status == Status.BELOW_DETECTION).sum() >= len(rows) - len(measured)
-        return f"{'above detection' if mostly_below else 'measured'} in under half of the objects"
+        mostly_below = 2 * (status == Status.BELOW_DETECTION).sum() > len(rows)
+        return "mostly below detection" if mostly_below else "measured in under half of the objects"
     usable = measured[~too_low(measured, recipe.transform)]
     if 2 * len(usable) < len(rows):
         return "zero or negative in too many objects for a logarithm"

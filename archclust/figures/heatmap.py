@@ -20,7 +20,7 @@ MOST_CELLS_ACROSS = {True: 520, False: 2100}  # on screen, and in print
 MOST_SQUARES_ACROSS = {True: 110, False: 320}
 MOST_TOGETHER_ACROSS = 320
 VECTOR_CELLS_ACROSS = 110
-STRIP, BAR = 1.25, 5.6  # ems
+STRIP, BAR, LARGEST_SQUARE = 1.25, 5.6, 1.7  # ems
 
 
 class Heatmap(Scene):
@@ -84,7 +84,7 @@ class Heatmap(Scene):
         xs, ys = view.x(across), view.y(down)
         if self.mode == "squares":
             x, y = np.meshgrid((xs[1:] + xs[:-1]) / 2, (ys[1:] + ys[:-1]) / 2)
-            half = 0.47 * min(xs[1] - xs[0], ys[1] - ys[0]) * shares
+            half = self._largest_square(view) / 2 * shares
             yield Boxes(quads(x - half, y - half, x + half, y + half), style.ink)
         else:
             pixels = style.ramp(1 - shares if self.mode == "together" else shares)
@@ -117,7 +117,9 @@ class Heatmap(Scene):
             else f"{distance_title(self.results.project)} distance"
         )
         left = view.right + self.room + 0.9 * em
-        yield from scale_bar(left, view.top, min(view.height, 16 * em), self.top, title, style, self.mode)
+        yield from scale_bar(
+            left, view.top, min(view.height, 16 * em), self.top, title, style, self.mode, self._largest_square(view)
+        )
 
     def highlight(self, view: Viewport, selected: Ints) -> Iterator[Layer]:
         chosen, em = np.isin(self.results.keys[self.order], selected), self.style.em
@@ -162,6 +164,11 @@ class Heatmap(Scene):
         )
         return self.results.keys[self.order[np.union1d(*places)]]
 
+    def _largest_square(self, view: Viewport) -> float:
+        """The same in the cells and in their key."""
+        most = min(MOST_SQUARES_ACROSS[self.style.on_screen], int(view.width / self.style.grain))
+        return float(min(0.94 * np.diff(view.x(self._sampled(view.xs, most)[1]))[0], LARGEST_SQUARE * self.style.em))
+
     def _sampled(self, span: Span, most: int) -> tuple[Ints, Floats]:
         """The places to draw along one side, and the edges between them."""
         places = visible((min(span) - 0.499, max(span) + 0.499), len(self.order))
@@ -181,14 +188,14 @@ def cells(pixels: np.ndarray, xs: Floats, ys: Floats, style: Style) -> Iterator[
 
 
 def scale_bar(
-    left: float, top: float, length: float, most: float, title: str, style: Style, mode: str = ""
+    left: float, top: float, length: float, most: float, title: str, style: Style, mode: str = "", square: float = 0
 ) -> Iterator[Layer]:
     em, shares = style.em, np.linspace(1, 0, 64)[:, None]
     marks = ticks(Axis((0, most)), (0, most), length / (2.5 * em))
     ys = top + length * (1 - np.array([value for value, _ in marks]) / most)
     if mode == "squares":
-        half = 0.45 * em * (1 - (ys - top) / length)
-        yield Boxes(quads(left + 0.45 * em - half, ys - half, left + 0.45 * em + half, ys + half), style.ink)
+        half = square / 2 * (1 - (ys - top) / length)
+        yield Boxes(quads(left + 0.9 * em - 2 * half, ys - half, left + 0.9 * em, ys + half), style.ink)
     else:
         pixels = style.ramp(1 - shares if mode == "together" else shares)
         yield from cells(pixels, np.array([left, left + 0.9 * em]), np.linspace(top, top + length, 65), style)

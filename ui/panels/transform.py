@@ -30,7 +30,7 @@ class TransformPanel(Section):
         self.preset, self.about, self._shown = Chooser(self._set), label(soft=True, wrap=True), object()
         self.preset.setAccessibleName("Transform")
         self.preset.explain = lambda steps: self.explained(_about(steps), transform=steps)
-        self.divisor = Chooser(lambda name: self.change_recipe("Divisor", divisor=name))
+        self.divisor = Chooser(lambda name: self.change_recipe("Divisor", divisor=name), 18)
 
         self.more = quiet_button("Steps", "Build a transform from several steps, in order", checkable=True)
         self.steps = QListWidget()

@@ -189,6 +189,8 @@ class Grid(QTableView):
                     if selected and (row, column) == current:
                         painter.setPen(qcolour(screen_style().colour(0)))
                         painter.drawRect(left, top, width - 2, height - 2)
+            if self.frozen_width:
+                painter.fillRect(self.frozen_width - 2, 0, 2, self.viewport().height(), qcolour(screen_style().soft))
 
     def _widen(self) -> None:
         """Widths come from a sample of the rows, and a number that is cut off would read as another."""
