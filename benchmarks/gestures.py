@@ -1,9 +1,10 @@
 """Works the real window, and notes the longest gap between the beats of a timer on its thread."""
 
+import gc
 import time
 from pathlib import Path
 
-from archclust_ui.app import Preferences, Window, make_application
+from archclust_ui.application import Preferences, Window, make_application
 from archclust_ui.views.plot import Plot
 from archclust_ui.workspace import TABS
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
@@ -70,6 +71,7 @@ class Bench:
         self.window.resize(1366, 730)
         self.window.show()
         warm_up(Watch())
+        gc.freeze()
         self.last, self.longest = time.perf_counter(), 0
         self.pulse = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
         self.pulse.timeout.connect(self.beat)

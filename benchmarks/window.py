@@ -21,7 +21,9 @@ os._exit(window.grab().isNull())
 """
 OUR_WINDOW = """
 import os, pathlib, sys
-from archclust_ui.app import Preferences, Window, make_application
+from archclust_ui.app import load_core
+load_core()
+from archclust_ui.application import Preferences, Window, make_application
 application = make_application()
 window = Window(Preferences(pathlib.Path(sys.argv[1])))
 window.show()
@@ -53,6 +55,7 @@ print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_m
 
 def run(options):
     os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if os.environ.get("DISPLAY") else "offscreen")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy has its bytecode, as the peer's libraries do
     sizes = {500: 50, 1000: 150} if options.quick else {5000: 50, 30_000: 150}
     with tempfile.TemporaryDirectory() as scratch:
         ours, bare = (min(_start(code, scratch) for _ in range(5)) for code in (OUR_WINDOW, BARE_WINDOW))

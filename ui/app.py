@@ -1,29 +1,10 @@
-"""Starting the program."""
+"""The program's entry point."""
 
 import argparse
 import gc
-import signal
-import sys
+from importlib import import_module
 from importlib.metadata import version
-from itertools import count
 from pathlib import Path
-
-from platformdirs import user_data_path
-from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtGui import QFileOpenEvent, QFont
-from PySide6.QtWidgets import QApplication
-
-from archclust.controller.jobs import Jobs
-from archclust.controller.warm_up import warm_up
-
-from .autosave import offer_recovery
-from .bridge import bridge
-from .commands import files
-from .errors import ErrorReporter
-from .preferences import Preferences
-from .window import Window
-
-SWITCH_INTERVAL = 0.0005  # s; after each call into Qt, the window waits this long for a busy worker
 
 
 def main() -> int:
@@ -32,63 +13,18 @@ def main() -> int:
     parser.add_argument("--self-test", action="store_true", help="run the main job in the window, and exit with 0 or 1")
     parser.add_argument("--version", action="version", version=f"ArchClust {version('archclust')}")
     options = parser.parse_args()
-    application = make_application()
+    load_core()
     if options.self_test:
         from .self_test import self_test
 
         return self_test()
+    from .application import run
 
-    window = Window(Preferences(user_data_path("ArchClust", appauthor=False)))
-    sys.excepthook = ErrorReporter(window, window.preferences.folder / "errors.log")
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if sys.platform == "darwin":
-        application.installEventFilter(_FinderOpener(window))
-    window.show()
-    jobs = Jobs(bridge().post)
-    QTimer.singleShot(0, window, lambda: _begin(window, jobs, options.file))
-    status = application.exec()
-    jobs.close()
-    return status
+    return run(options.file)
 
 
-def make_application() -> QApplication:
-    application = QApplication.instance() or QApplication(["archclust"])
-    assert isinstance(application, QApplication)
-    application.setApplicationName("ArchClust")
-    application.setDesktopFileName("archclust")
-    application.setStyle("Fusion")
-    font = application.font()
-    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    application.setFont(font)
-    sys.setswitchinterval(SWITCH_INTERVAL)
-    _collect_garbage_on_this_thread(application)
-    return application
-
-
-def _begin(window: Window, jobs: Jobs, file: Path | None) -> None:
-    jobs.start("warm-up", None, warm_up, lambda _: None)
-    window.run(offer_recovery)
-    if file and not window.link:
-        window.run(files.open_path, file)
-
-
-def _collect_garbage_on_this_thread(owner: QObject) -> None:
-    """Left to itself, the collector may destroy a widget on a worker thread."""
+def load_core() -> None:
+    """Before Qt, which reads the source of every module that is imported after it; and with no pauses to collect."""
     gc.disable()
-    gc.freeze()
-    timer, ticks = QTimer(owner, interval=500), count(1)
-    timer.timeout.connect(lambda: gc.collect(0 if next(ticks) % 20 else 2))
-    timer.start()
-
-
-class _FinderOpener(QObject):
-    """macOS hands over a double-clicked file as an event, not as an argument."""
-
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self.window = window
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QFileOpenEvent):
-            self.window.run(files.open_path, Path(event.file()))
-        return isinstance(event, QFileOpenEvent)
+    for module in ("controller.controller", "controller.warm_up", "publish.exports"):
+        import_module(f"archclust.{module}")

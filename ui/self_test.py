@@ -17,6 +17,7 @@ from archclust.engine.agreement import adjusted_rand
 from archclust.io.importing import read_sheets
 from archclust.publish.exports import export
 
+from .application import make_application
 from .commands import files, groups
 from .commands.exports import settled_results
 from .dialogs.importing import ImportDialog
@@ -31,6 +32,7 @@ MOST_SECONDS = 600  # the first run compiles
 
 
 def self_test() -> int:
+    make_application()
     errors: list[BaseException] = []
     sys.excepthook = lambda kind, error, trace: errors.append(error)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

@@ -1,5 +1,7 @@
 """Computations on worker threads, one in each lane, of which only the newest is heard."""
 
+import os
+import sys
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -15,6 +17,12 @@ NO_MEMORY = "There is not enough memory for this. Use Ward or k-means with the E
 UNEXPECTED = "An unexpected error stopped this. Your work is unharmed, and can be saved."
 
 
+def _give_way() -> None:
+    """To the window's thread. On Linux this is a thread's own, and passes to those that it starts."""
+    if sys.platform == "linux":
+        os.nice(5)
+
+
 class Job:
     def __init__(self, key: Hashable, draft: Callable[["Job", object], None]) -> None:
         self.key, self.doing = key, "Working"
@@ -28,7 +36,7 @@ class Job:
 class Jobs:
     def __init__(self, post: Post) -> None:
         self.running: dict[Hashable, Job] = {}
-        self._post, self._pool = post, ThreadPoolExecutor(MOST_AT_ONCE, "archclust")
+        self._post, self._pool = post, ThreadPoolExecutor(MOST_AT_ONCE, "archclust", _give_way)
 
     def start(
         self,

@@ -4,7 +4,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from archclust_ui.app import Preferences, Window, make_application
+from archclust_ui.application import Preferences, Window, make_application
 from archclust_ui.commands import files, groups, selection
 from archclust_ui.commands.exports import settled_results
 from archclust_ui.dialogs.figure import FigureDialog

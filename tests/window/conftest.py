@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QLocale
 from PySide6.QtWidgets import QApplication
 
 from tests.window.user import User
-from ui.app import make_application
+from ui.application import make_application
 from ui.preferences import Preferences
 from ui.window import Window
 

@@ -52,7 +52,7 @@ class DataModel(LinkedModel):
         self.query, self.scope, self.filters = "", "", False
         self._results: Results | None = None
         self._classes: Colouring | None = None
-        self._used: set[str] = set()
+        self._used = self._unused = set[str]()
 
     def follow(self, arrange: bool = False) -> None:
         """Rows stay where they are while cells are edited, unless asked to `arrange` themselves."""
@@ -60,6 +60,7 @@ class DataModel(LinkedModel):
         arrange = arrange or self.keys is not project.table.keys
         self.table, self.keys = project.table, project.table.keys
         self._used = {column.name for column in project.recipe.variables(self.table)}
+        self._unused = {column.name for column in self.table.having(Role.MEASUREMENT)} - self._used
         self._results = results if results and results.project.table is self.table else None
         if self._results or arrange or not results:
             objects = self._results if self._results and self._results.of_objects else None
@@ -90,7 +91,7 @@ class DataModel(LinkedModel):
             )
         status, text = own.status[row], own.texts[row] or ("" if own.status[row] else f"{own.values[row]:.7g}")
         used = self._replacement(row, own)
-        if own.role is not Role.MEASUREMENT or not (status or used):
+        if not (status or used) or own.role is not Role.MEASUREMENT:
             return Look(text, "", soft, True)
         about = STATES[status] + (f"; {used} is used in its place" if used else "")
         return Look(
@@ -143,7 +144,7 @@ class DataModel(LinkedModel):
         self.link.controller.apply("Edit a cell", set_cells(self.link.project, self.rows[[row]], texts, comma))
 
     def _is_unused(self, column: Column) -> bool:
-        return column.role is Role.MEASUREMENT and column.name not in self._used
+        return column.name in self._unused
 
     def _replacement(self, row: int, column: Column) -> str:
         if not self._results or self._places[row] < 0 or column.name not in self._variables:

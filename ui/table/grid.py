@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from archclust.figures.layers import BASELINE
 from archclust.figures.scene import Key
 from archclust.figures.style import SELECTED, mix
 from archclust.model.arrays import Ints
@@ -178,19 +179,31 @@ class Grid(QTableView):
         self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        blocks, current = self.blocks(), (self.currentIndex().row(), self.currentIndex().column())
+        style, blocks, rows, columns = screen_style(), self.blocks(), self.side.in_sight(), self.top.in_sight()
+        if not rows or not columns:
+            return
+        linked, line = [self.source.is_linked(row) for row, _, _ in rows], qcolour(style.faint)
         with QPainter(self.viewport()) as painter:
-            columns = self.top.in_sight()
-            for row, top, height in self.side.in_sight():
-                chosen = [across for down, across in blocks if down.start <= row < down.stop]
-                for column, left, width in columns:
-                    selected = any(across.start <= column < across.stop for across in chosen)
-                    self._paint_cell(painter, QRect(left, top, width, height), row, column, selected)
-                    if selected and (row, column) == current:
-                        painter.setPen(qcolour(screen_style().colour(0)))
-                        painter.drawRect(left, top, width - 2, height - 2)
+            for column, left, width in columns:
+                chosen = [down for down, across in blocks if across.start <= column < across.stop]
+                painter.fillRect(left, 0, width, sum(rows[-1][1:]), line)
+                for (row, top, height), is_linked in zip(rows, linked):
+                    look = self.source.look(row, column)
+                    if chosen and any(down.start <= row < down.stop for down in chosen):
+                        background = mix(style.colour(0), look.background or style.paper, 0.28)
+                    else:
+                        background = look.background or (mix(SELECTED, style.paper, 0.25) if is_linked else style.paper)
+                    painter.fillRect(left, top, width - 1, height - 1, qcolour(background))
+                    self._write(painter, look, column, left, top, width, height)
+            if self.currentIndex().isValid() and blocks:
+                painter.setPen(qcolour(style.colour(0)))
+                painter.setClipRect(
+                    self.frozen_width * bool(self.currentIndex().column()), 0, self.width(), self.height()
+                )
+                painter.drawRect(self.visualRect(self.currentIndex()).adjusted(0, 0, -2, -2))
+                painter.setClipping(False)
             if self.frozen_width:
-                painter.fillRect(self.frozen_width - 2, 0, 2, self.viewport().height(), qcolour(screen_style().soft))
+                painter.fillRect(self.frozen_width - 2, 0, 2, self.viewport().height(), qcolour(style.soft))
 
     def _widen(self) -> None:
         """Widths come from a sample of the rows, and a number that is cut off would read as another."""
@@ -198,31 +211,24 @@ class Grid(QTableView):
             column, lacking = self._too_narrow.popitem()
             self.setColumnWidth(column, self.columnWidth(column) + lacking)
 
-    def _paint_cell(self, painter: QPainter, rect: QRect, row: int, column: int, selected: bool) -> None:
-        style, look = screen_style(), self.source.look(row, column)
-        painter.fillRect(rect, qcolour(style.faint))
-        rect.adjust(0, 0, -1, -1)
-        background = look.background or (
-            mix(SELECTED, style.paper, 0.25) if self.source.is_linked(row) else style.paper
-        )
-        painter.fillRect(
-            rect, qcolour(mix(style.colour(0), look.background or style.paper, 0.28) if selected else background)
-        )
-        rect.adjust(em(0.4), 0, -em(0.4), 0)
+    def _write(self, painter: QPainter, look: Look, column: int, left: int, top: int, width: int, height: int) -> None:
+        style, text = screen_style(), look.text
+        left, room = left + round(0.4 * style.em), width - 1 - 2 * round(0.4 * style.em)
         if look.tick is not None:
-            box = QStyleOptionButton()
+            box, state = QStyleOptionButton(), QStyle.StateFlag
             box.initFrom(self)
-            box.rect = QRect(rect.left(), rect.center().y() - em(0.5), em(1.1), em(1.1))
-            box.state = QStyle.StateFlag.State_Enabled | (
-                QStyle.StateFlag.State_On if look.tick else QStyle.StateFlag.State_Off
-            )
+            box.rect = QRect(left, top + (height - em(1.1)) // 2, em(1.1), em(1.1))
+            box.state = state.State_Enabled | (state.State_On if look.tick else state.State_Off)
             self.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorCheckBox, box, painter)
-            rect.adjust(em(TICK), 0, 0, 0)
-        if look.right and len(look.text) < 20 and (lacking := style.measure(look.text) - rect.width()) > 0:
-            self._too_narrow[column] = max(self._too_narrow.get(column, 0), ceil(lacking) + 1)
-            self._widening.start()
+            left, room = left + em(TICK), room - em(TICK)
+        if (lacking := style.measure(text[:300]) - room) > 0 or not text.isprintable():
+            if look.right and len(text) < 20:
+                self._too_narrow[column] = max(self._too_narrow.get(column, 0), ceil(lacking) + 1)
+                self._widening.start()
+            text = style.shortened(text, room)
         painter.setPen(qcolour(style.soft if look.soft else style.ink))
-        painter.drawText(rect, RIGHT if look.right else LEFT, style.shortened(look.text, rect.width()))
+        start = left + room - round(style.measure(text)) if look.right else left
+        painter.drawText(start, top + round(height / 2 + BASELINE * style.em) - 1, text)
 
 
 class _Header(QHeaderView):

@@ -50,7 +50,7 @@ class EditorPage(Pane):
         self.editor.setFrameShape(QFrame.Shape.StyledPanel)
         install_menus(self.editor)
         self.search, self.scope = (
-            QLineEdit(placeholderText="Find", clearButtonEnabled=True),
+            QLineEdit(placeholderText="Find"),
             Chooser(lambda _: self._search(), 10),
         )
         self.search.setToolTip(
