@@ -16,6 +16,8 @@ from archclust.engine.watch import Watch
 from archclust.io.arrays import project_from_data
 from archclust.model import edits, groups
 
+OPENING = "While the first results come in"
+
 
 def table_to_views(frame, scratch):
     """From a table in memory, in a window that has been open for a moment, to the four views of the Overview."""
@@ -36,7 +38,7 @@ def longest_holds(frame, scratch):
 
     bench = Bench(scratch)
     bench.show(bench.project_of(frame).with_recipe(k=8))
-    holds = {"While the first results come in": bench.hold(lambda: None)}
+    holds = {OPENING: bench.hold(lambda: None)}
     tabs, link = bench.window.workspace.tabs, bench.window.link
     link.controller.apply("Groups", bench.grouped(link))
     bench.settle()

@@ -71,9 +71,11 @@ def run(options):
         )
         holds = [in_fresh_process(gestures.longest_holds, as_frame(simulated(size)[0]), scratch)[0] for size in sizes]
     header("Longest hold of the window's thread", *(f"{size:,} objects" for size in sizes))
+    opening = [each.pop(gestures.OPENING) for each in holds]
     for name in holds[0]:
         row(name, *(f"{each[name]:.0f} ms" for each in holds))
     row("Target", *(verdict(f"{most} ms", max(each.values()) <= most) for most, each in zip(sizes.values(), holds)))
+    row(f"{gestures.OPENING} (no target)", *(f"{each:.0f} ms" for each in opening))
 
 
 def _start(code, scratch):

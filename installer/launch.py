@@ -4,7 +4,7 @@ launch.py [FILE]             start the program
 launch.py cli ...            run archclust-cli
 launch.py test [ARGUMENTS]   run the tests; the arguments go to pytest
 launch.py lint               check style, types and the direction of imports
-    launch.py build TARGET       build an installer into dist/; `build --help` lists the targets
+launch.py build TARGET       build an installer into dist/; `build --help` lists the targets
 """
 
 from __future__ import annotations  # so that an old Python gets as far as being told so

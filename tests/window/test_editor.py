@@ -249,3 +249,13 @@ def test_no_number_is_cut_off(user):
     user.editor.grab()
     user.settle()
     assert user.editor.columnWidth(2) > user.editor.fontMetrics().horizontalAdvance("1234567") + 8
+
+
+def test_the_variables_view_helps_to_choose_when_none_is_ticked(user):
+    user.click("None")
+    user.tab("Variables")
+    grid = user.table("Variables")
+    assert column_texts(grid, 5) == ["0", "20", "0"] and column_texts(grid, 6) == ["0", "0", "20"]
+    user.click_cell(grid, 1, 1)
+    assert user.results.prepared.measured.names == ("Sr",)
+    assert user.canvas("Distribution").scene.x.title == "Sr (ppm)"

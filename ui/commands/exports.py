@@ -81,7 +81,6 @@ def show_methods(link: Link) -> None:
 
 def save_csv(link: Link, table: ResultTable, rows: Ints, decimal: str) -> None:
     """With the marks that this computer's spreadsheets expect."""
-    link.current_results()
     stem, separator = f"{link.project.title[:50]} {table.title.lower()}", ";" if decimal == "," else ","
     path = file_to_write(link.window, link.preferences, "Save the table", stem, {".csv": "CSV"})
     wait_for(

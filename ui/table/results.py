@@ -15,11 +15,12 @@ from archclust.figures.style import cell_colour
 from archclust.io.plain_text import table_text
 from archclust.model.arrays import Ints
 from archclust.model.chemistry import pretty
+from archclust.model.messages import ArchClustError
 from archclust.model.search import ordering
 
 from ..commands.exports import save_csv
 from ..commands.selection_menu import add_selection_items, pop_up
-from ..dialogs.waiting import wait_for
+from ..dialogs.waiting import wait_for, wait_while
 from ..link import Link
 from ..theme import em, screen_style
 from ..views.card import Card
@@ -110,8 +111,11 @@ class ResultCard(Card):
         ]
         self.frame(self.tools, self.grid, self.note)
 
+    def table_of(self, results: Results | None) -> ResultTable | None:
+        return self.make(results) if results else None
+
     def present(self, results: Results | None) -> None:
-        table = self.make(results) if results else None
+        table = self.table_of(results)
         self.grid.source.k = results.k if results else None
         self.grid.source.show(table)
         self.grid.redraw()
@@ -124,17 +128,13 @@ class ResultCard(Card):
             each.setEnabled(bool(table))
 
     def copy(self) -> None:
-        table, (rows, columns) = self.grid.source.table, self.grid.selected()
-        if not table or (len(rows), len(columns)) in ((0, 0), (len(table), len(table.fields))):
-            return self.copy_all()
-        return copy_cells([[table.fields[c].values[place] for c in columns] for place in self.grid.source.rows[rows]])
+        self.link.run(self._copy, False)
 
     def copy_all(self) -> None:
-        self.link.run(self._copy_all)
+        self.link.run(self._copy, True)
 
     def save(self) -> None:
-        if table := self.grid.source.table:
-            self.link.run(save_csv, table, self.grid.source.rows, decimal_mark())
+        self.link.run(lambda link: save_csv(link, self._settled_table(), self.grid.source.rows, decimal_mark()))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
@@ -143,9 +143,18 @@ class ResultCard(Card):
             menu.addAction(text, act).setEnabled(bool(self.grid.source.table))
         pop_up(menu, event.globalPos())
 
-    def _copy_all(self, link: Link) -> None:
-        link.current_results()
-        if table := self.grid.source.table:
-            rows, mark = self.grid.source.rows, decimal_mark()
-            QApplication.clipboard().setText(wait_for(self, "Copying", lambda _: table_text(table, "\t", mark, rows)))
-            link.said.emit(f"Copied “{table.title}”.")
+    def _settled_table(self) -> ResultTable:
+        """Never a draft, or the table of an earlier recipe."""
+        wait_while(self, lambda: self.link.computing.job)
+        self.refresh()
+        if not self.grid.source.table:
+            raise ArchClustError("This table has no results for the present settings.")
+        return self.grid.source.table
+
+    def _copy(self, link: Link, whole: bool) -> None:
+        table, (rows, columns), order = self._settled_table(), self.grid.selected(), self.grid.source.rows
+        if not whole and (len(rows), len(columns)) not in ((0, 0), (len(table), len(table.fields))):
+            return copy_cells([[table.fields[column].values[place] for column in columns] for place in order[rows]])
+        mark = decimal_mark()
+        QApplication.clipboard().setText(wait_for(self, "Copying", lambda _: table_text(table, "\t", mark, order)))
+        return link.said.emit(f"Copied “{table.title}”.")

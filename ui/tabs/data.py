@@ -1,13 +1,16 @@
 """The Data tab: the editor, the values as they are clustered, and the variables."""
 
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
 from archclust.analysis.results import Results
 from archclust.analysis.tables import data
+from archclust.analysis.tables.shape import ResultTable
 from archclust.figures.catalogue import Figure
 from archclust.figures.distributions import Histogram
 from archclust.figures.scene import NothingToDraw, Scene
 from archclust.figures.style import ALERT, Style
+from archclust.model import edits
 from archclust.model.table import Role
 
 from ..link import Link
@@ -104,12 +107,28 @@ class EditorPage(Pane):
             self.link.said.emit("No cell matches.")
 
 
+class VariablesCard(ResultCard):
+    """It needs no results, as it must help to choose variables when none is ticked."""
+
+    def __init__(self, link: Link) -> None:
+        super().__init__(link, lambda _: None, empty="A distance matrix has no variables.")
+        self.grid.clicked.connect(self._tick)
+
+    def table_of(self, results: Results | None) -> ResultTable | None:
+        return None if self.link.project.table.holds_distances else data.variables(self.link.project)
+
+    def _tick(self, index: QModelIndex) -> None:
+        table, project, place = self.grid.source.table, self.link.project, self.grid.source.rows[index.row()]
+        if table and table.fields[index.column()].header == "Ticked":
+            for column in project.table.having(Role.MEASUREMENT)[place : place + 1]:
+                used = column in project.recipe.variables(project.table)
+                self.link.edit("Tick variables", edits.tick_variables, [column.name], not used)
+
+
 class VariablesPage(Pane):
     def __init__(self, link: Link) -> None:
         super().__init__(link)
-        self.table = ResultCard(
-            link, lambda results: data.variables(results.project) if not results.project.table.holds_distances else None
-        )
+        self.table = VariablesCard(link)
         self.histogram = Plot(
             link,
             Figure("Distribution", self._histogram, "The measured values of one variable."),

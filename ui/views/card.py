@@ -39,7 +39,7 @@ class Card(Pane):
 
     def refresh(self) -> None:
         super().refresh()
-        state: Any = self.link.results, screen_style(), self.waiting_words()
+        state: Any = self.link.results or self.link.project, screen_style(), self.waiting_words()
         if state != self._shown:
             self._shown = state
             self.present(self.link.results)
