@@ -30,7 +30,7 @@ TABLED = (
     "unknowns",
     "confusion",
 )
-HEIGHTS = {"dendrogram": 130, "heatmap": 135, "biplot": 110, "pairs": 140, "variation": 120, "agreement": 120}  # mm
+HEIGHTS = {"dendrogram": 130, "heatmap": 135, "biplot": 95, "pairs": 140, "variation": 120, "agreement": 120}  # mm
 SMALL = {
     "stability": 70,
     "flow": 70,

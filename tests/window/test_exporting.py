@@ -70,8 +70,9 @@ def test_an_export_asked_for_in_mid_computation_has_the_new_result(pottery):
 
 def test_a_table_copied_in_mid_computation_is_no_draft(pottery):
     pottery.tab("Stability")
+    card = pottery.table("Stability by cluster").parentWidget()
     pottery.link.edit("Change", lambda project: project.with_recipe(max_k=3, replicates=3000))
-    pottery.click("Copy the table, to paste into Excel")
+    pottery.click("Copy the table, to paste into Excel", card)
     rows = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
     assert len(rows) == 3 and float(rows[2][1]) == pytest.approx(pottery.results.level.total, abs=1e-12)
 
