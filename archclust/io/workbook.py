@@ -53,7 +53,7 @@ def write_workbook(tables: Iterable[ResultTable], shade: Shade, path: Path, watc
             book.close()
         except FileCreateError as error:
             raise error.args[0] from error
-        stream.write(content.getbuffer())
+        stream.write(content.getvalue())
 
 
 def _new_sheet(book: Any, table: ResultTable) -> Any:
