@@ -7,7 +7,7 @@ import numpy as np
 from ..model.arrays import Ints, Texts
 from ..model.groups import labels_of
 from ..model.project import CLUSTERS, COLUMN, GROUPS
-from ..model.table import Role
+from ..model.table import Role, places_of
 from .results import Results
 
 PINNED = "pinned"
@@ -76,6 +76,5 @@ def object_labels(results: Results) -> Texts:
 def _looked_up(keys: Ints, known_keys: Ints, labels: Ints) -> Ints:
     if keys is known_keys:
         return labels
-    order = np.argsort(known_keys)
-    places = order[np.searchsorted(known_keys, keys, sorter=order).clip(max=len(order) - 1)]
-    return np.where(known_keys[places] == keys, labels[places], 0)
+    places = places_of(keys, known_keys)
+    return np.where(places >= 0, labels[places], 0)

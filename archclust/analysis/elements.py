@@ -14,6 +14,7 @@ from ..model.table import Column, Role
 from ..model.units import conversion
 from .categories import categories
 from .prepare import Replaced, replace_low
+from .provenance import unknown_rows
 from .results import Results
 
 MOST_SEARCHED = 100  # variables
@@ -30,9 +31,7 @@ class Quantity:
 
 def plotted_rows(results: Results) -> Ints:
     """The objects of the analysis, then the unknowns."""
-    table = results.project.table
-    unknown = table.included & np.isin(table.keys, list(results.project.unknowns))
-    return np.concatenate([results.work.scope.rows, np.flatnonzero(unknown)])
+    return np.concatenate([results.work.scope.rows, unknown_rows(results.project)])
 
 
 def parts_of(project: Project, name: str) -> list[Column]:

@@ -15,7 +15,7 @@ from ..model.messages import ArchClustError, Note, count, listing
 from ..model.recipe import Recipe
 from ..model.table import Column, Table
 from ..model.units import FRACTIONS
-from .scope import Scope, is_absent, too_low
+from .scope import Scope, too_low
 
 SMALLEST, LARGEST = 1e-100, 1e100  # beyond these, sums of squares vanish or overflow
 ROUNDING = 1e-12
@@ -59,7 +59,7 @@ def replace_low(column: Column, rows: Ints, fitted: int, recipe: Recipe) -> tupl
     values, status = column.values[rows], column.status[rows]
     measured, below = status == Status.MEASURED, status == Status.BELOW_DETECTION
     replaced = np.select(
-        [below & (values > 0), below, measured & too_low(values, recipe.transform), is_absent(column)[rows]],
+        [below & (values > 0), below, measured & too_low(values, recipe.transform), column.absent[rows]],
         [Replaced.BELOW_LIMIT, Replaced.BELOW_UNKNOWN_LIMIT, Replaced.TOO_LOW, Replaced.ESTIMATED],
     ).astype(np.uint8)
     positive = values[:fitted][(measured & (values > 0))[:fitted]]

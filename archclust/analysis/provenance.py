@@ -20,7 +20,7 @@ from ..model.project import Project
 from ..model.table import Table
 from .prepare import prepare
 from .rules import check
-from .scope import Scope, is_absent, scope_of
+from .scope import Scope, lacks_over_half, scope_of
 from .spaces import PREPARED, PROJECTION, pictured
 from .work import Stage, Work
 
@@ -96,7 +96,7 @@ def membership(project: Project, watch: Watch) -> Membership:
     nearest, dilution = np.full((len(unknowns), NEAREST_SHOWN), -1), np.full(len(unknowns), np.nan)
 
     # An unknown is tested only on what it has: estimates taken from the references would vouch for it.
-    lacking = np.array([is_absent(column)[unknowns] for column in scope.columns]).T
+    lacking = np.array([column.absent[unknowns] for column in scope.columns]).T
     patterns, pattern_of = np.unique(lacking, axis=0, return_inverse=True)
     chances[references:] = np.nan
     for number, pattern in enumerate(patterns):
@@ -200,9 +200,7 @@ def _size_notes(
 def _projected_unknowns(work: Work) -> tuple[Ints, Floats]:
     """The unknowns' keys, and their scores on the components of the objects that were clustered."""
     rows, loadings = unknown_rows(work.project), work.get(PROJECTION).loadings
-    rows = rows[
-        2 * np.sum([is_absent(column)[rows] for column in work.scope.columns], axis=0) <= len(work.scope.columns)
-    ]
+    rows = rows[~lacks_over_half(work.scope.columns, rows)]
     if loadings is None or not rows.size:
         return rows[:0], np.empty((0, 0))
     fitted = len(work.get(PREPARED).measured.values)

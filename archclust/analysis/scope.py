@@ -1,6 +1,7 @@
 """Which objects and variables an analysis takes, and which it must leave out."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,8 +58,8 @@ def too_low(values: Floats, transform: tuple[str, ...]) -> Bools:
     return values <= 0 if need == "positive" else values < (0 if need == "non-negative" else -np.inf)
 
 
-def is_absent(column: Column) -> Bools:
-    return np.isin(column.status, (Status.MISSING, Status.UNREADABLE))
+def lacks_over_half(columns: Sequence[Column], rows: Ints) -> Bools:
+    return 2 * np.sum([column.absent[rows] for column in columns], axis=0) > len(columns)
 
 
 def _digest(table: Table, rows: Ints, columns: list[Column]) -> bytes:
@@ -113,7 +114,7 @@ def _fault(column: Column, rows: Ints, recipe: Recipe) -> str:
 
 
 def _mostly_measured(table: Table, rows: Ints, columns: list[Column], notes: list[Note]) -> Ints:
-    sparse = 2 * np.sum([is_absent(column)[rows] for column in columns], axis=0) > len(columns)
+    sparse = lacks_over_half(columns, rows)
     if sparse.any():
         gone = rows[sparse]
         text = f"{count(len(gone), 'object')} left out, with over half of the variables missing"

@@ -111,7 +111,7 @@ def correct_carbonate(project: Project) -> Project:
     left_out = [name for name, analyte in elements.items() if analyte.element in ("Ca", "Sr")]
     project = _scaled(project, {name: 1 / rest for name in elements if name not in left_out})
     unticked = project.table.with_columns(replace(project.table.column(name), used=False) for name in left_out)
-    lacking = list(table.ids[np.isin(column.status, (Status.MISSING, Status.UNREADABLE))])
+    lacking = list(table.ids[column.absent])
     return tick_variables(replace(project, table=unticked), left_out, False).recording(
         f"{CARBONATE} as e × 10⁶/(10⁶ − {CALCITE_FOR_CALCIUM} Ca), with Ca in ppm, and {_listed(left_out)} left out"
         + (f"; for want of Ca, {listing(lacking, 12)} stayed uncorrected." if lacking else ".")

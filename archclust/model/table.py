@@ -63,6 +63,11 @@ class Column:
     def blank(cls, name: str, role: Role, size: int) -> "Column":
         return cls.of_numbers(name, role, np.full(size, np.nan))
 
+    @property
+    def absent(self) -> Bools:
+        """The cells with neither a measurement nor a limit."""
+        return np.isin(self.status, (Status.MISSING, Status.UNREADABLE))
+
     def text(self, row: int) -> str:
         return self.texts[row] or format_number(self.values[row])
 
@@ -130,6 +135,11 @@ class Table:
 
     def rows_of(self, keys: Ints) -> Ints:
         """The row of each key, or -1 where the table has no such object."""
-        order = np.argsort(self.keys)
-        rows = order[np.searchsorted(self.keys, keys, sorter=order).clip(max=len(order) - 1)]
-        return np.where(self.keys[rows] == keys, rows, -1)
+        return places_of(keys, self.keys)
+
+
+def places_of(keys: Ints, among: Ints) -> Ints:
+    """Where each key stands, or -1 where it does not."""
+    order = np.argsort(among)
+    places = order[np.searchsorted(among, keys, sorter=order).clip(max=len(order) - 1)]
+    return np.where(among[places] == keys, places, -1)

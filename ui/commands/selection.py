@@ -6,7 +6,6 @@ import numpy as np
 
 from archclust.analysis import findings
 from archclust.analysis.results import Results
-from archclust.controller.controller import Mode
 from archclust.engine.stability import Level
 from archclust.model import edits
 from archclust.model.arrays import Bools
@@ -34,7 +33,7 @@ def select_none(link: Link) -> None:
 
 def invert(link: Link) -> None:
     keys = link.current_results().keys
-    link.controller.select(np.setdiff1d(keys, link.controller.selection), Mode.REPLACE)
+    link.controller.select(np.setdiff1d(keys, link.controller.selection))
 
 
 def select_cores(link: Link) -> None:

@@ -96,13 +96,17 @@ class Editor(LinkedGrid):
             super().keyPressEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._toggle(self.rowAt(event.position().toPoint().y())) if self._is_on_tick(
-            event
-        ) else super().mousePressEvent(event)
+        if self._is_on_tick(event):
+            self._toggle(self.rowAt(event.position().toPoint().y()))
+        else:
+            super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.typing.is_replacing = False
-        self.mousePressEvent(event) if self._is_on_tick(event) else super().mouseDoubleClickEvent(event)
+        if self._is_on_tick(event):
+            self.mousePressEvent(event)
+        else:
+            super().mouseDoubleClickEvent(event)
 
     def select_objects(self, rows: Ints, columns: Ints) -> None:
         """A click on a header means the column, not every object."""
