@@ -157,7 +157,7 @@ def variables(project: Project) -> ResultTable:
                 Field(header, values)
                 for header, values in zip(("Least", "Median", "Most"), np.array(summaries).reshape(-1, 3).T)
             ),
-            *(Field(header, values, 0, "flag") for header, values in shares),
+            *(Field(header, [float(f"{share:.3g}") for share in values], None, "flag") for header, values in shares),
             Field("Replacement", rules),
         ],
     )
