@@ -9,13 +9,13 @@ import numpy as np
 
 from .analysis import findings, provenance
 from .analysis.compare import COMPARISON
+from .analysis.pipeline import Cache, Stage
 from .analysis.results import DIAGNOSTICS, STABILITY, Results, analyse_fully
 from .analysis.sensitivity import SENSITIVITY
 from .analysis.settings import configured, steps
 from .analysis.tables import TABLES
-from .analysis.work import Cache, Stage
+from .engine.progress import ProgressMonitor
 from .engine.stability import Stability
-from .engine.watch import Watch
 from .figures.catalogue import FIGURES
 from .io.arrays import project_from_data
 from .io.importing import NotDetected
@@ -24,7 +24,8 @@ from .io.project_file import save_project
 from .io.safe_write import write_bytes
 from .model.arrays import Floats
 from .model.messages import ArchClustError, listing
-from .model.project import MembershipRecipe, Project
+from .model.project import Project
+from .model.sourcing import MembershipRecipe
 from .publish.exports import EXPORTS, export, figure_bytes, methods_with_references
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def analyse(data: Any, *, stability: bool | int | None = None, **settings: Any) 
         settings["replicates"] = stability
     project = configured(project, settings)
     tested = project.recipe.k is None if stability is None else bool(stability)
-    return Study(analyse_fully(project, cache, Watch(), tested))
+    return Study(analyse_fully(project, cache, ProgressMonitor(), tested))
 
 
 def membership(
@@ -71,7 +72,7 @@ def membership(
 
     project = configured(_loaded(data, settings)[0], {"groups": groups, **settings})
     project = replace(project, membership=MembershipRecipe(steps(transform), components))
-    found = provenance.membership(project, Watch())
+    found = provenance.membership(project, ProgressMonitor())
     ids, chances, verdicts = found.in_table_order(project.table)
     return pd.concat([pd.DataFrame(chances, ids, found.groups), pd.Series(verdicts, ids, name="verdict")], axis=1)
 
@@ -128,7 +129,7 @@ class Study:
     def figure(self, name: str, path: File, **page: Any) -> None:
         """Save one figure, of the kind that the file's suffix names. `page` may set any field of the project's Page."""
         figure, project = self._entry(FIGURES, name), self._results.project
-        self._results.work.get(provenance.PROJECTED)
+        self._results.pipeline.get(provenance.PROJECTED)
         results = replace(self._results, project=replace(project, page=replace(project.page, **page)))
         write_bytes(Path(path), figure_bytes(figure, results, Path(path).suffix))
 
@@ -137,16 +138,16 @@ class Study:
         by_suffix = {entry.suffix: name for name, entry in EXPORTS.items()}
         kind = kind or self._entry(by_suffix, Path(path).suffix.lower())
         self._entry(EXPORTS, kind)
-        export(kind, self._results, Path(path), Watch())
+        export(kind, self._results, Path(path), ProgressMonitor())
 
     def save(self, path: File) -> None:
-        save_project(self._results.project, self._results.work.cache, Path(path))
+        save_project(self._results.project, self._results.pipeline.cache, Path(path))
 
     def _entry(self, entries: Any, name: str) -> Any:
         if name not in entries:
             raise ArchClustError(f"There is no “{name}”. Choose from {listing([key for key in entries if key], 40)}.")
         if name in STUDIES_BEHIND and entries is not EXPORTS:
-            self._results.work.get(STUDIES_BEHIND[name])
+            self._results.pipeline.get(STUDIES_BEHIND[name])
             self._results = replace(self._results)
         return entries[name]
 

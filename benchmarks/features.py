@@ -91,8 +91,8 @@ def run(options):
             row(title, *(_timed(ready(bench)) for bench in benches))
 
 
-def _timed(work):
+def _timed(pipeline):
     try:
-        return duration(seconds(work)) if work else ""
+        return duration(seconds(pipeline)) if pipeline else ""
     except archclust.ArchClustError:
         return "refused"

@@ -22,7 +22,7 @@ def run(options):
     steps = list(STEPS)[:1] if options.quick else list(STEPS)
     with TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
         first, later = (in_fresh_process(_times, steps)[0] for _ in range(2))
-    header("Work", "First run (compiles)", "Later runs")
+    header("Pipeline", "First run (compiles)", "Later runs")
     for step, *times in zip(steps, first, later):
         row(step, *map(duration, times))
 

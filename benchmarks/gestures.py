@@ -10,9 +10,9 @@ from archclust_ui.workspace import TABS
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
-from archclust.analysis.work import Cache
+from archclust.analysis.pipeline import Cache
 from archclust.controller.warm_up import warm_up
-from archclust.engine.watch import Watch
+from archclust.engine.progress import ProgressMonitor
 from archclust.io.arrays import project_from_data
 from archclust.model import edits, groups
 
@@ -39,8 +39,8 @@ def longest_holds(frame, scratch):
     bench = Bench(scratch)
     bench.show(bench.project_of(frame).with_recipe(k=8))
     holds = {OPENING: bench.hold(lambda: None)}
-    tabs, link = bench.window.workspace.tabs, bench.window.link
-    link.controller.apply("Groups", bench.grouped(link))
+    tabs, presenter = bench.window.workspace.tabs, bench.window.presenter
+    presenter.controller.apply("Groups", bench.grouped(presenter))
     bench.settle()
     turns = [lambda title=title: tabs.turn_to(title) for title in [*TABS, "Overview"]]
     holds |= {"Switch tab, for the first time": bench.hold(*turns), "Switch tab": bench.hold(*turns)}
@@ -60,7 +60,7 @@ def longest_holds(frame, scratch):
     holds["Select all cells"] = bench.hold(editor.selectAll)
     holds["Sort"] = bench.hold(lambda: editor.sort(("var_3", False)))
     holds["Edit a cell"] = bench.hold(lambda: editor.model().setData(editor.model().index(5, 5), "12.5"))
-    holds["Undo"] = bench.hold(link.controller.undo)
+    holds["Undo"] = bench.hold(presenter.controller.undo)
     bench.window.show_welcome()
     return holds
 
@@ -72,7 +72,7 @@ class Bench:
         self.window = Window(Preferences(Path(scratch)))
         self.window.resize(1366, 730)
         self.window.show()
-        warm_up(Watch())
+        warm_up(ProgressMonitor())
         gc.freeze()
         self.last, self.longest = time.perf_counter(), 0
         self.pulse = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
@@ -88,10 +88,10 @@ class Bench:
 
         return project_from_data(frame, {})
 
-    def grouped(self, link):
+    def grouped(self, presenter):
 
-        found = groups.from_texts(map(str, link.results.labels), link.results.keys)
-        return edits.set_groups(link.project, found).with_view(colour_by="clusters")
+        found = groups.from_texts(map(str, presenter.results.labels), presenter.results.keys)
+        return edits.set_groups(presenter.project, found).with_view(colour_by="clusters")
 
     def show(self, project):
 
@@ -104,7 +104,9 @@ class Bench:
 
     def settle(self):
         soon = time.perf_counter() + 0.03
-        self.wait(lambda: time.perf_counter() > soon and (not self.window.link or self.window.link.is_settled))
+        self.wait(
+            lambda: time.perf_counter() > soon and (not self.window.presenter or self.window.presenter.is_settled)
+        )
         self.application.processEvents()
 
     def hold(self, *acts):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from archclust.analysis.provenance import AMBIGUOUS, MATCHES_NONE, UNTESTED, membership
-from archclust.engine.watch import Watch
+from archclust.engine.progress import ProgressMonitor
 from archclust.model import edits, groups
 
 from .measuring import header, row
@@ -30,7 +30,7 @@ def run(options):
 
 def _fates(project, known, rows):
     held = edits.mark_unknown(project, project.table.keys[rows].tolist(), True)
-    found = membership(replace(held, groups=tuple(group for group in held.groups if group.keys)), Watch())
+    found = membership(replace(held, groups=tuple(group for group in held.groups if group.keys)), ProgressMonitor())
     verdicts = found.in_table_order(project.table)[2]
     return [
         said if said in FATES else OWN if said == truth else WRONG for said, truth in zip(verdicts[rows], known[rows])

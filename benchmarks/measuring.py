@@ -11,28 +11,28 @@ import psutil
 ENOUGH_SECONDS = 2
 
 
-def seconds(work):
+def seconds(task):
     start = time.perf_counter()
-    work()
+    task()
     return time.perf_counter() - start
 
 
-def best_seconds(work):
+def best_seconds(task):
     """The best of up to five runs: quick work is repeated, as one run of it is mostly noise."""
-    times = [seconds(work)]
+    times = [seconds(task)]
     while len(times) < 5 and sum(times) < ENOUGH_SECONDS:
-        times.append(seconds(work))
+        times.append(seconds(task))
     return min(times)
 
 
-def in_fresh_process(work, *arguments):
+def in_fresh_process(task, *arguments):
     """What `work` returns, and the whole process's peak memory in MB."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(_with_peak_memory, work, *arguments).result()
+        return pool.submit(_with_peak_memory, task, *arguments).result()
 
 
-def _with_peak_memory(work, *arguments):
-    outcome = work(*arguments)
+def _with_peak_memory(task, *arguments):
+    outcome = task(*arguments)
     if sys.platform == "linux":  # where getrusage would count the parent's peak too
         return outcome, int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
     if sys.platform == "win32":
@@ -60,7 +60,7 @@ def verdict(target, holds):
 
 
 def race_header():
-    header("Work", "ArchClust", "Peer", "Its time", "Ratio", "Target")
+    header("Pipeline", "ArchClust", "Peer", "Its time", "Ratio", "Target")
 
 
 def race(title, ours, peer, theirs, target):

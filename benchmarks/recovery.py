@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from archclust.analysis.compare import COMPARISON
-from archclust.analysis.work import Work
+from archclust.analysis.pipeline import Pipeline
 from archclust.engine.agreement import adjusted_rand
 
 from .measuring import header, row
@@ -15,9 +15,9 @@ from .tables import with_known_groups
 def run(options):
     titles, aris = [], defaultdict(dict)
     for name, project, known in with_known_groups(options):
-        labels = np.unique(known[Work(project).scope.rows], return_inverse=True)[1] + 1
+        labels = np.unique(known[Pipeline(project).scope.rows], return_inverse=True)[1] + 1
         k = int(labels.max())
-        comparison = Work(project.with_recipe(k=k)).get(COMPARISON)
+        comparison = Pipeline(project.with_recipe(k=k)).get(COMPARISON)
         titles.append(f"{name} (K = {k})")
         for entry, found in zip(comparison.entries, comparison.labels(k)):
             aris[entry.title][titles[-1]] = adjusted_rand(labels, found)

@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from archclust.analysis.baseline import BASELINE
+from archclust.analysis.pipeline import Cache
 from archclust.analysis.results import DIAGNOSTICS, STABILITY, analyse_fully
 from archclust.analysis.rules import MOST_IN_CONSENSUS, objection
 from archclust.analysis.sensitivity import SENSITIVITY
-from archclust.analysis.work import Cache
 from archclust.engine.catalogue import METHODS, MOST_PAIRWISE
-from archclust.engine.watch import Cancelled, Watch
+from archclust.engine.progress import Cancelled, ProgressMonitor
 from archclust.io.arrays import project_from_data
 from archclust.model.table import MAX_OBJECTS
 
@@ -34,7 +34,7 @@ def run(options):
     sizes = (1000,) if options.quick else (MAX_OBJECTS, MOST_PAIRWISE, MOST_IN_CONSENSUS, 1000)
     header("Job", "Objects", "Slowest cancel", "Longest wait", "Target")
     for title, (settings, study) in JOBS.items():
-        _job(_project(30, settings), study, Cache(), Watch())
+        _job(_project(30, settings), study, Cache(), ProgressMonitor())
         larger = (_project(size, settings) for size in sizes)
         project, cache = next(project for project in larger if not objection(project)), Cache()
         cancels, waits = zip(
@@ -48,19 +48,19 @@ def _project(size, settings):
     return project_from_data(simulated(size)[0], {}).with_recipe(k=8, **settings)
 
 
-def _job(project, study, cache, watch):
+def _job(project, study, cache, monitor):
     with suppress(Cancelled):
-        analyse_fully(project, cache, watch, stability=False).work.get(study)
+        analyse_fully(project, cache, monitor, stability=False).pipeline.get(study)
 
 
 def _interrupt(project, study, cache, delay):
-    watch, longest = Watch(), 0
+    monitor, longest = ProgressMonitor(), 0
     with ThreadPoolExecutor(1) as pool:
         start = last = time.perf_counter()
-        job = pool.submit(_job, project, study, cache, watch)
+        job = pool.submit(_job, project, study, cache, monitor)
         while last < start + delay and not job.done():
             time.sleep(0.002)
             longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
-        watch.cancel()
+        monitor.cancel()
         job.result()
     return max(time.perf_counter() - start - delay, 0), longest

@@ -2,10 +2,10 @@
 Tables are simulated, with 30 variables, unless named. A slow peer (R, scikit-learn, or any past 2,000 objects)
 runs a tenth of the replicates, and its time is multiplied by ten."""
 
+from archclust.analysis.pipeline import Cache, Pipeline
 from archclust.analysis.results import analyse_fully
 from archclust.analysis.spaces import SPACE
-from archclust.analysis.work import Cache, Work
-from archclust.engine.watch import Watch
+from archclust.engine.progress import ProgressMonitor
 from archclust.io.arrays import project_from_data
 
 from . import peers
@@ -32,11 +32,11 @@ def run(options):
 
 
 def _race(table, project, target):
-    recipe, values = project.recipe, Work(project).get(SPACE).points
+    recipe, values = project.recipe, Pipeline(project).get(SPACE).points
     title, tenth = f"{recipe.method}, {recipe.scheme}, {table}", recipe.replicates // 10
 
     def study(project):
-        return analyse_fully(project, Cache(), Watch(), stability=True, baseline=False)
+        return analyse_fully(project, Cache(), ProgressMonitor(), stability=True, baseline=False)
 
     study(project.with_recipe(replicates=2, starts=1))
     ours = best_seconds(lambda: study(project))

@@ -1,9 +1,9 @@
 """One Ward tree of a simulated table with 30 variables. Memory is that of a whole analysis in a fresh process."""
 
 import archclust
+from archclust.engine.progress import ProgressMonitor
 from archclust.engine.space import Space
 from archclust.engine.ward import ward
-from archclust.engine.watch import Watch
 
 from . import peers
 from .measuring import best_seconds, in_fresh_process, race, race_header, verdict
@@ -14,8 +14,8 @@ def run(options):
     size = 3000 if options.quick else 27_000
     values = simulated(size)[0]
     _, megabytes = in_fresh_process(_analyse, size)
-    ward(Space.of_points(values[:100]), Watch())
-    ours = best_seconds(lambda: ward(Space.of_points(values), Watch()))
+    ward(Space.of_points(values[:100]), ProgressMonitor())
+    ours = best_seconds(lambda: ward(Space.of_points(values), ProgressMonitor()))
     race_header()
     race(f"Ward tree, {size:,} objects", ours, "fastcluster", peers.ward_tree(values), 4)
     print(f"\nPeak memory {megabytes:,.0f} MB; {verdict('under 1 GB', megabytes < 1000)}")

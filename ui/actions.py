@@ -16,7 +16,7 @@ from archclust.io.examples import EXAMPLES
 from .commands import data, exports, files, groups, selection
 from .commands.selection_menu import fill_move_menu
 from .dialogs.messages import tell
-from .link import Link
+from .presenter import ProjectPresenter
 from .theme import THEMES
 from .views.plot import Plot
 from .widgets import tip, unmnemonic
@@ -33,7 +33,7 @@ class Item:
     text: str
     command: Callable[[Any], object]
     keys: str = ""
-    when: Callable[[Link], object] | None = None
+    when: Callable[[ProjectPresenter], object] | None = None
     icon: str = ""
 
 
@@ -42,10 +42,10 @@ class Submenu:
     text: str
     items: Sequence["Item | None"] = ()
     fill: Callable[[QMenu, "Window"], None] | None = None  # each time that it opens
-    when: Callable[[Link], object] | None = None
+    when: Callable[[ProjectPresenter], object] | None = None
 
 
-def is_open(link: Link) -> bool:
+def is_open(presenter: ProjectPresenter) -> bool:
     return True
 
 
@@ -93,8 +93,8 @@ def _fill_recent(menu: QMenu, window: "Window") -> None:
 
 
 def _fill_groups(menu: QMenu, window: "Window") -> None:
-    if window.link:
-        fill_move_menu(menu, window.link)
+    if window.presenter:
+        fill_move_menu(menu, window.presenter)
 
 
 def _fill_themes(menu: QMenu, window: "Window") -> None:
@@ -114,8 +114,10 @@ def _about(window: "Window") -> None:
     )
 
 
-def _lacks_stability(link: Link) -> bool:
-    return bool(link.results and (link.results.find(STABILITY) is None or link.computing.why_stopped(BASELINE)))
+def _lacks_stability(presenter: ProjectPresenter) -> bool:
+    return bool(
+        presenter.results and (presenter.results.find(STABILITY) is None or presenter.computing.why_stopped(BASELINE))
+    )
 
 
 def _export_figure(window: "Window") -> None:
@@ -123,23 +125,33 @@ def _export_figure(window: "Window") -> None:
     plots = [plot for plot in window.findChildren(Plot) if plot.isVisible() and plot.canvas.scene]
     if plots:
         max(plots, key=lambda plot: (plot.canvas.hasFocus(), plot.figure.title == "Dendrogram")).export()
-    elif window.link:
-        exports.export_figure(window.link, FIGURES["dendrogram"], None)
+    elif window.presenter:
+        exports.export_figure(window.presenter, FIGURES["dendrogram"], None)
 
 
 def _export(text: str, kind: str, keys: str = "") -> Item:
     return Item(text, partial(exports.export_as, kind=kind), keys, exports.has_results)
 
 
-def _on_window(command: Callable[["Window"], object]) -> Callable[[Link], object]:
-    return lambda link: command(link.window)  # type: ignore[arg-type]
+def _on_window(command: Callable[["Window"], object]) -> Callable[[ProjectPresenter], object]:
+    return lambda presenter: command(presenter.window)  # type: ignore[arg-type]
 
 
 OPEN = Item("&Open…", files.choose_and_open, "Ctrl+O", icon="open")
 SAVE = Item("&Save", files.save, "Ctrl+S", is_open, "save")
-UNDO = Item("&Undo", lambda link: link.controller.undo(), "Ctrl+Z", lambda link: link.controller.undoable, "undo")
+UNDO = Item(
+    "&Undo",
+    lambda presenter: presenter.controller.undo(),
+    "Ctrl+Z",
+    lambda presenter: presenter.controller.undoable,
+    "undo",
+)
 REDO = Item(
-    "&Redo", lambda link: link.controller.redo(), "Ctrl+Y; Ctrl+Shift+Z", lambda link: link.controller.redoable, "redo"
+    "&Redo",
+    lambda presenter: presenter.controller.redo(),
+    "Ctrl+Y; Ctrl+Shift+Z",
+    lambda presenter: presenter.controller.redoable,
+    "redo",
 )
 EXPORT = Submenu(
     "&Export",
@@ -184,7 +196,7 @@ MENUS: Mapping[str, Sequence[Item | Submenu | None]] = {
         Item("&Find…", _on_window(_find), "Ctrl+F", is_open),
         None,
         Item("Select &all objects", selection.select_all, "Ctrl+Shift+A", exports.has_results),
-        Item("Select &none", selection.select_none, "Esc", lambda link: len(link.controller.selection)),
+        Item("Select &none", selection.select_none, "Esc", lambda presenter: len(presenter.controller.selection)),
         Item("&Invert the selection", selection.invert, "Ctrl+I", exports.has_results),
         Item("Select the &stable cores", selection.select_cores, "", selection.has_stability),
         Item("Select the d&oubtful objects", selection.select_doubtful, "", selection.has_stability),
@@ -192,7 +204,10 @@ MENUS: Mapping[str, Sequence[Item | Submenu | None]] = {
     "&Data": [
         Item("&Leave selection out", selection.leave_out, "Ctrl+L", selection.has_objects),
         Item(
-            "Take all objects back &in", selection.take_in_all, "", lambda link: not link.project.table.included.all()
+            "Take all objects back &in",
+            selection.take_in_all,
+            "",
+            lambda presenter: not presenter.project.table.included.all(),
         ),
         None,
         Item("Convert &units…", data.convert_units, "", data.has_measurements),
@@ -212,16 +227,26 @@ MENUS: Mapping[str, Sequence[Item | Submenu | None]] = {
     "&Analysis": [
         Item(
             "&Test stability",
-            lambda link: link.computing.ask(STABILITY),
+            lambda presenter: presenter.computing.ask(STABILITY),
             "Ctrl+T",
             _lacks_stability,
         ),
-        Item("&Cancel computing", lambda link: link.computing.cancel(), "Ctrl+.", lambda link: link.computing.job),
+        Item(
+            "&Cancel computing",
+            lambda presenter: presenter.computing.cancel(),
+            "Ctrl+.",
+            lambda presenter: presenter.computing.job,
+        ),
         None,
         Item("Analyse selection &alone", selection.analyse_alone, "", selection.has_objects),
         Item("&New analysis…", selection.copy_analysis, "", is_open),
         Item("&Rename this analysis…", selection.rename_analysis, "", is_open),
-        Item("&Delete this analysis", selection.remove_analysis, "", lambda link: len(link.project.analyses) > 1),
+        Item(
+            "&Delete this analysis",
+            selection.remove_analysis,
+            "",
+            lambda presenter: len(presenter.project.analyses) > 1,
+        ),
     ],
     "&Groups": [
         Item("Make from the &clusters", groups.from_clusters, "", exports.has_results),
@@ -236,7 +261,7 @@ MENUS: Mapping[str, Sequence[Item | Submenu | None]] = {
         None,
         Item("&Rename…", groups.rename, "", groups.has_groups),
         Item("C&olour…", groups.recolour, "", groups.has_groups),
-        Item("Mer&ge…", groups.merge, "", lambda link: len(link.project.groups) > 1),
+        Item("Mer&ge…", groups.merge, "", lambda presenter: len(presenter.project.groups) > 1),
         Item("S&plit by the clusters…", groups.split, "", groups.has_groups),
         Item("&Delete…", groups.delete, "", groups.has_groups),
         None,
@@ -246,7 +271,7 @@ MENUS: Mapping[str, Sequence[Item | Submenu | None]] = {
             "Mark selection as &known",
             selection.unmark_unknown,
             "",
-            lambda link: link.project.unknowns and selection.has_objects(link),
+            lambda presenter: presenter.project.unknowns and selection.has_objects(presenter),
         ),
     ],
     "&View": [

@@ -54,9 +54,9 @@ def make_application() -> QApplication:
 
 
 def _begin(window: Window, jobs: Jobs, file: Path | None) -> None:
-    jobs.start("warm-up", None, warm_up, lambda _: None if window.link else gc.freeze())
+    jobs.start("warm-up", None, warm_up, lambda _: None if window.presenter else gc.freeze())
     window.run(offer_recovery)
-    if file and not window.link:
+    if file and not window.presenter:
         window.run(files.open_path, file)
 
 
@@ -76,7 +76,7 @@ class _FinderOpener(QObject):
         super().__init__(window)
         self.window = window
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+    def eventFilter(self, monitored: QObject, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):
             self.window.run(files.open_path, Path(event.file()))
         return isinstance(event, QFileOpenEvent)

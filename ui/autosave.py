@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from archclust.controller.jobs import Jobs
-from archclust.engine.watch import Watch
+from archclust.engine.progress import ProgressMonitor
 from archclust.io.project_file import SUFFIX, open_project, save_project
 from archclust.io.safe_write import make_folder
 from archclust.model.messages import ArchClustError
@@ -18,7 +18,7 @@ from archclust.model.project import Project
 from .bridge import bridge
 from .dialogs.messages import ask
 from .dialogs.waiting import wait_for
-from .link import Link
+from .presenter import ProjectPresenter
 
 if TYPE_CHECKING:
     from .window import Window
@@ -30,56 +30,56 @@ FOLDER = "autosave"
 class Autosave(QObject):
     """A lock beside the copy tells other windows that its owner is still running."""
 
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
-        self.link, self._jobs, self._is_closed = link, Jobs(bridge().post), False
-        self.path = link.preferences.folder / FOLDER / f"{secrets.token_hex(8)}{SUFFIX}"
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
+        self.presenter, self._jobs, self._is_closed = presenter, Jobs(bridge().post), False
+        self.path = presenter.preferences.folder / FOLDER / f"{secrets.token_hex(8)}{SUFFIX}"
         self._lock = _lock_of(self.path)
         self._copied: Project | None = None
         self._timer = QTimer(self, interval=INTERVAL)
         self._timer.timeout.connect(self.save)
         self._timer.start()
-        link.changed.connect(self._discard_if_saved)
+        presenter.changed.connect(self._discard_if_saved)
 
     @property
     def is_busy(self) -> bool:
         return bool(self._jobs.running)
 
     def save(self) -> None:
-        if not self.is_busy and self.link.controller.is_modified and self.link.project is not self._copied:
-            self._copied = self.link.project
-            self.link.preferences.setValue(_origin_key(self.path), str(self.link.controller.path or ""))
+        if not self.is_busy and self.presenter.controller.is_modified and self.presenter.project is not self._copied:
+            self._copied = self.presenter.project
+            self.presenter.preferences.setValue(_origin_key(self.path), str(self.presenter.controller.path or ""))
             self._jobs.start("autosave", None, self._write, self._written)
 
     def adopt(self, copy: Path) -> None:
         """A recovered copy becomes this one, so that the work is on the disk at every moment."""
         self._lock.tryLock(0)
         copy.replace(self.path)
-        self._copied = self.link.project
+        self._copied = self.presenter.project
 
     def close(self) -> None:
         self._is_closed = True
         self._timer.stop()
         self._jobs.close()
         self._discard()
-        self.link.preferences.remove(_origin_key(self.path))
+        self.presenter.preferences.remove(_origin_key(self.path))
         self._lock.unlock()
 
-    def _write(self, watch: Watch) -> None:
+    def _write(self, monitor: ProgressMonitor) -> None:
         make_folder(self.path.parent)
         if self._copied and (self._lock.isLocked() or self._lock.tryLock(0)):
-            save_project(self._copied, self.link.computing.cache, self.path)
+            save_project(self._copied, self.presenter.computing.cache, self.path)
         if self._is_closed:
             self._discard()
 
     def _written(self, refusal: ArchClustError | None) -> None:
         if refusal:
             self._copied = None
-            self.link.said.emit(f"Autosave failed, so save your work yourself. {refusal}")
+            self.presenter.said.emit(f"Autosave failed, so save your work yourself. {refusal}")
         self._discard_if_saved()
 
     def _discard_if_saved(self) -> None:
-        if self._copied and not self.is_busy and not self.link.controller.is_modified:
+        if self._copied and not self.is_busy and not self.presenter.controller.is_modified:
             self._discard()
 
     def _discard(self) -> None:

@@ -29,13 +29,13 @@ class Menus:
         return next(action for own, action in self.actions if own is item)
 
     def update(self) -> None:
-        link = self.window.link
-        self._exporting.setEnabled(bool(link))
+        presenter = self.window.presenter
+        self._exporting.setEnabled(bool(presenter))
         for item, action in self.actions:
-            action.setEnabled(not item.when or bool(link and item.when(link)))
+            action.setEnabled(not item.when or bool(presenter and item.when(presenter)))
         for item, steps in (
-            (UNDO, link.controller.undoable if link else []),
-            (REDO, link.controller.redoable if link else []),
+            (UNDO, presenter.controller.undoable if presenter else []),
+            (REDO, presenter.controller.redoable if presenter else []),
         ):
             what = f": {steps[-1].label}" if steps else ""
             self.action(item).setText(item.text + unmnemonic(what))
@@ -77,5 +77,5 @@ class Menus:
         self.window.finish_typing()
         if not item.when:
             self.window.run(item.command)
-        elif self.window.link:
-            self.window.link.run(item.command)
+        elif self.window.presenter:
+            self.window.presenter.run(item.command)

@@ -6,31 +6,31 @@ from typing import Any
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QPushButton, QVBoxLayout, QWidget
 
+from archclust.analysis.pipeline import Stage
 from archclust.analysis.rules import choose, objection
-from archclust.analysis.work import Stage
 from archclust.engine.catalogue import Choice
 from archclust.engine.options import OPTIONS
 from archclust.model.messages import ArchClustError
 from archclust.model.project import Project
 from archclust.model.recipe import Recipe
 
-from .link import Link
+from .presenter import ProjectPresenter
 from .widgets import Chooser, Number, button, fill, label, row, tip
 
 
 class Pane(QWidget):
-    def __init__(self, link: Link, needs: Sequence[Stage[Any]] = ()) -> None:
+    def __init__(self, presenter: ProjectPresenter, needs: Sequence[Stage[Any]] = ()) -> None:
         super().__init__()
-        self.link, self.controller, self.needs = link, link.controller, needs
+        self.presenter, self.controller, self.needs = presenter, presenter.controller, needs
         self._syncs: list[Callable[[], object]] = []
-        link.changed.connect(self.touch)
+        presenter.changed.connect(self.touch)
 
     def stack(self, *parts: QWidget | None, gap: float = 0.4, margin: float = 0) -> None:
         fill(QVBoxLayout(self), *parts, gap=gap, margin=margin)
 
     def touch(self) -> None:
         if self.isVisible():
-            self.link.later(self.refresh)
+            self.presenter.later(self.refresh)
 
     def refresh(self) -> None:
         for sync in self._syncs:
@@ -38,15 +38,15 @@ class Pane(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.needs:
-            self.link.later(self._state_needs)
+            self.presenter.later(self._state_needs)
         self.touch()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.link.computing.release(id(self))
+        self.presenter.computing.release(id(self))
 
     def _state_needs(self) -> None:
         if self.isVisible():
-            self.link.computing.want(id(self), self.needs)
+            self.presenter.computing.want(id(self), self.needs)
 
     def follow(self, sync: Callable[[], object]) -> None:
         self._syncs.append(sync)
@@ -57,22 +57,26 @@ class Pane(QWidget):
         return widget
 
     def command(
-        self, text: str, run: Callable[[Link], None], about: str = "", when: Callable[[Link], object] = bool
+        self,
+        text: str,
+        run: Callable[[ProjectPresenter], None],
+        about: str = "",
+        when: Callable[[ProjectPresenter], object] = bool,
     ) -> QPushButton:
-        made = button(text, lambda: self.link.run(run), about)
-        self.follow(lambda: made.setEnabled(bool(when(self.link))))
+        made = button(text, lambda: self.presenter.run(run), about)
+        self.follow(lambda: made.setEnabled(bool(when(self.presenter))))
         return made
 
     def view_check(self, text: str, name: str, about: str = "") -> QCheckBox:
         box = QCheckBox(text)
         box.setToolTip(tip(about))
         box.clicked.connect(lambda on: self.controller.show(**{name: box.isChecked()}))
-        self.follow(lambda: box.setChecked(getattr(self.link.project.view, name)))
+        self.follow(lambda: box.setChecked(getattr(self.presenter.project.view, name)))
         return box
 
     def view_choice(self, name: str, options: Callable[[], Mapping[Any, str]], letters: int = 12) -> Chooser:
         chooser = Chooser(lambda value: self.controller.show(**{name: value}), letters)
-        self.follow(lambda: chooser.offer(options(), getattr(self.link.project.view, name)))
+        self.follow(lambda: chooser.offer(options(), getattr(self.presenter.project.view, name)))
         return chooser
 
     def recipe_choice(self, name: str, title: str, choices: Mapping[str, Choice]) -> Chooser:
@@ -81,7 +85,7 @@ class Pane(QWidget):
             return {name: value} | ({"seeds": tuple(self.controller.selection.tolist()), "k": None} if seeded else {})
 
         def sync() -> None:
-            value = getattr(self.link.project.recipe, name)
+            value = getattr(self.presenter.project.recipe, name)
             chooser.offer({key: choice.title for key, choice in choices.items()}, value)
             chooser.setToolTip(tip(choices[value].help if value in choices else ""))
 
@@ -101,11 +105,11 @@ class Pane(QWidget):
         number.setToolTip(tip(option.help))
         number.setAccessibleName(option.title)
         number.valueChanged.connect(lambda _: self.change_recipe(option.title, **{name: number.number}))
-        self.follow(lambda: number.show_quietly(getattr(self.link.project.recipe, name)))
+        self.follow(lambda: number.show_quietly(getattr(self.presenter.project.recipe, name)))
         return number
 
     def explained(self, about: str, **changes: Any) -> tuple[str, bool]:
-        reason = new_objection(self.link.project, changes)
+        reason = new_objection(self.presenter.project, changes)
         return reason or about, not reason
 
     def change_recipe(self, title: str, **changes: Any) -> None:
@@ -114,7 +118,7 @@ class Pane(QWidget):
                 raise ArchClustError(reason)
             return choose(project, **changes)
 
-        self.link.edit(f"Change “{title}”", checked)
+        self.presenter.edit(f"Change “{title}”", checked)
 
 
 def new_objection(project: Project, changes: Mapping[str, Any]) -> str:

@@ -56,15 +56,15 @@ def _main_job(window: Window, folder: Path) -> None:
     answering.timeout.connect(_accept_import)
     answering.start()
     files.open_path(window, _pottery_workbook(folder))
-    link, workspace = window.link, window.workspace
-    _expect(link and workspace, "the workbook opens")
-    assert link and workspace
-    link.choose_k(3)
-    results = settled_results(link)
-    regions = np.unique(link.project.table.column("Region").texts, return_inverse=True)[1] + 1
+    presenter, workspace = window.presenter, window.workspace
+    _expect(presenter and workspace, "the workbook opens")
+    assert presenter and workspace
+    presenter.choose_k(3)
+    results = settled_results(presenter)
+    regions = np.unique(presenter.project.table.column("Region").texts, return_inverse=True)[1] + 1
     _expect(adjusted_rand(results.labels, regions) == 1, "the clusters are the three regions")
-    _expect(results.level and results.level.total > 0.85, "they are stable")
-    groups.from_clusters(link)
+    _expect(results.stability_at_k and results.stability_at_k.total > 0.85, "they are stable")
+    groups.from_clusters(presenter)
     for title in TABS:
         page = workspace.tabs.turn_to(title)
         _settle(window)
@@ -75,13 +75,13 @@ def _main_job(window: Window, folder: Path) -> None:
         "resources load",
     )
 
-    results = settled_results(link)
-    wait_for(window, "Exporting", lambda watch: export("everything", results, folder / "results", watch))
+    results = settled_results(presenter)
+    wait_for(window, "Exporting", lambda monitor: export("everything", results, folder / "results", monitor))
     _expect(all((folder / "results" / name).stat().st_size for name in ("results.xlsx", "report.pdf")), "it exports")
-    files.save_to(link, folder / "pottery.archclust")
+    files.save_to(presenter, folder / "pottery.archclust")
     files.open_path(window, folder / "pottery.archclust")
-    assert window.link
-    reopened = settled_results(window.link)
+    assert window.presenter
+    reopened = settled_results(window.presenter)
     _expect(np.array_equal(reopened.labels, results.labels) and reopened.find(STABILITY), "the project reopens")
 
 
@@ -103,7 +103,7 @@ def _settle(window: Window) -> None:
     deadline = time.monotonic() + MOST_SECONDS
     while True:
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        if window.link and window.link.is_settled:
+        if window.presenter and window.presenter.is_settled:
             return
         _expect(time.monotonic() < deadline, "the computing ends")
 

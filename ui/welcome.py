@@ -36,11 +36,13 @@ class Welcome(QWidget):
         opening = row(self.open, label("or drop a file here, or paste cells from Excel.", soft=True), None, gap=1)
 
         examples = [
-            _link(example.title, example.about, example.credit, "table", partial(window.run, files.show_example, key))
+            _presenter(
+                example.title, example.about, example.credit, "table", partial(window.run, files.show_example, key)
+            )
             for key, example in EXAMPLES.items()
         ]
         recent = [
-            _link(
+            _presenter(
                 _shortened(path.name),
                 _shortened(str(path.parent)),
                 str(path),
@@ -65,7 +67,7 @@ class Welcome(QWidget):
         fill(QVBoxLayout(self), None, row(None, body, None), None)
 
 
-def _link(title: str, about: str, details: str, picture: str, act: Callable[[], None]) -> QCommandLinkButton:
+def _presenter(title: str, about: str, details: str, picture: str, act: Callable[[], None]) -> QCommandLinkButton:
     made = QCommandLinkButton(unmnemonic(title), about)
     made.setIcon(icon(picture))
     made.setToolTip(tip(details))

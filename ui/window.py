@@ -8,17 +8,17 @@ from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QMainWindow
 
-from archclust.analysis.work import Cache
+from archclust.analysis.pipeline import Cache
 from archclust.model.project import Project
 
 from .autosave import Autosave
 from .commands import files
 from .dialogs.manual import Manual
 from .dialogs.messages import refusals_shown
-from .link import Link
 from .menus import Menus
 from .preferences import Preferences
-from .status import Status
+from .presenter import ProjectPresenter
+from .status import StatusBar
 from .table.editor import Editor
 from .theme import apply_theme, em, icon
 from .welcome import Welcome
@@ -38,7 +38,7 @@ class Window(QMainWindow):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.preferences = preferences
-        self.link: Link | None = None
+        self.presenter: ProjectPresenter | None = None
         self.workspace: Workspace | None = None
         self.autosave: Autosave | None = None
         self.manual: Manual | None = None
@@ -46,7 +46,7 @@ class Window(QMainWindow):
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.setWindowIcon(icon("archclust"))
         self.setAcceptDrops(True)
-        self.menus, self.status = Menus(self), Status()
+        self.menus, self.status = Menus(self), StatusBar()
         self.setStatusBar(self.status)
         if not self.restoreGeometry(preferences.value("geometry", QByteArray())):  # type: ignore[arg-type]
             room = self.screen().availableSize()
@@ -70,17 +70,17 @@ class Window(QMainWindow):
         self.setCentralWidget(Welcome(self))
         self._update()
 
-    def show_project(self, project: Project, cache: Cache) -> Link:
+    def show_project(self, project: Project, cache: Cache) -> ProjectPresenter:
         self._let_go()
-        link = self.link = Link(self, self.preferences, project, cache)
-        self.workspace, self.autosave = Workspace(link), Autosave(link)
+        presenter = self.presenter = ProjectPresenter(self, self.preferences, project, cache)
+        self.workspace, self.autosave = Workspace(presenter), Autosave(presenter)
         self.setCentralWidget(self.workspace)
         self.workspace.tabs.setFocus()
-        self.status.follow(link)
-        link.changed.connect(self._update)
-        link.selected.connect(self._update)
+        self.status.follow(presenter)
+        presenter.changed.connect(self._update)
+        presenter.selected.connect(self._update)
         self._update()
-        return link
+        return presenter
 
     def show_manual(self, page: str = "") -> None:
         self.manual = self.manual or Manual(self)
@@ -94,7 +94,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.finish_typing()
         self.run(files.close)
-        event.setAccepted(not self.link)
+        event.setAccepted(not self.presenter)
         self.preferences.setValue("geometry", self.saveGeometry())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -108,18 +108,18 @@ class Window(QMainWindow):
 
     def _apply_theme(self) -> None:
         apply_theme(str(self.preferences.value("theme", "system")))
-        if self.link:
-            self.link.changed.emit()
+        if self.presenter:
+            self.presenter.changed.emit()
 
     def _let_go(self) -> None:
-        if self.link and self.autosave:
+        if self.presenter and self.autosave:
             self.autosave.close()
-            self.link.close()
-        self.link = self.workspace = self.autosave = None
+            self.presenter.close()
+        self.presenter = self.workspace = self.autosave = None
         self.status.follow(None)
 
     def _update(self) -> None:
-        controller = self.link.controller if self.link else None
+        controller = self.presenter.controller if self.presenter else None
         name = controller and (controller.path.name if controller.path else controller.project.title)
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – ArchClust" if name else "ArchClust[*]")
         self.setWindowModified(bool(controller and controller.is_modified))

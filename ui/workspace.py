@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QFrame, QScrollArea, QVBoxLayout, QWidget
 
-from .link import Link
 from .panels.analyses import AnalysesPanel
 from .panels.legend import LegendPanel
 from .panels.method import MethodPanel
 from .panels.notes import NotesPanel, RefusalBanner
 from .panels.transform import TransformPanel
 from .panels.variables import VariablesPanel
+from .presenter import ProjectPresenter
 from .table.grid import Grid
 from .tabs.clusters import ClustersTab
 from .tabs.compare import CompareTab
@@ -40,21 +40,32 @@ TABS = {
 
 
 class Workspace(QWidget):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__()
-        self.link = link
-        self.tabs = Pages({title: partial(kind, link) for title, kind in TABS.items()}, margin=0.5)
-        recipe = [] if link.project.table.holds_distances else [VariablesPanel(link), TransformPanel(link)]
-        legend = LegendPanel(link)
+        self.presenter = presenter
+        self.tabs = Pages({title: partial(kind, presenter) for title, kind in TABS.items()}, margin=0.5)
+        recipe = (
+            [] if presenter.project.table.holds_distances else [VariablesPanel(presenter), TransformPanel(presenter)]
+        )
+        legend = LegendPanel(presenter)
         side = self.side = QScrollArea(widgetResizable=True)
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side.setFrameShape(QFrame.Shape.NoFrame)
         side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         side.setMinimumWidth(em(21.5))
         side.setWidget(
-            column(AnalysesPanel(link), *recipe, MethodPanel(link), legend, None, gap=0.3, margin=0.45, grows=legend)
+            column(
+                AnalysesPanel(presenter),
+                *recipe,
+                MethodPanel(presenter),
+                legend,
+                None,
+                gap=0.3,
+                margin=0.45,
+                grows=legend,
+            )
         )
-        main = split(column(RefusalBanner(link), self.tabs, gap=0), NotesPanel(link), down=True)
+        main = split(column(RefusalBanner(presenter), self.tabs, gap=0), NotesPanel(presenter), down=True)
         whole = split(side, main)
         self.splitters = {"side": whole, "notes": main}
         for (name, splitter), stretched, sizes in zip(
@@ -63,10 +74,10 @@ class Workspace(QWidget):
             splitter.setStretchFactor(stretched, 1)
             splitter.setStretchFactor(1 - stretched, 0)
             splitter.setSizes(sizes)
-            splitter.restoreState(link.preferences.value(f"layout/{name}", QByteArray()))  # type: ignore[arg-type]
+            splitter.restoreState(presenter.preferences.value(f"layout/{name}", QByteArray()))  # type: ignore[arg-type]
             splitter.splitterMoved.connect(self._remember_layout)
         fill(QVBoxLayout(self), whole)
-        link.revealed.connect(lambda variable: self.editor_page().reveal(variable))
+        presenter.revealed.connect(lambda variable: self.editor_page().reveal(variable))
 
     def turn_to(self, title: str) -> None:
         """For the keyboard, which goes to the page's table or figure."""
@@ -76,7 +87,7 @@ class Workspace(QWidget):
             views = [view for view in page.findChildren(QAbstractScrollArea) if isinstance(view, Canvas | Grid)]
             next((view for view in views if view.isVisible()), self.tabs).setFocus()
 
-        self.link.later(focus)
+        self.presenter.later(focus)
 
     def focus_settings(self) -> None:
         next(each for each in self.side.findChildren(QAbstractButton) if each.isVisible()).setFocus()
@@ -88,4 +99,4 @@ class Workspace(QWidget):
 
     def _remember_layout(self) -> None:
         for name, splitter in self.splitters.items():
-            self.link.preferences.setValue(f"layout/{name}", splitter.saveState())
+            self.presenter.preferences.setValue(f"layout/{name}", splitter.saveState())

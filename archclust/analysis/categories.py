@@ -6,8 +6,8 @@ import numpy as np
 
 from ..model.arrays import Ints, Texts
 from ..model.groups import labels_of
-from ..model.project import CLUSTERS, COLUMN, GROUPS
 from ..model.table import Role, places_of
+from ..model.view import CLUSTERS, COLUMN, GROUPS
 from .results import Results
 
 PINNED = "pinned"
@@ -69,7 +69,7 @@ def object_labels(results: Results) -> Texts:
     if not results.of_objects or name not in table.names:
         return results.names
     column = table.column(name)
-    rows = results.work.scope.rows
+    rows = results.pipeline.scope.rows
     return np.array([column.text(row) for row in rows], object) if column.role.is_numeric else column.texts[rows]
 
 

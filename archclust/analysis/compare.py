@@ -9,18 +9,18 @@ import numpy as np
 from ..engine.agreement import adjusted_rand, disagreements, matched
 from ..engine.catalogue import METHODS, TRANSFORMS
 from ..engine.memory import threads_that_fit
+from ..engine.progress import ProgressMonitor
 from ..engine.space import Space
 from ..engine.stability import Stability, stability
 from ..engine.tree import Tree
 from ..engine.ward import ward
-from ..engine.watch import Watch
 from ..model.arrays import Codes, Floats, Ints
 from ..model.messages import ArchClustError
 from ..model.project import Project
 from .outliers import OUTLIERS, Outlier
+from .pipeline import Pipeline, Stage, fields
 from .replicates import Resampler, resampled_by
 from .rules import MOST_IN_CONSENSUS, size_limit
-from .work import Stage, Work, fields
 
 COMPARED_REPLICATES = 30
 REPLICATES_WITHOUT_CONSENSUS = 4  # a table too large for one takes seconds for each replicate of each recipe
@@ -95,23 +95,23 @@ def compared_by(project: Project) -> Hashable:
     return resampled_by(neutral), fields("grid_transforms", "grid_methods")(project)
 
 
-def replicates_compared(work: Work) -> int:
-    most = COMPARED_REPLICATES if len(work.scope.rows) <= MOST_IN_CONSENSUS else REPLICATES_WITHOUT_CONSENSUS
-    return min(work.recipe.replicates, most)
+def replicates_compared(pipeline: Pipeline) -> int:
+    most = COMPARED_REPLICATES if len(pipeline.scope.rows) <= MOST_IN_CONSENSUS else REPLICATES_WITHOUT_CONSENSUS
+    return min(pipeline.recipe.replicates, most)
 
 
-def _comparison(work: Work) -> Comparison:
-    recipe = work.recipe
-    if work.table.holds_distances or recipe.subject != "objects":
+def _comparison(pipeline: Pipeline) -> Comparison:
+    recipe = pipeline.recipe
+    if pipeline.table.holds_distances or recipe.subject != "objects":
         raise ArchClustError("Recipes can be compared only when objects are clustered on their measurements.")
     grid = list(product(recipe.grid_transforms, (name for name in recipe.grid_methods if name != "consensus")))
-    too_large = size_limit(len(work.scope.rows), MOST_IN_CONSENSUS)
+    too_large = size_limit(len(pipeline.scope.rows), MOST_IN_CONSENSUS)
     entries, studies, skipped = [], [], []
     for done, (transform, method) in enumerate(grid):
-        work.watch.report("Comparing recipes", done / len(grid))
+        pipeline.monitor.report("Comparing recipes", done / len(grid))
         try:
-            variant = work.variant(grid_recipe(work.project, transform, method))
-            found = Resampler.of(variant).stability(replicates_compared(work))
+            variant = pipeline.variant(grid_recipe(pipeline.project, transform, method))
+            found = Resampler.of(variant).stability(replicates_compared(pipeline))
         except ArchClustError as refusal:
             skipped.append(f"{transform_title(transform)} · {METHODS[method].title}: {refusal}")
             continue
@@ -122,28 +122,28 @@ def _comparison(work: Work) -> Comparison:
         studies.append(found)
     if len(entries) < 2:
         raise ArchClustError(" ".join(["A comparison needs two recipes that can run. Add to the grid.", *skipped[:1]]))
-    consensus = (None, None) if too_large else _consensus(studies, work.watch)
+    consensus = (None, None) if too_large else _consensus(studies, pipeline.monitor)
     return Comparison(studies[0].ks, tuple(entries), tuple(skipped), *consensus)
 
 
-def _consensus(studies: list[Stability], watch: Watch) -> tuple[Tree, Stability]:
+def _consensus(studies: list[Stability], monitor: ProgressMonitor) -> tuple[Tree, Stability]:
     """Ward's tree of how seldom two objects share a cluster, over every recipe, replicate and K.
 
     Its stability is that of the same construction from each single draw, so that it never grades its own averages.
     """
     ks = studies[0].ks
-    found = np.array([[study.levels[level].found for study in studies] for level in range(len(ks))])
-    whole = np.array([[study.levels[level].labels for study in studies] for level in range(len(ks))], np.uint8)
+    found = np.array([[study.levels[at_k].found for study in studies] for at_k in range(len(ks))])
+    whole = np.array([[study.levels[at_k].labels for study in studies] for at_k in range(len(ks))], np.uint8)
 
-    def tree_of(partitions: Codes, watch: Watch) -> Tree:
-        return ward(Space.of_matrix(disagreements(partitions.reshape(-1, partitions.shape[-1]), watch)), watch)
+    def tree_of(partitions: Codes, monitor: ProgressMonitor) -> Tree:
+        return ward(Space.of_matrix(disagreements(partitions.reshape(-1, partitions.shape[-1]), monitor)), monitor)
 
     def replicate(number: int) -> tuple[Ints, Ints]:
         rows = np.flatnonzero(found[0, 0, number])
-        return rows, tree_of(found[:, :, number, rows], watch.silent()).cuts(ks)
+        return rows, tree_of(found[:, :, number, rows], monitor.silent()).cuts(ks)
 
-    tree = tree_of(np.concatenate([whole, found.reshape(len(ks), -1, found.shape[-1])], axis=1), watch)
-    return tree, stability(tree.cuts(ks), replicate, found.shape[2], watch.silent(), threads_that_fit(len(tree)))
+    tree = tree_of(np.concatenate([whole, found.reshape(len(ks), -1, found.shape[-1])], axis=1), monitor)
+    return tree, stability(tree.cuts(ks), replicate, found.shape[2], monitor.silent(), threads_that_fit(len(tree)))
 
 
 COMPARISON = Stage("comparison", compared_by, _comparison, kept=4)

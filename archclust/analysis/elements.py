@@ -31,7 +31,7 @@ class Quantity:
 
 def plotted_rows(results: Results) -> Ints:
     """The objects of the analysis, then the unknowns."""
-    return np.concatenate([results.work.scope.rows, unknown_rows(results.project)])
+    return np.concatenate([results.pipeline.scope.rows, unknown_rows(results.project)])
 
 
 def parts_of(project: Project, name: str) -> list[Column]:
@@ -44,7 +44,7 @@ def parts_of(project: Project, name: str) -> list[Column]:
 def quantity(results: Results, name: str, positive: bool) -> Quantity:
     parts, rows = parts_of(results.project, name), plotted_rows(results)
     recipe = Recipe(limit_share=results.recipe.limit_share, transform=("log10",) if positive or len(parts) > 1 else ())
-    values, codes = zip(*(replace_low(column, rows, len(results.work.scope.rows), recipe) for column in parts))
+    values, codes = zip(*(replace_low(column, rows, len(results.pipeline.scope.rows), recipe) for column in parts))
     replaced = np.any([~np.isin(code, (Replaced.NO, Replaced.ESTIMATED)) for code in codes], axis=0)
     if len(parts) == 1:
         return Quantity(pretty(name), values[0], replaced, parts[0].unit)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..engine.catalogue import DISTANCES, METHODS
-from ..engine.stability import RELIABLE, STABLE, Level, reading
+from ..engine.stability import RELIABLE, STABLE, StabilityAtK, reading
 from ..model.arrays import Bools
 from ..model.chemistry import pretty
 from ..model.messages import Note, count, listing
@@ -49,38 +49,38 @@ def recipe_title(project: Project) -> str:
 def supported_ks(results: Results) -> list[int] | None:
     """The K that are more stable than in a cloud; None until that is known."""
     stability, band = results.find(STABILITY), results.find(BASELINE)
-    return [level.k for level in stability.levels if band.is_beaten(level.k, level.ari)] if stability and band else None
+    return [at_k.k for at_k in stability.levels if band.is_beaten(at_k.k, at_k.ari)] if stability and band else None
 
 
-def doubtful(level: Level) -> Bools:
-    return level.reliability < RELIABLE
+def doubtful(at_k: StabilityAtK) -> Bools:
+    return at_k.reliability < RELIABLE
 
 
-def cores(level: Level) -> Bools:
+def cores(at_k: StabilityAtK) -> Bools:
     """Reliable members of stable clusters: in a cluster that dissolves, a high reliability means nothing."""
     return (
-        (level.reliability >= RELIABLE)
-        & (level.jaccard[level.labels - 1] > STABLE)
-        & (np.bincount(level.labels)[level.labels] > 1)
+        (at_k.reliability >= RELIABLE)
+        & (at_k.jaccard[at_k.labels - 1] > STABLE)
+        & (np.bincount(at_k.labels)[at_k.labels] > 1)
     )
 
 
-def cluster_readings(level: Level) -> list[str]:
+def cluster_readings(at_k: StabilityAtK) -> list[str]:
     """A lone object is matched by itself, so its Jaccard says nothing of a group."""
     return [
-        reading(jaccard) if size > 1 else ALONE for jaccard, size in zip(level.jaccard, np.bincount(level.labels)[1:])
+        reading(jaccard) if size > 1 else ALONE for jaccard, size in zip(at_k.jaccard, np.bincount(at_k.labels)[1:])
     ]
 
 
 def stability_sentence(results: Results) -> str:
-    stability, level, k = results.find(STABILITY), results.level, results.k
-    if not stability or not level:
+    stability, at_k, k = results.find(STABILITY), results.stability_at_k, results.k
+    if not stability or not at_k:
         return f"Stability has not been tested for {count(k, 'cluster')}."
-    by_reading, readings = dict[str, list[int]](), cluster_readings(level)
-    for number in np.argsort(-level.jaccard, kind="stable") + 1:
+    by_reading, readings = dict[str, list[int]](), cluster_readings(at_k)
+    for number in np.argsort(-at_k.jaccard, kind="stable") + 1:
         by_reading.setdefault(readings[number - 1], []).append(int(number))
     clauses = [f"{_clusters_are(sorted(numbers), k)} {word}" for word, numbers in by_reading.items()]
-    shaky, noun = int(doubtful(level).sum()), results.recipe.subject
+    shaky, noun = int(doubtful(at_k).sum()), results.recipe.subject
     movers = f"{shaky:,} of {len(results.keys):,} {noun} often change{'s' * (shaky == 1)} cluster"
     sentence = f"With K = {k}, {listing(clauses)}; {movers if shaky else f'no {noun[:-1]} often leaves its cluster'}."
     supported, suggested = supported_ks(results), suggested_k(stability, results.recipe)

@@ -60,7 +60,7 @@ def _cited(prose: str, cites: str) -> str:
 
 
 def _data(results: Results) -> list[str]:
-    project, scope, frame = results.project, results.work.scope, results.prepared.measured
+    project, scope, frame = results.project, results.pipeline.scope, results.prepared.measured
     objects = count(len(scope.rows), "object")
     if project.table.holds_distances:
         return [f"A matrix of the distances between {objects} was analysed."]
@@ -129,7 +129,7 @@ def _clustering(results: Results) -> list[str]:
             f"The objects were divided into {results.k} clusters by {how}. The recipes were each transform of "
             f"({transforms}) with {methods}, on Euclidean distance; frequencies were pooled over K = 2 to "
             f"{max(recipe.max_k, results.k)}, the whole table and "
-            f"{replicates_compared(results.work)} replicates."
+            f"{replicates_compared(results.pipeline)} replicates."
         ]
     details = []
     if method_title(results.project) == "Generalised Ward":
@@ -155,8 +155,8 @@ def _clustering(results: Results) -> list[str]:
 
 
 def _stability(results: Results) -> list[str]:
-    stability, level, recipe = results.find(STABILITY), results.level, results.recipe
-    if not stability or not level:
+    stability, at_k, recipe = results.find(STABILITY), results.stability_at_k, results.recipe
+    if not stability or not at_k:
         return []
     sentences = [
         f"Stability was assessed for K = {stability.ks[0]} to "
@@ -165,9 +165,9 @@ def _stability(results: Results) -> list[str]:
         "adjusted Rand index (ARI; Hubert & Arabie 1985), and each cluster with its best match by the Jaccard "
         "coefficient (Hennig 2007); an object's reliability is the share of its replicates "
         "in which it lay in that match.",
-        f"For K = {level.k} the mean ARI was {level.ari:.2f}, and the Jaccard coefficients "
-        f"of clusters 1 to {level.k} were "
-        f"{listing([f'{value:.2f}' for value in level.jaccard], 50)}; the largest K within 0.01 of the best mean ARI "
+        f"For K = {at_k.k} the mean ARI was {at_k.ari:.2f}, and the Jaccard coefficients "
+        f"of clusters 1 to {at_k.k} were "
+        f"{listing([f'{value:.2f}' for value in at_k.jaccard], 50)}; the largest K within 0.01 of the best mean ARI "
         f"was {suggested_k(stability, recipe)}.",
     ]
     if results.find(BASELINE):

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..engine.neighbours import nearest
+from ..engine.progress import ProgressMonitor
 from ..engine.space import Space
 from ..engine.transforms import robust
-from ..engine.watch import Watch
 from ..model.arrays import Floats, Ints
+from .pipeline import Pipeline, Stage, fields
 from .scope import first_need
 from .spaces import MEASURED_BY, PREPARED, SPACE
-from .work import Stage, Work, fields
 
 NEIGHBOURS = 3
 FEWEST_TO_JUDGE = 10
@@ -27,26 +27,28 @@ class Outlier:
     by_transform: bool = False
 
 
-def _outliers(work: Work) -> tuple[Outlier, ...]:
-    space = work.get(SPACE)
-    if len(space) < FEWEST_TO_JUDGE or work.recipe.subject != "objects":
+def _outliers(pipeline: Pipeline) -> tuple[Outlier, ...]:
+    space = pipeline.get(SPACE)
+    if len(space) < FEWEST_TO_JUDGE or pipeline.recipe.subject != "objects":
         return ()
-    neighbours, remoteness = _remoteness(space, work.watch)
+    neighbours, remoteness = _remoteness(space, pipeline.monitor)
     far = np.flatnonzero(remoteness)
     far = far[np.argsort(-remoteness[far], kind="stable")]
-    prepared = work.get(PREPARED)
-    if not far.size or not prepared.measured.names or work.recipe.distance == "allelesharing":
+    prepared = pipeline.get(PREPARED)
+    if not far.size or not prepared.measured.names or pipeline.recipe.distance == "allelesharing":
         return tuple(Outlier(int(item), float(remoteness[item])) for item in far)
 
-    logged, frame = first_need(work.recipe.transform) == "positive", prepared.transformed
+    logged, frame = first_need(pipeline.recipe.transform) == "positive", prepared.transformed
     values, names = frame.values, frame.names
     if names != prepared.measured.names:  # alr and ilr mix the variables up
         logs, names = np.log(np.maximum(prepared.measured.values, 1e-300)), prepared.measured.names
         values = logs - logs.mean(axis=1, keepdims=True)
-    elif work.recipe.distance in ("weighted", "chisquared", "mahalanobis", "canberra"):
+    elif pipeline.recipe.distance in ("weighted", "chisquared", "mahalanobis", "canberra"):
         values = robust(frame).values
     gaps = values[far] - np.median(values[neighbours[far]], axis=1)
-    far_anyway = _remoteness(Space.of_points(robust(prepared.measured).values), work.watch)[1] > 0 if logged else None
+    far_anyway = (
+        _remoteness(Space.of_points(robust(prepared.measured).values), pipeline.monitor)[1] > 0 if logged else None
+    )
     found = []
     for item, gap in zip(far, gaps):
         j = np.abs(gap).argmax()
@@ -55,9 +57,9 @@ def _outliers(work: Work) -> tuple[Outlier, ...]:
     return tuple(found)
 
 
-def _remoteness(space: Space, watch: Watch) -> tuple[Ints, Floats]:
+def _remoteness(space: Space, monitor: ProgressMonitor) -> tuple[Ints, Floats]:
     """Each object's neighbours, and its remoteness if that is extreme, otherwise 0."""
-    neighbours, gaps = nearest(space, NEIGHBOURS, watch)
+    neighbours, gaps = nearest(space, NEIGHBOURS, monitor)
     reach = gaps[:, -1]
     lower, usual, upper = np.quantile(reach, [0.25, 0.5, 0.75])
     if usual <= 1e-6 * reach.max():  # mostly duplicates, so there is no usual distance

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..engine.catalogue import DISTANCES, TRANSFORMS
 from ..engine.neighbours import fill_gaps
+from ..engine.progress import ProgressMonitor
 from ..engine.transforms import Frame
-from ..engine.watch import Watch
 from ..model.arrays import Bools, Codes, Floats, Ints
 from ..model.cells import Status
 from ..model.messages import ArchClustError, Note, count, listing
@@ -36,7 +36,9 @@ class Prepared:
     transformed: Frame
 
 
-def prepare(table: Table, scope: Scope, recipe: Recipe, watch: Watch, unknowns: Ints | None = None) -> Prepared:
+def prepare(
+    table: Table, scope: Scope, recipe: Recipe, monitor: ProgressMonitor, unknowns: Ints | None = None
+) -> Prepared:
     """The rows of any `unknowns` come last, and take no part in the fit."""
     rows, fitted = scope.rows if unknowns is None else np.concatenate([scope.rows, unknowns]), len(scope.rows)
     each = [replace_low(column, rows, fitted, recipe) for column in scope.columns]
@@ -48,8 +50,8 @@ def prepare(table: Table, scope: Scope, recipe: Recipe, watch: Watch, unknowns: 
     if DISTANCES[recipe.distance].needs == "counts":
         replaced[replaced == Replaced.ESTIMATED] = Replaced.NO
     else:
-        values = fill_gaps(values, fitted, watch)
-    watch.check()
+        values = fill_gaps(values, fitted, monitor)
+    monitor.check()
     measured = Frame(values, names, units, fitted)
     return Prepared(measured, replaced, transform(measured, recipe, table, rows))
 

@@ -10,19 +10,19 @@ import numpy as np
 from ..engine.discriminant import Discriminant, discriminant
 from ..engine.membership import dilution_factors, probabilities
 from ..engine.neighbours import nearest_among
+from ..engine.progress import ProgressMonitor
 from ..engine.projection import principal_components
 from ..engine.space import Space
-from ..engine.watch import Watch
 from ..model.arrays import Bools, Floats, Ints, Texts
 from ..model.groups import labels_of
 from ..model.messages import ArchClustError, Note, count, listing
 from ..model.project import Project
 from ..model.table import Table
+from .pipeline import Pipeline, Stage
 from .prepare import prepare
 from .rules import check
 from .scope import Scope, lacks_over_half, scope_of
 from .spaces import PREPARED, PROJECTION, pictured
-from .work import Stage, Work
 
 THRESHOLD = 0.01
 NEAREST_SHOWN = 3
@@ -75,7 +75,7 @@ class Membership:
         return table.ids, chances, verdicts
 
 
-def membership(project: Project, watch: Watch) -> Membership:
+def membership(project: Project, monitor: ProgressMonitor) -> Membership:
     """Over the whole table, whichever subset is being clustered."""
     if project.table.holds_distances or not any(group.keys for group in project.groups):
         raise ArchClustError(
@@ -88,7 +88,7 @@ def membership(project: Project, watch: Watch) -> Membership:
     table, scope, unknowns = project.table, scope_of(project), unknown_rows(project)
     keys, references = table.keys[np.concatenate([scope.rows, unknowns])], len(scope.rows)
     labels, names = labels_of(project.groups, keys), tuple(group.name for group in project.groups)
-    values = prepare(table, scope, project.recipe, watch, unknowns).transformed.values
+    values = prepare(table, scope, project.recipe, monitor, unknowns).transformed.values
     scores = _scores(values, references)
     if not scores.size:
         raise ArchClustError("Nothing differs after this transform. Choose another, or tick more variables.")
@@ -100,12 +100,12 @@ def membership(project: Project, watch: Watch) -> Membership:
     patterns, pattern_of = np.unique(lacking, axis=0, return_inverse=True)
     chances[references:] = np.nan
     for number, pattern in enumerate(patterns):
-        watch.report("Testing unknowns", number / len(patterns))
+        monitor.report("Testing unknowns", number / len(patterns))
         if 2 * pattern.sum() <= len(pattern):
             these = np.flatnonzero(pattern_of == number)
             part = Scope(scope.rows, scope.keys, tuple(c for c, gone in zip(scope.columns, pattern) if not gone))
             with suppress(ArchClustError):  # the transform cannot do without what they lack, as with alr's divisor
-                judged = _judge(project, part, unknowns[these], watch)
+                judged = _judge(project, part, unknowns[these], monitor)
                 chances[references + these], nearest[these], dilution[these] = judged
 
     notes = [*scope.notes, *_size_notes(names, labels, chances, components, scores.shape[1])]
@@ -147,8 +147,8 @@ def _test(scores: Floats, labels: Ints, groups: int, chosen: int) -> tuple[Float
     return chances, tuple(used)
 
 
-def _judge(project: Project, scope: Scope, unknowns: Ints, watch: Watch) -> tuple[Floats, Ints, Floats]:
-    table, references, quiet = project.table, len(scope.rows), watch.silent()
+def _judge(project: Project, scope: Scope, unknowns: Ints, monitor: ProgressMonitor) -> tuple[Floats, Ints, Floats]:
+    table, references, quiet = project.table, len(scope.rows), monitor.silent()
     labels = np.concatenate([labels_of(project.groups, scope.keys), np.zeros(len(unknowns), int)])
     prepared = prepare(table, scope, project.recipe, quiet, unknowns)
     scores = _scores(prepared.transformed.values, references)
@@ -197,17 +197,19 @@ def _size_notes(
     return [Note(text) for text in texts if isinstance(text, str)]
 
 
-def _projected_unknowns(work: Work) -> tuple[Ints, Floats]:
+def _projected_unknowns(pipeline: Pipeline) -> tuple[Ints, Floats]:
     """The unknowns' keys, and their scores on the components of the objects that were clustered."""
-    rows, loadings = unknown_rows(work.project), work.get(PROJECTION).loadings
-    rows = rows[~lacks_over_half(work.scope.columns, rows)]
+    rows, loadings = unknown_rows(pipeline.project), pipeline.get(PROJECTION).loadings
+    rows = rows[~lacks_over_half(pipeline.scope.columns, rows)]
     if loadings is None or not rows.size:
         return rows[:0], np.empty((0, 0))
-    fitted = len(work.get(PREPARED).measured.values)
+    fitted = len(pipeline.get(PREPARED).measured.values)
     values = pictured(
-        prepare(work.table, work.scope, work.recipe, work.watch, rows).transformed, work.recipe, work.watch
+        prepare(pipeline.table, pipeline.scope, pipeline.recipe, pipeline.monitor, rows).transformed,
+        pipeline.recipe,
+        pipeline.monitor,
     )
-    return work.table.keys[rows], (values[fitted:] - values[:fitted].mean(axis=0)) @ loadings
+    return pipeline.table.keys[rows], (values[fitted:] - values[:fitted].mean(axis=0)) @ loadings
 
 
 def _whole_table(project: Project) -> Hashable:
@@ -219,7 +221,7 @@ def _whole_table(project: Project) -> Hashable:
 MEMBERSHIP = Stage(
     "membership",
     lambda project: (_whole_table(project), tuple((g.name, g.keys) for g in project.groups), project.membership),
-    lambda work: membership(work.project, work.watch),
+    lambda pipeline: membership(pipeline.project, pipeline.monitor),
     kept=2,
 )
 PROJECTED = Stage(

@@ -18,10 +18,10 @@ from ..model.project import Project
 from ..model.table import Role
 from ..model.units import conversion
 from .clustering import CLUSTERED_BY, MOST_K_IN_STABILITY, labels_for, most_threads, partitions, tested_ks, tuning_of
+from .pipeline import Pipeline, fields
 from .prepare import transform
 from .scope import too_low
 from .spaces import PREPARED, SPACE, measure, subjects
-from .work import Work, fields
 
 STARTS_IN_A_REPLICATE = 10
 MOST_STORED_LABELS = 1_000_000_000
@@ -33,38 +33,38 @@ Draw = Callable[[Generator], tuple[Ints, Space]]
 class Resampler:
     """Clusters replicates as the table itself was clustered."""
 
-    work: Work
+    pipeline: Pipeline
     ks: tuple[int, ...]
     labels: Ints  # of the table, a row for each K
     tuning: Tuning
 
     @classmethod
-    def of(cls, work: Work) -> "Resampler":
-        ks = tested_ks(work)
-        if not ks or ks[-1] >= len(work.get(SPACE)):
+    def of(cls, pipeline: Pipeline) -> "Resampler":
+        ks = tested_ks(pipeline)
+        if not ks or ks[-1] >= len(pipeline.get(SPACE)):
             raise ArchClustError("Stability needs fewer clusters than objects. Lower K.")
         if ks[-1] > MOST_K_IN_STABILITY:
             raise ArchClustError(f"Stability can be tested for at most {MOST_K_IN_STABILITY} clusters. Lower K.")
-        originals = partitions(work, ks)
+        originals = partitions(pipeline, ks)
         tuning = replace(
-            tuning_of(work),
-            starts=min(work.recipe.starts, STARTS_IN_A_REPLICATE),
+            tuning_of(pipeline),
+            starts=min(pipeline.recipe.starts, STARTS_IN_A_REPLICATE),
             covariance_by_k={found.k: found.covariance for found in originals if found.covariance},
         )
-        return cls(work, ks, np.array([found.labels for found in originals]), tuning)
+        return cls(pipeline, ks, np.array([found.labels for found in originals]), tuning)
 
     def cluster(self, space: Space, rng: Generator) -> Ints:
-        method = METHODS[self.work.recipe.method]
+        method = METHODS[self.pipeline.recipe.method]
         tuning = self.tuning if method.tree else replace(self.tuning, seed=int(rng.integers(2**31)))
-        return labels_for(method, space, self.ks, tuning, self.work.watch.silent())
+        return labels_for(method, space, self.ks, tuning, self.pipeline.monitor.silent())
 
     def draws_from(self, space: Space) -> Draw:
-        recipe = self.work.recipe
-        space = space.tabulated(self.work.watch.silent()) if METHODS[recipe.method].pairwise else space
+        recipe = self.pipeline.recipe
+        space = space.tabulated(self.pipeline.monitor.silent()) if METHODS[recipe.method].pairwise else space
 
         def draw(rng: Generator) -> tuple[Ints, Space]:
-            rows, masses = SCHEMES[recipe.scheme].draw(len(space), rng)
-            return rows, space.sample(rows, masses)
+            rows, sample_weight = SCHEMES[recipe.scheme].draw(len(space), rng)
+            return rows, space.sample(rows, sample_weight)
 
         return draw
 
@@ -75,20 +75,20 @@ class Resampler:
         draw = self._draws()
 
         def replicate(number: int) -> tuple[Ints, Ints]:
-            rng = np.random.default_rng([self.work.recipe.seed, number])
+            rng = np.random.default_rng([self.pipeline.recipe.seed, number])
             rows, space = draw(rng)
             return rows, self.cluster(space, rng)
 
-        return stability(self.labels, replicate, replicates, self.work.watch, most_threads(self.work))
+        return stability(self.labels, replicate, replicates, self.pipeline.monitor, most_threads(self.pipeline))
 
     def _draws(self) -> Draw:
-        work, recipe = self.work, self.work.recipe
+        pipeline, recipe = self.pipeline, self.pipeline.recipe
         if recipe.scheme != "errors" and recipe.subject == "objects":
-            return self.draws_from(work.get(SPACE))
-        remade = remeasured(work) if recipe.scheme == "errors" else _other_objects(work)
+            return self.draws_from(pipeline.get(SPACE))
+        remade = remeasured(pipeline) if recipe.scheme == "errors" else _other_objects(pipeline)
 
         def draw(rng: Generator) -> tuple[Ints, Space]:
-            space = measure(subjects(remade(rng), recipe), recipe, work.watch.silent())
+            space = measure(subjects(remade(rng), recipe), recipe, pipeline.monitor.silent())
             return space.rows, space
 
         return draw
@@ -102,42 +102,45 @@ def resampled_by(project: Project) -> Hashable:
     return fields(*CLUSTERED_BY, "scheme", "replicates", "max_k", "seed")(project), beyond, stated
 
 
-def remeasured(work: Work) -> Callable[[Generator], Frame]:
+def remeasured(pipeline: Pipeline) -> Callable[[Generator], Frame]:
     """The transformed table, as it might have been had the lab measured again."""
-    measured, errors = work.get(PREPARED).measured, stated_errors(work)
-    floors = work.recipe.limit_share * np.where(measured.values > 0, measured.values, np.inf).min(axis=0)
+    measured, errors = pipeline.get(PREPARED).measured, stated_errors(pipeline)
+    floors = pipeline.recipe.limit_share * np.where(measured.values > 0, measured.values, np.inf).min(axis=0)
 
     def draw(rng: Generator) -> Frame:
         values = measured.values + errors * rng.normal(size=errors.shape)
-        crossed = too_low(values, work.recipe.transform) | ((values < 0) & (measured.values > 0))
+        crossed = too_low(values, pipeline.recipe.transform) | ((values < 0) & (measured.values > 0))
         return transform(
-            replace(measured, values=np.where(crossed, floors, values)), work.recipe, work.table, work.scope.rows
+            replace(measured, values=np.where(crossed, floors, values)),
+            pipeline.recipe,
+            pipeline.table,
+            pipeline.scope.rows,
         )
 
     return draw
 
 
-def stated_errors(work: Work) -> Floats:
+def stated_errors(pipeline: Pipeline) -> Floats:
     """One standard deviation for each cell in scope, in its variable's unit; 0 where none is stated."""
-    by_variable = {column.error_of: column for column in reversed(work.table.having(Role.ERROR))}
-    errors = np.zeros((len(work.table), len(work.scope.columns)))
-    for j, column in enumerate(work.scope.columns):
+    by_variable = {column.error_of: column for column in reversed(pipeline.table.having(Role.ERROR))}
+    errors = np.zeros((len(pipeline.table), len(pipeline.scope.columns)))
+    for j, column in enumerate(pipeline.scope.columns):
         if error := by_variable.get(column.name):
             stated = error.values * (
                 column.values / 100 if error.unit == "%" else conversion(error.unit, column.unit) or 1
             )
             errors[:, j] = np.where((column.status == Status.MEASURED) & (error.status == Status.MEASURED), stated, 0)
-    if not errors[work.scope.rows].any():
+    if not errors[pipeline.scope.rows].any():
         raise ArchClustError("No error is stated for any value in use. Choose another stability scheme.")
-    return np.abs(errors[work.scope.rows])
+    return np.abs(errors[pipeline.scope.rows])
 
 
-def _other_objects(work: Work) -> Callable[[Generator], Frame]:
+def _other_objects(pipeline: Pipeline) -> Callable[[Generator], Frame]:
     """Clusters of variables are tested by drawing the objects again, as those are what was sampled."""
-    frame = work.get(PREPARED).transformed
+    frame = pipeline.get(PREPARED).transformed
 
     def draw(rng: Generator) -> Frame:
-        rows, masses = SCHEMES[work.recipe.scheme].draw(len(frame.values), rng)
-        return replace(frame, values=frame.values[np.repeat(rows, masses.astype(int))])
+        rows, sample_weight = SCHEMES[pipeline.recipe.scheme].draw(len(frame.values), rng)
+        return replace(frame, values=frame.values[np.repeat(rows, sample_weight.astype(int))])
 
     return draw

@@ -9,12 +9,12 @@ import numpy as np
 
 from ..engine.catalogue import METHODS
 from ..engine.partition import Partition
+from ..engine.progress import ProgressMonitor
 from ..engine.projection import Projection
-from ..engine.quality import Scatter, cophenetic_correlation, scatter, silhouettes
+from ..engine.quality import SumsOfSquares, cophenetic_correlation, scatter, silhouettes
 from ..engine.space import Space
-from ..engine.stability import Level, Stability
+from ..engine.stability import Stability, StabilityAtK
 from ..engine.tree import Tree
-from ..engine.watch import Watch
 from ..model.arrays import Floats, Ints, Texts
 from ..model.messages import ArchClustError, Note
 from ..model.project import Project
@@ -23,16 +23,16 @@ from .baseline import BASELINE, has_baseline
 from .clustering import CLUSTERED_BY, PARTITION, TREE, partitions, tested_ks
 from .compare import COMPARISON, compared_by
 from .outliers import OUTLIERS
+from .pipeline import Cache, Outcome, Pipeline, Stage, fields
 from .prepare import Prepared, replacement_notes
 from .replicates import Resampler, resampled_by
 from .rules import uses_seeds
 from .spaces import PREPARED, PROJECTION, SPACE, items
-from .work import Cache, Outcome, Stage, Work, fields
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    work: Work  # with K settled
+    pipeline: Pipeline  # with K settled
     project: Project
     keys: Ints
     names: Texts
@@ -41,7 +41,7 @@ class Results:
     projection: Projection
     tree: Tree
     partition: Partition
-    scatter: Scatter
+    scatter: SumsOfSquares
     notes: tuple[Note, ...]
     studies: Mapping[Stage[Any], Any] = field(default_factory=dict)  # those that are done, or drafts of them
 
@@ -71,13 +71,13 @@ class Results:
         return not METHODS[self.recipe.method].partitions or self.partition.tree is not None
 
     @cached_property
-    def level(self) -> Level | None:
+    def stability_at_k(self) -> StabilityAtK | None:
         """The stability of the chosen K."""
         found = self.find(STABILITY)
         return found.at(self.k) if found else None
 
     def find(self, stage: Stage[Outcome]) -> Outcome | None:
-        return self.studies[stage] if stage in self.studies else self.work.find(stage)
+        return self.studies[stage] if stage in self.studies else self.pipeline.find(stage)
 
     def adding(self, stage: Stage[Outcome], outcome: Outcome) -> "Results":
         return replace(self, studies={**self.studies, stage: outcome})
@@ -94,32 +94,38 @@ class Diagnostics:
     cophenetic: float
 
 
-def analyse(project: Project, cache: Cache | None = None, watch: Watch | None = None) -> Results:
+def analyse(project: Project, cache: Cache | None = None, monitor: ProgressMonitor | None = None) -> Results:
     """Without a chosen K, it takes the suggested one if stability is known, and the tree's widest gap until then."""
-    work = Work(project, cache, watch)
-    space, (keys, names), prepared = work.get(SPACE), items(work), work.get(PREPARED)
+    pipeline = Pipeline(project, cache, monitor)
+    space, (keys, names), prepared = pipeline.get(SPACE), items(pipeline), pipeline.get(PREPARED)
     if project.recipe.k is not None and not 1 <= project.recipe.k <= len(space):
         raise ArchClustError(
             f"K must be from 1 to the {len(space):,} {project.recipe.subject}, not {project.recipe.k}."
         )
-    work = work.at(project.recipe.k or _provisional_k(work))
-    partition = partition_of(work)
-    notes = [*work.scope.notes, *replacement_notes(work.scope, prepared, project.recipe)]
+    pipeline = pipeline.at(project.recipe.k or _provisional_k(pipeline))
+    partition = partition_of(pipeline)
+    notes = [*pipeline.scope.notes, *replacement_notes(pipeline.scope, prepared, project.recipe)]
     notes += [Note(partition.remark)] if partition.remark else []
-    tree, projection, sums = partition.tree or tree_of(work), work.get(PROJECTION), scatter(space, partition.labels)
+    tree, projection, sums = (
+        partition.tree or tree_of(pipeline),
+        pipeline.get(PROJECTION),
+        scatter(space, partition.labels),
+    )
     _ = tree.order  # laid out here, and not on the thread that draws it
-    return Results(work, project, keys, names, prepared, space, projection, tree, partition, sums, tuple(notes))
+    return Results(pipeline, project, keys, names, prepared, space, projection, tree, partition, sums, tuple(notes))
 
 
-def analyse_fully(project: Project, cache: Cache, watch: Watch, stability: bool, baseline: bool = True) -> Results:
+def analyse_fully(
+    project: Project, cache: Cache, monitor: ProgressMonitor, stability: bool, baseline: bool = True
+) -> Results:
     """With the studies that a finished result has, as the command line and the exports want it."""
-    results = analyse(project, cache, watch)
+    results = analyse(project, cache, monitor)
     if stability:
-        results.work.get(STABILITY)
-        results = analyse(project, cache, watch)
+        results.pipeline.get(STABILITY)
+        results = analyse(project, cache, monitor)
     if stability and baseline and has_baseline(project.recipe):
-        results.work.get(BASELINE)
-    results.work.get(OUTLIERS)
+        results.pipeline.get(BASELINE)
+    results.pipeline.get(OUTLIERS)
     return results
 
 
@@ -129,43 +135,49 @@ def stability_is_automatic(results: Results) -> bool:
     return len(results.keys) <= METHODS[works_like].automatic_up_to
 
 
-def tree_of(work: Work) -> Tree:
-    return (work.get(COMPARISON).tree if work.recipe.method == "consensus" else None) or work.get(TREE)
+def tree_of(pipeline: Pipeline) -> Tree:
+    return (pipeline.get(COMPARISON).tree if pipeline.recipe.method == "consensus" else None) or pipeline.get(TREE)
 
 
-def partition_of(work: Work) -> Partition:
-    assert work.recipe.k
-    return Partition(tree_of(work).cut(work.recipe.k)) if work.recipe.method == "consensus" else work.get(PARTITION)
+def partition_of(pipeline: Pipeline) -> Partition:
+    assert pipeline.recipe.k
+    return (
+        Partition(tree_of(pipeline).cut(pipeline.recipe.k))
+        if pipeline.recipe.method == "consensus"
+        else pipeline.get(PARTITION)
+    )
 
 
 def suggested_k(stability: Stability, recipe: Recipe) -> int:
     return stability.most_stable(tuple(k for k in stability.ks if k <= recipe.max_k) or stability.ks)
 
 
-def _provisional_k(work: Work) -> int:
-    if uses_seeds(work.recipe):
-        return len(work.recipe.seeds)
-    found = work.find(STABILITY)
-    return suggested_k(found, work.recipe) if found else tree_of(work).widest_gap(tested_ks(work))
+def _provisional_k(pipeline: Pipeline) -> int:
+    if uses_seeds(pipeline.recipe):
+        return len(pipeline.recipe.seeds)
+    found = pipeline.find(STABILITY)
+    return suggested_k(found, pipeline.recipe) if found else tree_of(pipeline).widest_gap(tested_ks(pipeline))
 
 
-def _stability(work: Work) -> Stability:
-    consensus = work.get(COMPARISON).stability if work.recipe.method == "consensus" else None
-    return consensus or Resampler.of(work).stability(work.recipe.replicates)
+def _stability(pipeline: Pipeline) -> Stability:
+    consensus = pipeline.get(COMPARISON).stability if pipeline.recipe.method == "consensus" else None
+    return consensus or Resampler.of(pipeline).stability(pipeline.recipe.replicates)
 
 
-def _diagnostics(work: Work) -> Diagnostics:
-    space, tree = work.get(SPACE), tree_of(work)
-    ks = tuple(sorted({*tested_ks(work), work.recipe.k or 2} - {1}))
+def _diagnostics(pipeline: Pipeline) -> Diagnostics:
+    space, tree = pipeline.get(SPACE), tree_of(pipeline)
+    ks = tuple(sorted({*tested_ks(pipeline), pipeline.recipe.k or 2} - {1}))
     found = (
-        [Partition(labels) for labels in tree.cuts(ks)] if work.recipe.method == "consensus" else partitions(work, ks)
+        [Partition(labels) for labels in tree.cuts(ks)]
+        if pipeline.recipe.method == "consensus"
+        else partitions(pipeline, ks)
     )
     return Diagnostics(
         ks,
         np.array([scatter(space, partition.labels).wss for partition in found]),
-        silhouettes(space, np.array([partition.labels for partition in found]), work.watch),
+        silhouettes(space, np.array([partition.labels for partition in found]), pipeline.monitor),
         tuple(partition.bics for partition in found),
-        cophenetic_correlation(space, tree, work.watch),
+        cophenetic_correlation(space, tree, pipeline.monitor),
     )
 
 

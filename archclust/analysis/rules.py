@@ -140,7 +140,7 @@ def _subject(project: Project) -> Iterator[str]:
 
 def _scheme(project: Project) -> Iterator[str]:
     recipe, method = project.recipe, METHODS[project.recipe.method]
-    if recipe.scheme == "soft" and not (method.takes_masses and recipe.subject == "objects"):
+    if recipe.scheme == "soft" and not (method.takes_sample_weight and recipe.subject == "objects"):
         culprit = method.title if recipe.subject == "objects" else "Clustering variables"
         yield f"{culprit} takes no weights for the objects, which the soft bootstrap needs. Choose another scheme."
     if recipe.scheme == "errors":

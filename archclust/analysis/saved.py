@@ -14,10 +14,10 @@ from ..model.project import Project
 from .baseline import BASELINE
 from .clustering import PARTITION, TREE
 from .compare import COMPARISON, Comparison
+from .pipeline import Cache, Pipeline, Stage
 from .results import STABILITY
 from .sensitivity import SENSITIVITY, Trial
 from .spaces import items
-from .work import Cache, Stage, Work
 
 WHOLE: tuple[Stage[Any], ...] = (TREE, STABILITY, BASELINE, COMPARISON)
 
@@ -40,29 +40,33 @@ class Saved:
 
 
 def collect(project: Project, cache: Cache) -> tuple[Saved, ...]:
-    def of(work: Work) -> Saved:
-        ks = sorted({*range(2, work.recipe.max_k + 1), work.recipe.k or len(work.recipe.seeds)})
-        by_k = tuple(SavedK(found, at.find(SENSITIVITY)) for at in map(work.at, ks) if (found := at.find(PARTITION)))
-        return Saved(work.find(TREE), work.find(STABILITY), work.find(BASELINE), work.find(COMPARISON), by_k)
+    def of(pipeline: Pipeline) -> Saved:
+        ks = sorted({*range(2, pipeline.recipe.max_k + 1), pipeline.recipe.k or len(pipeline.recipe.seeds)})
+        by_k = tuple(
+            SavedK(found, at.find(SENSITIVITY)) for at in map(pipeline.at, ks) if (found := at.find(PARTITION))
+        )
+        return Saved(
+            pipeline.find(TREE), pipeline.find(STABILITY), pipeline.find(BASELINE), pipeline.find(COMPARISON), by_k
+        )
 
-    return tuple(of(work) if work else Saved() for work in _works(project, cache))
+    return tuple(of(pipeline) if pipeline else Saved() for pipeline in _pipelines(project, cache))
 
 
-def hold(work: Work) -> None:
+def hold(pipeline: Pipeline) -> None:
     """Keeps an analysis's results from being crowded out of the cache, and so out of the file, by another's."""
     for stage in (*WHOLE, PARTITION, SENSITIVITY):
-        if (outcome := work.find(stage)) is not None:
-            work.cache.keep(stage, work.key(stage), outcome)
+        if (outcome := pipeline.find(stage)) is not None:
+            pipeline.cache.keep(stage, pipeline.key(stage), outcome)
 
 
 def restore(project: Project, results: tuple[Saved, ...]) -> Cache:
     cache = Cache()
-    for work, saved in zip(_works(project, cache), results):
-        if work:
-            _check(saved, work)
-            found = [(work, stage, getattr(saved, stage.name)) for stage in WHOLE]
+    for pipeline, saved in zip(_pipelines(project, cache), results):
+        if pipeline:
+            _check(saved, pipeline)
+            found = [(pipeline, stage, getattr(saved, stage.name)) for stage in WHOLE]
             for at in saved.by_k:
-                at_k = work.at(at.partition.k)
+                at_k = pipeline.at(at.partition.k)
                 found += [(at_k, PARTITION, at.partition), (at_k, SENSITIVITY, at.sensitivity)]
             for owner, stage, outcome in found:
                 if outcome is not None:
@@ -70,14 +74,14 @@ def restore(project: Project, results: tuple[Saved, ...]) -> Cache:
     return cache
 
 
-def _check(saved: Saved, work: Work) -> None:
+def _check(saved: Saved, pipeline: Pipeline) -> None:
     """Compiled loops trust these arrays, so one that does not fit its table must never reach them."""
     comparison = saved.comparison or Comparison((), (), ())
     trees = [tree for tree in (saved.tree, comparison.tree, *(at.partition.tree for at in saved.by_k)) if tree]
-    levels = [level for found in (saved.stability, comparison.stability) if found for level in found.levels]
-    partitions = [*(at.partition.labels for at in saved.by_k), *(level.labels for level in levels)]
+    levels = [at_k for found in (saved.stability, comparison.stability) if found for at_k in found.levels]
+    partitions = [*(at.partition.labels for at in saved.by_k), *(at_k.labels for at_k in levels)]
     partitions += [labels for entry in comparison.entries for labels in entry.labels]
-    n = len(items(work)[0]) if trees or partitions else 0
+    n = len(items(pipeline)[0]) if trees or partitions else 0
     fits = (
         all(
             t.pairs.shape == (n - 1, 2) == (len(t.heights), 2) and 0 <= t.pairs.min() <= t.pairs.max() < n
@@ -90,11 +94,11 @@ def _check(saved: Saved, work: Work) -> None:
         raise ValueError("the saved results do not fit the table")
 
 
-def _works(project: Project, cache: Cache) -> list[Work | None]:
-    def work(current: int) -> Work | None:
+def _pipelines(project: Project, cache: Cache) -> list[Pipeline | None]:
+    def pipeline(current: int) -> Pipeline | None:
         try:
-            return Work(replace(project, current=current), cache)
+            return Pipeline(replace(project, current=current), cache)
         except ArchClustError:  # an analysis that cannot run has no results, and is saved all the same
             return None
 
-    return [work(current) for current in range(len(project.analyses))]
+    return [pipeline(current) for current in range(len(project.analyses))]

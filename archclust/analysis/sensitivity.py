@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..engine.agreement import adjusted_rand, matched
+from ..engine.parallel import in_parallel
 from ..engine.quality import separation
 from ..engine.transforms import rank_columns
-from ..engine.watch import in_parallel
 from ..model.arrays import Floats, Ints
 from ..model.edits import tick_variables
 from ..model.messages import ArchClustError
 from ..model.project import Project
 from .clustering import PARTITION, most_threads
+from .pipeline import Pipeline, Stage
 from .prepare import Replaced
 from .spaces import PREPARED
-from .work import Stage, Work
 
 LIMIT_SHARES = (0.1, 0.5, 1.0)
 NOISE_P_VALUE = 0.01
@@ -31,21 +31,23 @@ class Trial:
     is_noise: bool = False
 
 
-def _sensitivity(work: Work) -> tuple[Trial, ...]:
-    if work.table.holds_distances or work.recipe.subject != "objects" or work.recipe.method == "consensus":
+def _sensitivity(pipeline: Pipeline) -> tuple[Trial, ...]:
+    if pipeline.table.holds_distances or pipeline.recipe.subject != "objects" or pipeline.recipe.method == "consensus":
         raise ArchClustError("This test needs objects clustered on their measurements by a single recipe.")
-    labels, prepared = work.get(PARTITION).labels, work.get(PREPARED)
+    labels, prepared = pipeline.get(PARTITION).labels, pipeline.get(PREPARED)
     names = prepared.measured.names
     ranked = np.nan_to_num(rank_columns(prepared.measured.values), nan=len(labels) / 2)
-    variants = [(f"Without {name}", name, tick_variables(work.project, [name], False)) for name in names]
+    variants = [(f"Without {name}", name, tick_variables(pipeline.project, [name], False)) for name in names]
     if np.isin(prepared.replaced, (Replaced.BELOW_LIMIT, Replaced.BELOW_UNKNOWN_LIMIT, Replaced.TOO_LOW)).any():
-        shares = (share for share in LIMIT_SHARES if share != work.recipe.limit_share)
-        variants += [(f"Below detection as {s:g} × limit", "", work.project.with_recipe(limit_share=s)) for s in shares]
+        shares = (share for share in LIMIT_SHARES if share != pipeline.recipe.limit_share)
+        variants += [
+            (f"Below detection as {s:g} × limit", "", pipeline.project.with_recipe(limit_share=s)) for s in shares
+        ]
 
     def attempt(variant: tuple[str, str, Project]) -> Trial | None:
         title, name, project = variant
         try:
-            found = work.variant(project).get(PARTITION).labels
+            found = pipeline.variant(project).get(PARTITION).labels
         except ArchClustError:  # the recipe cannot do without it, as with the divisor of alr
             return None
         is_noise = bool(name) and _is_noise(ranked[:, [names.index(name)]], labels, found)
@@ -54,8 +56,8 @@ def _sensitivity(work: Work) -> tuple[Trial, ...]:
         )
 
     trials = []
-    for done, trial in enumerate(in_parallel(attempt, variants, most_threads(work))):
-        work.watch.report("Leaving out each variable", done / len(variants))
+    for done, trial in enumerate(in_parallel(attempt, variants, most_threads(pipeline))):
+        pipeline.monitor.report("Leaving out each variable", done / len(variants))
         trials += [trial] if trial else []
     if not trials:
         raise ArchClustError("There is no variable that this recipe could do without. Tick more.")

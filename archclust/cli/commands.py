@@ -11,19 +11,20 @@ import numpy as np
 
 from ..analysis import findings, provenance
 from ..analysis.compare import COMPARISON
+from ..analysis.pipeline import Cache
 from ..analysis.results import STABILITY, Results, analyse, analyse_fully, suggested_k
 from ..analysis.sensitivity import SENSITIVITY
 from ..analysis.settings import configured, steps
 from ..analysis.tables import TABLES, data
-from ..analysis.work import Cache
-from ..engine.watch import Watch
+from ..engine.progress import ProgressMonitor
 from ..io.opening import is_project_file, open_file
 from ..io.plain_text import delimited, table_text
 from ..io.project_file import SUFFIX, save_project
 from ..model.cells import Status
 from ..model.messages import ArchClustError, Note
-from ..model.project import COLUMN, Project
+from ..model.project import Project
 from ..model.table import Role
+from ..model.view import COLUMN
 from ..publish.exports import EXPORTS, export
 from .arguments import OUTPUTS
 
@@ -55,22 +56,24 @@ def run(options: Options) -> None:
         project = replace(project, page=replace(project.page, greyscale=True))
     if "stability" in options:
         options["replicates"] = options.pop("stability")
-    baseline, watch = not options.pop("no_cloud", False), _watch()
+    baseline, monitor = not options.pop("no_cloud", False), _monitor()
     project = configured(project, options)
     tested = "replicates" in options or project.recipe.k is None
-    results = analyse_fully(project, cache, watch, tested, baseline)
+    results = analyse_fully(project, cache, monitor, tested, baseline)
     if compare:
-        results.work.get(COMPARISON)
+        results.pipeline.get(COMPARISON)
     if sensitivity:
-        results.work.get(SENSITIVITY)
-    results = analyse(project, cache, watch)
+        results.pipeline.get(SENSITIVITY)
+    results = analyse(project, cache, monitor)
 
-    sentences = [findings.stability_sentence(results)] * bool(results.level)
+    sentences = [findings.stability_sentence(results)] * bool(results.stability_at_k)
     sentences += [findings.comparison_sentence(results), findings.sensitivity_sentence(results)]
-    notes = [note for note in findings.all_notes(results) if note.text != findings.NO_STRUCTURE or not results.level]
+    notes = [
+        note for note in findings.all_notes(results) if note.text != findings.NO_STRUCTURE or not results.stability_at_k
+    ]
     _tell([*notes, *map(Note, filter(None, sentences))])
     for kind, path in outputs.items():
-        save_project(project, cache, path) if kind == "project" else export(kind, results, path, watch)
+        save_project(project, cache, path) if kind == "project" else export(kind, results, path, monitor)
     return _print_json(_summary(results)) if as_json else _print_text(table_text(TABLES["memberships"](results), "\t"))  # type: ignore[arg-type]
 
 
@@ -81,7 +84,7 @@ def membership(options: Options) -> None:
     if "groups" not in options and not project.groups:
         raise ArchClustError("Name the column that holds the groups, with --groups COLUMN.")
     project = replace(configured(project, options), membership=tested)
-    found = provenance.membership(project, _watch())
+    found = provenance.membership(project, _monitor())
     _tell([*found.notes, Note(findings.membership_sentence(found))])
     ids, chances, verdicts = found.in_table_order(project.table)
     if as_json:
@@ -109,9 +112,7 @@ def _summary(results: Results) -> dict[str, Any]:
         summary |= {"posteriors": results.partition.posteriors, "bic": dict(results.partition.bics)}
     if stability:
         names = ("ari", "ari_sd", "jaccard", "total", "reliability", "labels")
-        summary["stability"] = {
-            str(level.k): {name: getattr(level, name) for name in names} for level in stability.levels
-        }
+        summary["stability"] = {str(at_k.k): {name: getattr(at_k, name) for name in names} for at_k in stability.levels}
         summary |= {
             "suggested_k": suggested_k(stability, results.recipe),
             "supported_k": findings.supported_ks(results),
@@ -165,11 +166,11 @@ def _check_outputs(source: Path, outputs: dict[str, Path]) -> None:
             )
 
 
-def _watch() -> Watch:
+def _monitor() -> ProgressMonitor:
     def show(doing: str, share: float | None) -> None:
         print(f"{doing} {'' if share is None else f'{share:.0%}'}\x1b[K", end="\r", file=sys.stderr)
 
-    return Watch(show if sys.stderr.isatty() else None)
+    return ProgressMonitor(show if sys.stderr.isatty() else None)
 
 
 def _tell(notes: Iterable[Note]) -> None:

@@ -8,12 +8,12 @@ from typing import Any
 from ..analysis.baseline import BASELINE, has_baseline
 from ..analysis.compare import COMPARISON
 from ..analysis.outliers import OUTLIERS
+from ..analysis.pipeline import Cache, Stage
 from ..analysis.provenance import PROJECTED
 from ..analysis.results import STABILITY, Results, analyse, stability_is_automatic
 from ..analysis.saved import hold
 from ..analysis.sensitivity import SENSITIVITY
-from ..analysis.work import Cache, Stage
-from ..engine.watch import Watch
+from ..engine.progress import ProgressMonitor
 from ..model.messages import ArchClustError
 from ..model.project import Project
 from .jobs import Job, Jobs, Post
@@ -47,7 +47,7 @@ class Computing:
     def follow(self, project: Project) -> None:
         before, self._project = self._project, project
         if self.results and before.current != project.current:
-            hold(self.results.work)
+            hold(self.results.pipeline)
         if _basis(before) != _basis(project):
             self._analyse()
         elif self.results and self.is_current:
@@ -67,7 +67,7 @@ class Computing:
         """Run a study that waits to be asked, and whatever was cancelled."""
         self._stopped.clear()
         if self.results and stage:
-            self._asked[stage] = self.results.work.key(stage)
+            self._asked[stage] = self.results.pipeline.key(stage)
         if not self.results:
             self._analyse()
         elif self.is_current:
@@ -79,7 +79,7 @@ class Computing:
 
     def why_stopped(self, stage: Stage[Any]) -> str:
         key, reason = self._stopped.get(stage, (None, ""))
-        return reason if self.results and key == self.results.work.key(stage) else ""
+        return reason if self.results and key == self.results.pipeline.key(stage) else ""
 
     def cancel(self) -> None:
         if not self.is_current:
@@ -112,23 +112,23 @@ class Computing:
     def _settle(self) -> None:
         """Bring the results up to the project's view and groups, and to the studies done so far."""
         assert self.results
-        work = self.results.work.about(self._project).watched(Watch())
-        self.results = replace(self.results, project=self._project, work=work, studies={})
+        pipeline = self.results.pipeline.about(self._project).monitored(ProgressMonitor())
+        self.results = replace(self.results, project=self._project, pipeline=pipeline, studies={})
         self._run_studies()
         self._drafts = {stage: draft for stage, draft in self._drafts.items() if self.is_running(stage)}
         self.results = replace(self.results, studies=dict(self._drafts))
 
     def _run_studies(self) -> bool:
         assert self.results
-        work, started = self.results.work, False
+        pipeline, started = self.results.pipeline, False
         for lane, job in list(self._jobs.running.items()):
-            if isinstance(lane, Stage) and job.key != work.key(lane):
+            if isinstance(lane, Stage) and job.key != pipeline.key(lane):
                 self._jobs.cancel(lane)
                 self._drafts.pop(lane, None)
         for stage in self._due(self.results):
-            if not self.is_running(stage) and work.find(stage) is None and not self.why_stopped(stage):
-                key, started = work.key(stage), True
-                run = partial(lambda stage, watch: work.watched(watch).get(stage), stage)
+            if not self.is_running(stage) and pipeline.find(stage) is None and not self.why_stopped(stage):
+                key, started = pipeline.key(stage), True
+                run = partial(lambda stage, monitor: pipeline.monitored(monitor).get(stage), stage)
                 self._jobs.start(stage, key, run, partial(self._studied, stage, key), partial(self._drafted, stage))
         return started
 
@@ -136,9 +136,9 @@ class Computing:
         stages: list[Stage[Any]] = [STABILITY, OUTLIERS, *(stage for own in self._wanted.values() for stage in own)]
         if results.project.unknowns:
             stages.append(PROJECTED)
-        if results.work.find(STABILITY) and has_baseline(results.recipe):
+        if results.pipeline.find(STABILITY) and has_baseline(results.recipe):
             stages.append(BASELINE)
-        return [s for s in stages if _is_quick(s, results) or self._asked.get(s) == results.work.key(s)]
+        return [s for s in stages if _is_quick(s, results) or self._asked.get(s) == results.pipeline.key(s)]
 
     def _drafted(self, stage: Stage[Any], so_far: Any) -> None:
         if stage is STABILITY:  # the drafts of other studies are those of their inner ones

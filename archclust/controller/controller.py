@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..analysis.pipeline import Cache
 from ..analysis.results import Results
-from ..analysis.work import Cache
 from ..model.arrays import Ints
 from ..model.project import Project
 from .computing import Computing

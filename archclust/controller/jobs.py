@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
-from ..engine.watch import Cancelled, Watch
+from ..engine.progress import Cancelled, ProgressMonitor
 from ..model.messages import ArchClustError
 
 Post = Callable[[Callable[[], None]], None]  # runs a call on the thread that owns the state
@@ -27,7 +27,7 @@ class Job:
     def __init__(self, key: Hashable, draft: Callable[["Job", object], None]) -> None:
         self.key, self.doing = key, "Working"
         self.share: float | None = None
-        self.watch = Watch(self._note, partial(draft, self))
+        self.monitor = ProgressMonitor(self._note, partial(draft, self))
 
     def _note(self, doing: str, share: float | None) -> None:
         self.doing, self.share = doing, share
@@ -42,7 +42,7 @@ class Jobs:
         self,
         lane: Hashable,
         key: Hashable,
-        run: Callable[[Watch], Any],
+        run: Callable[[ProgressMonitor], Any],
         finish: Callable[[Any], None],
         draft: Callable[[Any], None] | None = None,
     ) -> None:
@@ -58,10 +58,10 @@ class Jobs:
                 if error:
                     raise error
 
-        def work() -> None:
+        def task() -> None:
             try:
-                job.watch.check()
-                self._post(partial(deliver, run(job.watch)))
+                job.monitor.check()
+                self._post(partial(deliver, run(job.monitor)))
             except Cancelled:
                 pass
             except ArchClustError as refusal:
@@ -73,11 +73,11 @@ class Jobs:
 
         self.cancel(lane)
         job = self.running[lane] = Job(key, pass_draft)
-        self._pool.submit(work)
+        self._pool.submit(task)
 
     def cancel(self, lane: Hashable) -> None:
         if job := self.running.pop(lane, None):
-            job.watch.cancel()
+            job.monitor.cancel()
 
     def close(self) -> None:
         for lane in list(self.running):

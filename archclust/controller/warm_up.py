@@ -2,17 +2,17 @@
 
 from importlib import import_module
 
+from ..analysis.pipeline import Cache
 from ..analysis.results import analyse_fully
-from ..analysis.work import Cache
 from ..engine.agreement import adjusted_rand
-from ..engine.watch import Watch
+from ..engine.progress import ProgressMonitor
 from ..io.examples import open_example
 
 
-def warm_up(watch: Watch) -> None:
+def warm_up(monitor: ProgressMonitor) -> None:
     project = open_example("protein").with_recipe(replicates=2, max_k=2)
-    labels = analyse_fully(project, Cache(), watch, stability=True, baseline=False).labels
+    labels = analyse_fully(project, Cache(), monitor, stability=True, baseline=False).labels
     adjusted_rand(labels, labels)
     for module in ("scipy.special", "scipy.spatial", "scipy.optimize"):  # which the figures use as they draw
-        watch.check()
+        monitor.check()
         import_module(module)

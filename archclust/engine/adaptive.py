@@ -9,26 +9,26 @@ from ..model.arrays import Floats, Ints
 from ..model.messages import count
 from .kmeans import kmeans, kmeans_from
 from .partition import Partition, Tuning, cluster_means
+from .progress import ProgressMonitor
 from .space import Space
 from .ward import ward
-from .watch import Watch
 
 MOST_ROUNDS = 30
 
 
-def adaptive_ward(space: Space, ks: tuple[int, ...], tuning: Tuning, watch: Watch) -> list[Partition]:
+def adaptive_ward(space: Space, ks: tuple[int, ...], tuning: Tuning, monitor: ProgressMonitor) -> list[Partition]:
     def again(weighted: Space, labels: Ints) -> Partition:
-        tree = ward(weighted, watch)
+        tree = ward(weighted, monitor)
         return Partition(tree.cut(int(labels.max())), tree=tree)
 
-    return [_adapt(space, labels, again) for labels in ward(space, watch).cuts(ks)]
+    return [_adapt(space, labels, again) for labels in ward(space, monitor).cuts(ks)]
 
 
-def adaptive_kmeans(space: Space, ks: tuple[int, ...], tuning: Tuning, watch: Watch) -> list[Partition]:
+def adaptive_kmeans(space: Space, ks: tuple[int, ...], tuning: Tuning, monitor: ProgressMonitor) -> list[Partition]:
     def again(weighted: Space, labels: Ints) -> Partition:
-        return kmeans_from(weighted, cluster_means(weighted.points, labels, weighted.masses), watch)
+        return kmeans_from(weighted, cluster_means(weighted.points, labels, weighted.sample_weight), monitor)
 
-    return [_adapt(space, first.labels, again) for first in kmeans(space, ks, tuning, watch)]
+    return [_adapt(space, first.labels, again) for first in kmeans(space, ks, tuning, monitor)]
 
 
 def _adapt(space: Space, labels: Ints, again: Callable[[Space, Ints], Partition]) -> Partition:
@@ -45,8 +45,8 @@ def _adapt(space: Space, labels: Ints, again: Callable[[Space, Ints], Partition]
 
 
 def _weights(space: Space, labels: Ints) -> Floats:
-    residuals = space.points - cluster_means(space.points, labels, space.masses)[labels - 1]
-    pooled = space.masses @ residuals**2 / max(space.masses.sum() - labels.max(), 1)
+    residuals = space.points - cluster_means(space.points, labels, space.sample_weight)[labels - 1]
+    pooled = space.sample_weight @ residuals**2 / max(space.sample_weight.sum() - labels.max(), 1)
     # A variable that is constant within every cluster gets a large weight, not an infinite one.
     pooled = np.maximum(pooled, 1e-6 * space.points.var(axis=0))
     return 1 / np.where(pooled > 0, pooled, np.inf)

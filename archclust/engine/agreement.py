@@ -4,7 +4,8 @@ import numpy as np
 
 from ..model.arrays import Codes, Floats, Ints
 from .compiled import compiled
-from .watch import Watch, blocks
+from .parallel import blocks
+from .progress import ProgressMonitor
 
 
 def cross_table(these: Ints, those: Ints) -> Ints:
@@ -28,12 +29,12 @@ def matched(these: Ints, those: Ints) -> Ints:
     return np.argsort(linear_sum_assignment(square, maximize=True)[1])[those - 1] + 1
 
 
-def disagreements(partitions: Codes, watch: Watch) -> Floats:
+def disagreements(partitions: Codes, monitor: ProgressMonitor) -> Floats:
     """For each two objects, the share of the partitions (rows; 0 is absent) holding both that keep them apart."""
     by_object, n = np.ascontiguousarray(partitions.T), partitions.shape[1]
     shares = np.zeros((n, n))
     for block in blocks(n, by_object.size // 100):
-        watch.report("Finding the consensus", (block.start / n) ** 2)
+        monitor.report("Finding the consensus", (block.start / n) ** 2)
         _disagree(by_object, block.start, block.stop, shares)
     return shares
 

@@ -17,11 +17,11 @@ from .gaussian import gaussian
 from .kmeans import kmeans
 from .kmedoids import kmedoids
 from .partition import Partition, Tuning
+from .progress import ProgressMonitor
 from .space import Space
 from .transforms import Frame
 from .tree import Tree
 from .ward import ward
-from .watch import Watch
 
 MOST_PAIRWISE = 10_000  # objects, wherever every distance must be held at once
 
@@ -46,18 +46,18 @@ class Transform(Choice):
 
 @dataclass(frozen=True)
 class Distance(Choice):
-    measure: Callable[[Frame, distances.Metric, Watch], Space]
+    measure: Callable[[Frame, distances.Metric, ProgressMonitor], Space]
     euclidean: bool = False
     needs: Literal["any", "non-negative", "shares", "binary", "counts"] = "any"
 
 
 @dataclass(frozen=True)
 class Method(Choice):
-    tree: Callable[[Space, Watch], Tree] | None = None
-    partitions: Callable[[Space, tuple[int, ...], Tuning, Watch], list[Partition]] | None = None
+    tree: Callable[[Space, ProgressMonitor], Tree] | None = None
+    partitions: Callable[[Space, tuple[int, ...], Tuning, ProgressMonitor], list[Partition]] | None = None
     needs: Literal["any", "euclidean", "variables"] = "any"
     pairwise: bool = False
-    takes_masses: bool = True
+    takes_sample_weight: bool = True
     automatic_up_to: int = 2500  # objects; past this, stability waits to be asked for
 
 
@@ -146,13 +146,13 @@ METHODS = by_name(
     Method("average", "Average linkage", "Joins the groups that are nearest on average (UPGMA). Sets outliers apart.",
            linkage.average, pairwise=True, prose="average linkage (UPGMA)"),
     Method("complete", "Complete linkage", "Keeps every group narrow.", linkage.complete, pairwise=True,
-           takes_masses=False, prose="complete linkage"),
+           takes_sample_weight=False, prose="complete linkage"),
     Method("single", "Single linkage", "Follows chains of near neighbours. Good for spotting outliers.",
-           linkage.single, pairwise=True, takes_masses=False, prose="single linkage"),
+           linkage.single, pairwise=True, takes_sample_weight=False, prose="single linkage"),
     Method("centroid", "Centroid linkage", "Joins the groups with the nearest centres (UPGMC). Branches may cross.",
            linkage.centroid, needs="euclidean", pairwise=True, prose="centroid linkage (UPGMC)"),
     Method("divisive", "Divisive (DIANA)", "Splits from the top down, so it minds the largest divisions most.",
-           divisive, pairwise=True, takes_masses=False, prose="divisive analysis (DIANA)",
+           divisive, pairwise=True, takes_sample_weight=False, prose="divisive analysis (DIANA)",
            cites="Kaufman & Rousseeuw 1990"),
     Method("kmeans", "k-means", "Seeks the K most compact groups directly. A good check on Ward.", partitions=kmeans,
            needs="euclidean", options=("start", "starts", "seeds"), automatic_up_to=1500, prose="k-means",

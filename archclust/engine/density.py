@@ -26,4 +26,4 @@ def density_contours(points: Floats, bandwidth: float) -> list[Floats]:
     falling = np.sort(density, axis=None)[::-1]
     levels = falling[np.searchsorted(np.cumsum(falling) / falling.sum(), ENCLOSED)]
     contours = contour_generator(x, y, density)
-    return [np.asarray(line) for level in levels for line in contours.lines(level)]
+    return [np.asarray(line) for at_k in levels for line in contours.lines(at_k)]

@@ -6,11 +6,12 @@ import numpy as np
 
 from ..model.arrays import Floats, Ints
 from .mixture import fit_mixture, most_likely
+from .parallel import ONE_BLAS_THREAD
 from .partition import Partition, Tuning, in_table_order
+from .progress import ProgressMonitor
 from .projection import principal_components
 from .space import Space
 from .ward import ward
-from .watch import ONE_BLAS_THREAD, Watch
 
 FORMS = ("spherical", "diagonal", "pooled", "free")
 CLASSIFICATION = "classification"
@@ -21,20 +22,23 @@ class Mixture(NamedTuple):
     logs: Floats  # clusters × objects: the log-odds
 
 
-def gaussian(space: Space, ks: tuple[int, ...], tuning: Tuning, watch: Watch) -> list[Partition]:
-    components = principal_components(space.points, space.masses)
+def gaussian(space: Space, ks: tuple[int, ...], tuning: Tuning, monitor: ProgressMonitor) -> list[Partition]:
+    components = principal_components(space.points, space.sample_weight)
     if not components.variances.size:
-        return [Partition(labels) for labels in ward(space, watch).cuts(ks)]
+        return [Partition(labels) for labels in ward(space, monitor).cuts(ks)]
     singular = len(components.variances) < space.points.shape[1]
-    points = components.scores if singular else space.points - np.average(space.points, 0, space.masses)
+    points = components.scores if singular else space.points - np.average(space.points, 0, space.sample_weight)
     variables = np.ascontiguousarray(points.T)
     # The second start finds long parallel groups, which Ward's method cuts across.
-    cuts = [ward(start, watch).cuts(ks) for start in (space, space.moved_to(components.whitened))]
+    cuts = [ward(start, monitor).cuts(ks) for start in (space, space.moved_to(components.whitened))]
     partitions = []
     for k, *starts in zip(ks, *cuts):
         wanted = tuning.covariance_by_k.get(k, tuning.covariance)
         fits = {
-            form: max((_fit(variables, space.masses, start, form, watch) for start in starts), key=lambda fit: fit.bic)
+            form: max(
+                (_fit(variables, space.sample_weight, start, form, monitor) for start in starts),
+                key=lambda fit: fit.bic,
+            )
             for form in (FORMS if wanted == "best" else (wanted,))
         }
         form = max(fits, key=lambda name: fits[name].bic)
@@ -52,14 +56,14 @@ def gaussian(space: Space, ks: tuple[int, ...], tuning: Tuning, watch: Watch) ->
     return partitions
 
 
-def _fit(variables: Floats, masses: Floats, start: Ints, form: str, watch: Watch) -> Mixture:
+def _fit(variables: Floats, sample_weight: Floats, start: Ints, form: str, monitor: ProgressMonitor) -> Mixture:
     k = int(start.max())
     with ONE_BLAS_THREAD:
         likelihood, logs = fit_mixture(
-            variables, masses, start - 1, k, (*FORMS, CLASSIFICATION).index(form), watch.stop
+            variables, sample_weight, start - 1, k, (*FORMS, CLASSIFICATION).index(form), monitor.stop
         )
-    watch.check()
-    return Mixture(float(2 * likelihood - _parameters(form, k, len(variables)) * np.log(masses.sum())), logs)
+    monitor.check()
+    return Mixture(float(2 * likelihood - _parameters(form, k, len(variables)) * np.log(sample_weight.sum())), logs)
 
 
 def _parameters(form: str, k: int, p: int) -> int:

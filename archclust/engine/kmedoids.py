@@ -5,18 +5,18 @@ import numpy as np
 from ..model.arrays import Codes, Floats, Ints
 from .compiled import compiled, compiled_sum
 from .partition import Partition, Tuning, in_table_order
+from .progress import ProgressMonitor
 from .space import Space
-from .watch import Watch
 
 
-def kmedoids(space: Space, ks: tuple[int, ...], tuning: Tuning, watch: Watch) -> list[Partition]:
-    matrix = space.square(watch)
-    greedy = _build(matrix, space.masses, min(max(ks), len(space)), watch.stop)
-    watch.check()
+def kmedoids(space: Space, ks: tuple[int, ...], tuning: Tuning, monitor: ProgressMonitor) -> list[Partition]:
+    matrix = space.square(monitor)
+    greedy = _build(matrix, space.sample_weight, min(max(ks), len(space)), monitor.stop)
+    monitor.check()
     partitions = []
     for k in ks:
-        medoids = np.sort(_swap(matrix, space.masses, greedy[:k].copy(), watch.stop))
-        watch.check()
+        medoids = np.sort(_swap(matrix, space.sample_weight, greedy[:k].copy(), monitor.stop))
+        monitor.check()
         groups = matrix[medoids].argmin(axis=0)
         groups[medoids] = np.arange(k)
         labels, old = in_table_order(groups)
@@ -25,15 +25,15 @@ def kmedoids(space: Space, ks: tuple[int, ...], tuning: Tuning, watch: Watch) ->
 
 
 @compiled_sum
-def _cost_with(to_candidate: Floats, nearest: Floats, masses: Floats) -> float:
+def _cost_with(to_candidate: Floats, nearest: Floats, sample_weight: Floats) -> float:
     total = 0.0
-    for j in range(len(masses)):
-        total += masses[j] * min(to_candidate[j], nearest[j])
+    for j in range(len(sample_weight)):
+        total += sample_weight[j] * min(to_candidate[j], nearest[j])
     return total
 
 
 @compiled
-def _build(d: Floats, masses: Floats, k: int, stop: Codes) -> Ints:
+def _build(d: Floats, sample_weight: Floats, k: int, stop: Codes) -> Ints:
     n = len(d)
     medoids, taken, nearest = np.zeros(k, np.int64), np.zeros(n, np.bool_), np.full(n, np.inf)
     for slot in range(k):
@@ -41,7 +41,7 @@ def _build(d: Floats, masses: Floats, k: int, stop: Codes) -> Ints:
             break
         least = np.inf
         for i in range(n):
-            cost = _cost_with(d[i], nearest, masses)
+            cost = _cost_with(d[i], nearest, sample_weight)
             if cost <= least and not taken[i]:  # of equals the last, as in R
                 medoids[slot], least = i, cost
         taken[medoids[slot]] = True
@@ -51,7 +51,7 @@ def _build(d: Floats, masses: Floats, k: int, stop: Codes) -> Ints:
 
 
 @compiled
-def _swap(d: Floats, masses: Floats, medoids: Ints, stop: Codes) -> Ints:
+def _swap(d: Floats, sample_weight: Floats, medoids: Ints, stop: Codes) -> Ints:
     """One pass over the objects prices a candidate against every medoid at once (Schubert & Rousseeuw 2019)."""
     n, k = len(d), len(medoids)
     owner, losses = np.zeros(n, np.int64), np.empty(k)
@@ -63,14 +63,14 @@ def _swap(d: Floats, masses: Floats, medoids: Ints, stop: Codes) -> Ints:
                 second[j] = min(second[j], max(gap, nearest[j]))
                 if gap < nearest[j]:
                     owner[j], nearest[j] = slot, gap
-        leaving, entering, least = -1, -1, _cost_with(nearest, nearest, masses) * (1 - 1e-12)
+        leaving, entering, least = -1, -1, _cost_with(nearest, nearest, sample_weight) * (1 - 1e-12)
         for i in range(n):
-            cost = _cost_with(d[i], nearest, masses)
+            cost = _cost_with(d[i], nearest, sample_weight)
             if cost >= least or stop[0]:
                 continue
             losses[:] = 0
             for j in range(n):
-                losses[owner[j]] += masses[j] * (min(d[i, j], second[j]) - min(d[i, j], nearest[j]))
+                losses[owner[j]] += sample_weight[j] * (min(d[i, j], second[j]) - min(d[i, j], nearest[j]))
             for slot in range(k):
                 if cost + losses[slot] < least:
                     leaving, entering, least = slot, i, (cost + losses[slot]) * (1 - 1e-12)

@@ -9,19 +9,19 @@ import numpy as np
 
 from ..model.arrays import Codes, Floats, Ints
 from .compiled import compiled
+from .progress import ProgressMonitor
 from .space import Space
 from .tree import Tree
-from .watch import Watch
 
 SINGLE, COMPLETE, AVERAGE, CENTROID, WARD = range(5)
 
 
-def _linkage(rule: int, space: Space, watch: Watch) -> Tree:
-    matrix, on_squares = space.square(watch), rule in (CENTROID, WARD)
+def _linkage(rule: int, space: Space, monitor: ProgressMonitor) -> Tree:
+    matrix, on_squares = space.square(monitor), rule in (CENTROID, WARD)
     if on_squares:
         matrix **= 2
-    pairs, heights = _agglomerate(matrix, space.masses.copy(), rule, watch.stop)
-    watch.check()
+    pairs, heights = _agglomerate(matrix, space.sample_weight.copy(), rule, monitor.stop)
+    monitor.check()
     return Tree(pairs, np.sqrt(np.maximum(heights, 0)) if on_squares else heights)
 
 
@@ -47,13 +47,13 @@ def _updated(rule: int, to_a: float, to_b: float, apart: float, a: float, b: flo
 
 
 @compiled
-def _agglomerate(d: Floats, masses: Floats, rule: int, stop: Codes) -> tuple[Ints, Floats]:
+def _agglomerate(d: Floats, sample_weight: Floats, rule: int, stop: Codes) -> tuple[Ints, Floats]:
     """Uses the upper triangle. Each row keeps a lower bound on its least entry, and is searched only when it leads."""
     n = len(d)
     if rule == WARD:
         for i in range(n):
             for j in range(i + 1, n):
-                d[i, j] *= 2 * masses[i] * masses[j] / (masses[i] + masses[j])
+                d[i, j] *= 2 * sample_weight[i] * sample_weight[j] / (sample_weight[i] + sample_weight[j])
     pairs, heights = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
     clusters, nearest, least = np.arange(n), np.full(n, -1), np.full(n, -np.inf)
     searched = 0
@@ -88,12 +88,14 @@ def _agglomerate(d: Floats, masses: Floats, rule: int, stop: Codes) -> tuple[Int
             if c == a:
                 continue
             low, high = min(a, c), max(a, c)
-            new = _updated(rule, d[low, high], d[min(b, c), max(b, c)], apart, masses[a], masses[b], masses[c])
+            new = _updated(
+                rule, d[low, high], d[min(b, c), max(b, c)], apart, sample_weight[a], sample_weight[b], sample_weight[c]
+            )
             d[low, high] = new
             if nearest[c] == a or nearest[c] == b:
                 nearest[c] = -1
             if new < least[low]:
                 nearest[low], least[low] = high, new
-        masses[a] += masses[b]
+        sample_weight[a] += sample_weight[b]
         nearest[a] = -1
     return pairs, heights

@@ -17,13 +17,18 @@ NEGLIGIBLE = -40.0  # log-odds that rounding would lose
 
 
 @compiled
-def fit_mixture(x: Floats, masses: Floats, groups: Ints, k: int, form: int, stop: Codes) -> tuple[float, Floats]:
+def fit_mixture(x: Floats, sample_weight: Floats, groups: Ints, k: int, form: int, stop: Codes) -> tuple[float, Floats]:
     """From centred `x` and starting `groups`: the log-likelihood, and the log-odds of each object in each group."""
-    (p, n), mass = x.shape, masses.sum()
-    scatter, weights, totals, floors = _scatter(x, np.zeros(p), masses), np.zeros((k, n)), np.empty(k), np.empty(p)
+    (p, n), mass = x.shape, sample_weight.sum()
+    scatter, weights, totals, floors = (
+        _scatter(x, np.zeros(p), sample_weight),
+        np.zeros((k, n)),
+        np.empty(k),
+        np.empty(p),
+    )
     for v in range(p):
         floors[v] = LEAST_RIDGE * scatter[v, v] / mass
-    _assign(groups, masses, weights)
+    _assign(groups, sample_weight, weights)
     likelihood, logs = -np.inf, np.zeros((k, n))
     for _ in range(MOST_STEPS):
         if stop[0]:
@@ -44,7 +49,9 @@ def fit_mixture(x: Floats, masses: Floats, groups: Ints, k: int, form: int, stop
             for i in range(n):
                 logs[g, i] = prior - (logs[g, i] + p * np.log(2 * np.pi)) / 2
         previous = likelihood
-        likelihood = _classify(logs, masses, weights) if form == CLASSIFICATION else _share(logs, masses, weights)
+        likelihood = (
+            _classify(logs, sample_weight, weights) if form == CLASSIFICATION else _share(logs, sample_weight, weights)
+        )
         if likelihood - previous < TOLERANCE * mass:
             break
     return likelihood, logs
@@ -72,23 +79,23 @@ def most_likely(logs: Floats) -> Ints:
 
 
 @compiled
-def _assign(groups: Ints, masses: Floats, weights: Floats) -> None:
+def _assign(groups: Ints, sample_weight: Floats, weights: Floats) -> None:
     for g in range(len(weights)):
         for i in range(len(groups)):
-            weights[g, i] = masses[i] * (groups[i] == g)
+            weights[g, i] = sample_weight[i] * (groups[i] == g)
 
 
 @compiled
-def _classify(logs: Floats, masses: Floats, weights: Floats) -> float:
+def _classify(logs: Floats, sample_weight: Floats, weights: Floats) -> float:
     groups, likelihood = most_likely(logs), 0.0
-    _assign(groups, masses, weights)
+    _assign(groups, sample_weight, weights)
     for i in range(len(groups)):
-        likelihood += masses[i] * logs[groups[i], i]
+        likelihood += sample_weight[i] * logs[groups[i], i]
     return likelihood
 
 
 @compiled
-def _share(logs: Floats, masses: Floats, weights: Floats) -> float:
+def _share(logs: Floats, sample_weight: Floats, weights: Floats) -> float:
     """Divide each object's mass among the groups, and give the log-likelihood."""
     (k, n), likelihood = logs.shape, 0.0
     for i in range(n):
@@ -99,8 +106,8 @@ def _share(logs: Floats, masses: Floats, weights: Floats) -> float:
             weights[g, i] = np.exp(logs[g, i] - top) if logs[g, i] - top > NEGLIGIBLE else 0.0
             total += weights[g, i]
         for g in range(k):
-            weights[g, i] *= masses[i] / total
-        likelihood += masses[i] * (top + np.log(total))
+            weights[g, i] *= sample_weight[i] / total
+        likelihood += sample_weight[i] * (top + np.log(total))
     return likelihood
 
 

@@ -4,19 +4,22 @@ import numpy as np
 
 from ..model.arrays import Bools, Floats, Ints
 from .compiled import compiled
+from .parallel import blocks, in_parallel
+from .progress import ProgressMonitor
 from .space import Space
 from .transforms import rank_columns
-from .watch import Watch, blocks, in_parallel
 
 DONORS = 5
 
 
-def nearest(space: Space, count: int, watch: Watch) -> tuple[Ints, Floats]:
+def nearest(space: Space, count: int, monitor: ProgressMonitor) -> tuple[Ints, Floats]:
     """Each object's `count` nearest others, the nearest first, and their distances."""
-    return nearest_among(space, np.arange(len(space)), np.ones(len(space), bool), count, watch)
+    return nearest_among(space, np.arange(len(space)), np.ones(len(space), bool), count, monitor)
 
 
-def nearest_among(space: Space, rows: Ints, allowed: Bools, count: int, watch: Watch) -> tuple[Ints, Floats]:
+def nearest_among(
+    space: Space, rows: Ints, allowed: Bools, count: int, monitor: ProgressMonitor
+) -> tuple[Ints, Floats]:
     def search(block: slice) -> tuple[Ints, Floats]:
         squares, lines = space.squares_between(rows[block]), np.arange(block.stop - block.start)
         squares[lines, rows[block]] = np.inf
@@ -25,12 +28,12 @@ def nearest_among(space: Space, rows: Ints, allowed: Bools, count: int, watch: W
 
     parts, each = list[tuple[Ints, Floats]](), list(blocks(len(rows), len(space)))
     for part in in_parallel(search, each):
-        watch.report("Finding the nearest objects", len(parts) / len(each))
+        monitor.report("Finding the nearest objects", len(parts) / len(each))
         parts.append(part)
     return np.vstack([found for found, _ in parts]), np.vstack([gaps for _, gaps in parts])
 
 
-def fill_gaps(values: Floats, fitted: int, watch: Watch) -> Floats:
+def fill_gaps(values: Floats, fitted: int, monitor: ProgressMonitor) -> Floats:
     """Each gap takes the median of its variable among the nearest of the first `fitted` objects that have it.
 
     Nearness is the mean squared difference in rank over the variables that both have, so units play no part.
@@ -56,7 +59,7 @@ def fill_gaps(values: Floats, fitted: int, watch: Watch) -> Floats:
         return block.stop
 
     for done in in_parallel(fill, blocks(len(incomplete), fitted)):
-        watch.report("Estimating missing values", done / len(incomplete))
+        monitor.report("Estimating missing values", done / len(incomplete))
     return filled
 
 

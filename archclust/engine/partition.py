@@ -44,7 +44,7 @@ def in_table_order(groups: Ints) -> tuple[Ints, Ints]:
     return np.argsort(order)[inverse] + 1, old[order]
 
 
-def cluster_means(points: Floats, labels: Ints, masses: Floats | None = None) -> Floats:
-    weights = np.ones(len(points)) if masses is None else masses
+def cluster_means(points: Floats, labels: Ints, sample_weight: Floats | None = None) -> Floats:
+    weights = np.ones(len(points)) if sample_weight is None else sample_weight
     sums = np.column_stack([np.bincount(labels, column * weights)[1:] for column in points.T])
     return sums / np.bincount(labels, weights)[1:, None]

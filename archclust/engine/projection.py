@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model.arrays import Floats
-from .watch import ONE_BLAS_THREAD, Watch, blocks
+from .parallel import ONE_BLAS_THREAD, blocks
+from .progress import ProgressMonitor
 
 ALL_COORDINATES_UP_TO = 1000  # objects; finding all of them takes cubic time
 LEADING_COORDINATES = 12
@@ -29,30 +30,30 @@ class Projection:
         return self.scores / np.sqrt(self.variances)
 
 
-def principal_components(points: Floats, masses: Floats | None = None) -> Projection:
-    masses = np.ones(len(points)) if masses is None else masses
+def principal_components(points: Floats, sample_weight: Floats | None = None) -> Projection:
+    sample_weight = np.ones(len(points)) if sample_weight is None else sample_weight
     points = points * (np.ptp(points, axis=0) > 0)  # or a large constant would make the rest pass for rounding
-    centred = points - np.average(points, 0, masses)
-    weighed = centred * np.sqrt(masses)[:, None]
+    centred = points - np.average(points, 0, sample_weight)
+    weighed = centred * np.sqrt(sample_weight)[:, None]
     with ONE_BLAS_THREAD:
         _, singular, axes = np.linalg.svd(weighed, full_matrices=False)
     real = singular > max(points.shape) * np.finfo(float).eps * np.linalg.norm(points)
     loadings = _largest_positive(axes[real].T)
-    return Projection(centred @ loadings, singular[real] ** 2 / max(masses.sum() - 1, 1), loadings)
+    return Projection(centred @ loadings, singular[real] ** 2 / max(sample_weight.sum() - 1, 1), loadings)
 
 
-def principal_coordinates(matrix: Floats, watch: Watch | None = None) -> Projection:
+def principal_coordinates(matrix: Floats, monitor: ProgressMonitor | None = None) -> Projection:
     from scipy.sparse.linalg import LinearOperator, eigsh
 
-    n, watch = len(matrix), watch or Watch()
+    n, monitor = len(matrix), monitor or ProgressMonitor()
     squares, total = np.empty((n, n)), 0.0
     for block in blocks(n, n):
-        watch.check()
+        monitor.check()
         total += np.square(matrix[block], out=squares[block]).sum() / (2 * n)
 
     def products(vectors: Floats) -> Floats:
         """With the doubly centred matrix, scaled to a trace of 1."""
-        watch.check()
+        monitor.check()
         found = squares @ (vectors - vectors.mean(axis=0))
         return (found.mean(axis=0) - found) / (2 * total)
 

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model.arrays import Floats, Ints
+from .parallel import blocks
 from .partition import cluster_means
+from .progress import ProgressMonitor
 from .space import Space
 from .tree import Tree
-from .watch import Watch, blocks
 
 EXACT_UP_TO = 5000  # past this, measures over all pairs use a sample of the objects
 
 
 @dataclass(frozen=True, eq=False)
-class Scatter:
+class SumsOfSquares:
     sizes: Ints
     sums: Floats  # of squares, within each cluster
     tss: float
@@ -32,8 +33,8 @@ class Scatter:
         return self.sums / np.where(self.sizes > 1, self.sizes - 1, np.nan)
 
 
-def scatter(space: Space, labels: Ints) -> Scatter:
-    return Scatter(np.bincount(labels)[1:], _sums(space, labels), float(_sums(space, np.ones_like(labels))[0]))
+def scatter(space: Space, labels: Ints) -> SumsOfSquares:
+    return SumsOfSquares(np.bincount(labels)[1:], _sums(space, labels), float(_sums(space, np.ones_like(labels))[0]))
 
 
 def _sums(space: Space, labels: Ints) -> Floats:
@@ -51,7 +52,7 @@ def sampled_rows(n: int) -> Ints:
     return np.arange(n) if n <= EXACT_UP_TO else np.sort(np.random.default_rng(0).choice(n, EXACT_UP_TO, replace=False))
 
 
-def silhouettes(space: Space, partitions: Ints, watch: Watch) -> Floats:
+def silhouettes(space: Space, partitions: Ints, monitor: ProgressMonitor) -> Floats:
     """Widths for each row of labels; NaN for objects outside the sample. A cluster of one has width 0."""
     from scipy.sparse import csr_array
 
@@ -61,7 +62,7 @@ def silhouettes(space: Space, partitions: Ints, watch: Watch) -> Floats:
     members = csr_array((np.ones(partitions.size), places))
     widths, rows = np.full(partitions.shape, np.nan), sampled_rows(n)
     for block in blocks(len(rows), n):
-        watch.report("Measuring silhouettes", block.start / len(rows))
+        monitor.report("Measuring silhouettes", block.start / len(rows))
         here, columns = rows[block], np.arange(block.stop - block.start)
         distances = space.between(slice(None), here)
         distances[here, columns] = 0
@@ -74,12 +75,12 @@ def silhouettes(space: Space, partitions: Ints, watch: Watch) -> Floats:
     return widths
 
 
-def cophenetic_correlation(space: Space, tree: Tree, watch: Watch) -> float:
+def cophenetic_correlation(space: Space, tree: Tree, monitor: ProgressMonitor) -> float:
     places = np.sort(tree.nodes.starts[sampled_rows(len(space))])
     objects, joins = tree.order[places], np.maximum.reduceat(tree.joins[: places[-1]], places[:-1])
     moments = np.zeros((3, 3))
     for block in blocks(len(joins), len(objects)):
-        watch.check()
+        monitor.check()
         for place, distances in enumerate(space.between(objects[block], objects), block.start):
             heights = tree.heights[np.maximum.accumulate(joins[place:])]
             terms = np.stack([np.ones(len(heights)), heights, distances[place + 1 :]])

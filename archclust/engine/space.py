@@ -7,7 +7,8 @@ import numpy as np
 
 from ..model.arrays import Codes, Floats, Ints
 from .compiled import compiled
-from .watch import Watch, blocks
+from .parallel import blocks
+from .progress import ProgressMonitor
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +18,7 @@ class Space:
     coordinates: Floats | None
     matrix: Floats | None
     rows: Ints
-    masses: Floats
+    sample_weight: Floats
 
     @classmethod
     def of_points(cls, points: Floats) -> "Space":
@@ -39,32 +40,34 @@ class Space:
         assert self.coordinates is not None
         return self.coordinates[self.rows]
 
-    def sample(self, rows: Ints, masses: Floats | None = None) -> "Space":
-        return replace(self, rows=self.rows[rows], masses=np.ones(len(rows)) if masses is None else masses)
+    def sample(self, rows: Ints, sample_weight: Floats | None = None) -> "Space":
+        return replace(
+            self, rows=self.rows[rows], sample_weight=np.ones(len(rows)) if sample_weight is None else sample_weight
+        )
 
     def moved_to(self, points: Floats) -> "Space":
         """The same masses at other coordinates."""
-        return replace(Space.of_points(points), masses=self.masses)
+        return replace(Space.of_points(points), sample_weight=self.sample_weight)
 
-    def tabulated(self, watch: Watch) -> "Space":
+    def tabulated(self, monitor: ProgressMonitor) -> "Space":
         """With every distance worked out once, for methods that will ask for them again and again."""
         if self.matrix is not None:
             return self
         assert self.coordinates is not None
-        return replace(self, matrix=pairwise(self.coordinates, "euclidean", watch))
+        return replace(self, matrix=pairwise(self.coordinates, "euclidean", monitor))
 
-    def square(self, watch: Watch) -> Floats:
+    def square(self, monitor: ProgressMonitor) -> Floats:
         """A matrix of the distances that the caller may write to."""
         if self.matrix is None:
-            return pairwise(self.points, "euclidean", watch)
-        square = _gather(self.matrix, self.rows, self.rows, watch.stop)
-        watch.check()
+            return pairwise(self.points, "euclidean", monitor)
+        square = _gather(self.matrix, self.rows, self.rows, monitor.stop)
+        monitor.check()
         return square
 
     def between(self, these: Ints | slice, those: Ints | slice = slice(None)) -> Floats:
         """Quick, and good to about eight digits: for pictures and summaries, not for breaking ties."""
         if self.matrix is not None:
-            return _gather(self.matrix, self.rows[these], self.rows[those], Watch().stop)
+            return _gather(self.matrix, self.rows[these], self.rows[those], ProgressMonitor().stop)
         squares = self.squares_between(these, those)
         return np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
 
@@ -83,13 +86,13 @@ class Space:
         return np.column_stack([-2 * centred, norms, ones]), np.column_stack([centred, ones, norms])
 
 
-def pairwise(points: Floats, metric: str, watch: Watch, **options: float) -> Floats:
+def pairwise(points: Floats, metric: str, monitor: ProgressMonitor, **options: float) -> Floats:
     from scipy.spatial.distance import cdist
 
     points = np.ascontiguousarray(points)
     matrix = np.empty((len(points), len(points)))
     for block in blocks(len(points), max(len(points), points.size // 4)):
-        watch.report("Measuring distances", (block.start / len(points)) ** 2)
+        monitor.report("Measuring distances", (block.start / len(points)) ** 2)
         part = cdist(points[block], points[: block.stop], metric, **options)
         part[np.isnan(part)] = 0
         matrix[block, : block.stop], matrix[: block.stop, block] = part, part.T

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..model.arrays import Codes, Floats, Ints
 from .agreement import score_replicates
-from .watch import Watch, in_parallel
+from .parallel import in_parallel
+from .progress import ProgressMonitor
 
 Replicate = Callable[[int], tuple[Ints, Ints]]  # its number -> the rows drawn, and their labels for each K
 
@@ -19,7 +20,7 @@ OBJECTS_IN_A_BATCH = 2000  # small replicates go to a thread several at a time
 
 
 @dataclass(frozen=True, eq=False)
-class Level:
+class StabilityAtK:
     """The stability of the partition into K clusters."""
 
     labels: Ints
@@ -30,7 +31,7 @@ class Level:
     moves: Floats  # objects × (1 + K): the share of its replicates in which it split off, or went to each cluster
 
     @classmethod
-    def of(cls, labels: Ints, found: Codes) -> "Level":
+    def of(cls, labels: Ints, found: Codes) -> "StabilityAtK":
         aris, jaccards, moves = score_replicates(labels.astype(np.uint8), found, int(labels.max()))
         defined, drawn = aris[~np.isnan(aris)], moves.sum(axis=1, keepdims=True)
         deviation = float(defined.std(ddof=1)) if len(defined) > 1 else 0.0
@@ -62,22 +63,22 @@ class Level:
 
 @dataclass(frozen=True, eq=False)
 class Stability:
-    levels: tuple[Level, ...]
+    levels: tuple[StabilityAtK, ...]
 
     @property
     def ks(self) -> tuple[int, ...]:
-        return tuple(level.k for level in self.levels)
+        return tuple(at_k.k for at_k in self.levels)
 
     @property
     def replicates(self) -> int:
         return len(self.levels[0].found)
 
-    def at(self, k: int) -> Level | None:
-        return next((level for level in self.levels if level.k == k), None)
+    def at(self, k: int) -> StabilityAtK | None:
+        return next((at_k for at_k in self.levels if at_k.k == k), None)
 
     def most_stable(self, among: tuple[int, ...]) -> int:
         """The largest K whose mean ARI is close to the best."""
-        aris = {level.k: np.nan_to_num(level.ari, nan=-1) for level in self.levels if level.k in among}
+        aris = {at_k.k: np.nan_to_num(at_k.ari, nan=-1) for at_k in self.levels if at_k.k in among}
         return max(k for k, ari in aris.items() if ari >= max(aris.values()) - NEAR_THE_BEST)
 
 
@@ -88,7 +89,7 @@ def reading(jaccard: float) -> str:
 
 
 def stability(
-    labels: Ints, replicate: Replicate, replicates: int, watch: Watch, threads: int | None = None
+    labels: Ints, replicate: Replicate, replicates: int, monitor: ProgressMonitor, threads: int | None = None
 ) -> Stability:
     """`labels` has a row for each K. The result does not depend on the number of threads."""
     found = np.zeros((len(labels), replicates, labels.shape[1]), np.uint8)
@@ -96,17 +97,17 @@ def stability(
 
     def run(start: int) -> int:
         for number in range(start, min(start + batch, replicates)):
-            watch.check()
+            monitor.check()
             rows, drawn_labels = replicate(number)
             found[:, number, rows] = drawn_labels
         return number + 1
 
     def so_far() -> Stability:
-        return Stability(tuple(Level.of(own, others[:done]) for own, others in zip(labels, found)))
+        return Stability(tuple(StabilityAtK.of(own, others[:done]) for own, others in zip(labels, found)))
 
     for done in in_parallel(run, range(0, replicates, batch), threads):
-        watch.report("Testing stability", done / replicates)
-        watch.draft(so_far)
+        monitor.report("Testing stability", done / replicates)
+        monitor.draft(so_far)
     return so_far()
 
 

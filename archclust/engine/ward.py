@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from ..model.arrays import Codes, Floats, Ints
 from .compiled import compiled, compiled_sum
 from .linkage import generalised_ward
+from .parallel import ONE_BLAS_THREAD
+from .progress import ProgressMonitor
 from .space import Space
 from .tree import Tree
-from .watch import ONE_BLAS_THREAD, Watch
 
 Singles = NDArray[np.float32]
 
@@ -23,15 +24,15 @@ MARGIN = 1.00001  # for the rounding of a bound
 UNKNOWN, LAST = -1, 2**31 - 1
 
 
-def ward(space: Space, watch: Watch) -> Tree:
+def ward(space: Space, monitor: ProgressMonitor) -> Tree:
     if not space.is_euclidean:
-        return generalised_ward(space, watch)
+        return generalised_ward(space, monitor)
     # A power of two brings any data into the range of single precision without changing a digit.
     scale = 2.0 ** np.frexp(np.abs(space.points).max())[1]
     points = space.points / scale
     with ONE_BLAS_THREAD:
-        pairs, costs = _merge_in_rounds(points, points.mean(axis=0), space.masses.copy(), watch.stop)
-    watch.check()
+        pairs, costs = _merge_in_rounds(points, points.mean(axis=0), space.sample_weight.copy(), monitor.stop)
+    monitor.check()
     order = np.argsort(costs, kind="stable")
     return Tree(pairs[order], scale * np.sqrt(2 * costs[order]))
 
@@ -45,8 +46,10 @@ def _squared_distance(centres: Floats, a: int, b: int) -> float:
 
 
 @compiled
-def _cost(centres: Floats, masses: Floats, a: int, b: int) -> float:
-    return _squared_distance(centres, a, b) * (masses[a] * masses[b]) / (masses[a] + masses[b])
+def _cost(centres: Floats, sample_weight: Floats, a: int, b: int) -> float:
+    return (
+        _squared_distance(centres, a, b) * (sample_weight[a] * sample_weight[b]) / (sample_weight[a] + sample_weight[b])
+    )
 
 
 @compiled
@@ -79,7 +82,7 @@ def _first_within(bounds: Singles, cutoff: np.float32) -> int:
 
 @compiled
 def _cheapest_partner(
-    slot: int, bounds: Singles, lightness: Singles, clusters: Ints, centres: Floats, masses: Floats
+    slot: int, bounds: Singles, lightness: Singles, clusters: Ints, centres: Floats, sample_weight: Floats
 ) -> tuple[int, float]:
     """Of equally cheap partners, the first in the table. `bounds` come on squared distances, and become on costs."""
     own, own_lightness, bounds[slot] = clusters[slot], lightness[slot], np.inf
@@ -87,11 +90,11 @@ def _cheapest_partner(
         bounds[other] /= own_lightness + lightness[other]
     likeliest = _first_within(bounds, _lowest(bounds))
     partner, bounds[likeliest] = clusters[likeliest], np.inf
-    least = _cost(centres, masses, own, partner)
+    least = _cost(centres, sample_weight, own, partner)
     if _lowest(bounds) <= least * MARGIN:
         for other in range(len(bounds)):
             if bounds[other] <= least * MARGIN:
-                cost = _cost(centres, masses, own, clusters[other])
+                cost = _cost(centres, sample_weight, own, clusters[other])
                 if cost < least or (cost == least and clusters[other] < partner):
                     partner, least = clusters[other], cost
                 if cost == 0:
@@ -121,7 +124,7 @@ def _choose_seekers(clusters: Ints, partners: Ints, seekers: Ints) -> tuple[int,
 
 
 @compiled
-def _merge_in_rounds(centres: Floats, origin: Floats, masses: Floats, stop: Codes) -> tuple[Ints, Floats]:
+def _merge_in_rounds(centres: Floats, origin: Floats, sample_weight: Floats, stop: Codes) -> tuple[Ints, Floats]:
     """A cluster bears the number of its first object; the live ones fill the first slots of `clusters` in order."""
     n, p = centres.shape
     pairs, costs = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
@@ -133,7 +136,7 @@ def _merge_in_rounds(centres: Floats, origin: Floats, masses: Floats, stop: Code
     while merged < n - 1:
         kept = 0
         for slot, cluster in enumerate(clusters[:live]):
-            if masses[cluster] > 0:
+            if sample_weight[cluster] > 0:
                 if changed[cluster]:
                     _write_screen(screen, kept, centres, cluster, origin)
                 else:
@@ -142,7 +145,7 @@ def _merge_in_rounds(centres: Floats, origin: Floats, masses: Floats, stop: Code
                         target[v] = source[v]
                 if changed[cluster] or changed[partners[cluster]]:
                     partners[cluster] = UNKNOWN
-                clusters[kept], lightness[kept] = cluster, 1 / masses[cluster]
+                clusters[kept], lightness[kept] = cluster, 1 / sample_weight[cluster]
                 kept += 1
         live = kept
         changed[:] = False
@@ -159,19 +162,19 @@ def _merge_in_rounds(centres: Floats, origin: Floats, masses: Floats, stop: Code
             bounds = buffer[: len(slots) * live].reshape(len(slots), live)
             np.dot(queries[: len(slots)], screen[:live].T, bounds)
             for row, slot in enumerate(slots):
-                found = _cheapest_partner(slot, bounds[row], lightness, clusters, centres, masses)
+                found = _cheapest_partner(slot, bounds[row], lightness, clusters, centres, sample_weight)
                 partners[clusters[slot]], partner_costs[clusters[slot]] = found
 
         for b in clusters[:live]:
             a = partners[b]
             # Copies of one point all name the first of them, and join it in one round.
-            if 0 <= a < b and masses[a] > 0 and (partners[a] == b or partner_costs[b] == 0):
+            if 0 <= a < b and sample_weight[a] > 0 and (partners[a] == b or partner_costs[b] == 0):
                 pairs[merged, 0], pairs[merged, 1], costs[merged] = a, b, partner_costs[b]
                 merged += 1
-                masses[a] += masses[b]
+                sample_weight[a] += sample_weight[b]
                 for v in range(p):
-                    centres[a, v] += (centres[b, v] - centres[a, v]) * (masses[b] / masses[a])
-                masses[b], changed[a], changed[b] = 0, True, True
+                    centres[a, v] += (centres[b, v] - centres[a, v]) * (sample_weight[b] / sample_weight[a])
+                sample_weight[b], changed[a], changed[b] = 0, True, True
         if merged == n - live and not some_wait:  # rounding has left a ring of partners: look afresh
             changed[:] = True
     return pairs, costs

@@ -11,14 +11,14 @@ from ..engine.density import density_contours
 from ..model.arrays import Floats
 from ..model.chemistry import pretty
 from .layers import Layer, Segments, quads
-from .scatter import Scatter, hull
-from .scene import Key, Viewport
+from .scatter import ScatterPlot, hull
+from .scene import LegendEntry, Viewport
 from .style import Style, translucent
 
 EMS_SQUARED_FOR_AN_ARROW = 42
 
 
-class Biplot(Scatter):
+class Biplot(ScatterPlot):
     equal_scales = True
 
     def __init__(self, results: Results, style: Style) -> None:
@@ -31,10 +31,10 @@ class Biplot(Scatter):
         super().__init__(results, style, keys, _two(scores, chosen))
         clustered = self.points[: len(results.keys)]
 
-        if results.level and view.show_trust:
-            self.hollow[: len(results.keys)] = doubtful(results.level)
+        if results.stability_at_k and view.show_trust:
+            self.hollow[: len(results.keys)] = doubtful(results.stability_at_k)
             if self.hollow.any():
-                self.legend = [*self.legend, Key("Doubtful", style.soft, 0, hollow=True)]
+                self.legend = [*self.legend, LegendEntry("Doubtful", style.soft, 0, hollow=True)]
         if view.contours:
             self.outlines += [(line, style.soft, False) for line in density_contours(clustered, view.bandwidth)]
         if view.hulls:

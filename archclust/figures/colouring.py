@@ -9,10 +9,10 @@ from ..analysis.categories import categories
 from ..analysis.results import Results
 from ..model.arrays import Ints
 from ..model.groups import UNASSIGNED
-from ..model.project import CLUSTERS, GROUPS
 from ..model.table import Role
+from ..model.view import CLUSTERS, GROUPS
 from .layers import Boxes, Layer, Text, quads
-from .scene import Key, runs
+from .scene import LegendEntry, runs
 from .style import Style, legible_on, mix, symbol
 
 MOST_LOOKS = 99  # that differ; classes beyond them repeat the series
@@ -23,14 +23,14 @@ class Colouring:
     source: str
     title: str
     labels: Ints  # of each object: its place in `looks`, where 0 is for those with no class
-    looks: tuple[Key, ...]
+    looks: tuple[LegendEntry, ...]
 
     def present(self) -> list[int]:
         """The labels in use, that for no class last."""
         return sorted(np.flatnonzero(np.bincount(self.labels)).tolist(), key=lambda label: label == 0)
 
-    def legend(self) -> list[Key]:
-        return [Key(self.title), *(self.looks[label] for label in self.present()[:MOST_LOOKS])]
+    def legend(self) -> list[LegendEntry]:
+        return [LegendEntry(self.title), *(self.looks[label] for label in self.present()[:MOST_LOOKS])]
 
     def strip(self, order: Ints, edges: np.ndarray, near: float, far: float, down: bool) -> Iterator[Layer]:
         """A band of colour beside objects that lie between `edges`."""
@@ -55,11 +55,11 @@ class Colouring:
 def colouring(results: Results, style: Style, source: str = "", keys: Ints | None = None) -> Colouring:
     classes = categories(results, source or results.project.view.colour_by, keys) or categories(results, CLUSTERS, keys)
     assert classes
-    looks = [Key(UNASSIGNED if classes.source == GROUPS else "(none)", mix(style.ink, style.paper, 0.3), 0)]
+    looks = [LegendEntry(UNASSIGNED if classes.source == GROUPS else "(none)", mix(style.ink, style.paper, 0.3), 0)]
     for place, name in enumerate(classes.names):
         group = results.project.groups[place] if classes.source == GROUPS else None
         mark, own = (group.mark, group.colour) if group else (place, "")
-        looks.append(Key(name, own if own and not style.greyscale else style.colour(mark), symbol(mark)))
+        looks.append(LegendEntry(name, own if own and not style.greyscale else style.colour(mark), symbol(mark)))
     return Colouring(classes.source, classes.title, classes.labels, tuple(looks))
 
 
@@ -69,8 +69,8 @@ def describe(results: Results, key: int) -> str:
     table, row = project.table, project.table.rows_of(np.array([key]))[0]
     for item in np.flatnonzero(results.keys == key):
         lines.append(f"Cluster {results.labels[item]}")
-        if level := results.level:
-            jaccard, reliability = level.jaccard[results.labels[item] - 1], level.reliability[item]
+        if at_k := results.stability_at_k:
+            jaccard, reliability = at_k.jaccard[results.labels[item] - 1], at_k.reliability[item]
             lines[-1] += f" (Jaccard {jaccard:.2f}), reliability {reliability:.0%}"
         if row < 0:
             return "\n".join([results.names[item], *lines])

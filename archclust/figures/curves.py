@@ -10,7 +10,7 @@ from ..analysis.results import DIAGNOSTICS, STABILITY, Diagnostics, Results, sug
 from ..model.arrays import Floats
 from .labels import Placer
 from .layers import Boxes, Curve, Layer, Points, Segments, Text, quads
-from .scene import Axis, Key, NothingToDraw, Pick, Scene, Viewport, padded
+from .scene import Axis, LegendEntry, NothingToDraw, Pick, Scene, Viewport, padded
 from .style import Style, symbol, translucent
 
 UNTESTED = "Stability has not been tested yet."
@@ -29,7 +29,9 @@ class AgainstK(Scene):
         self.y = Axis(padded(list(series.values()), 0.1), title)
         self.colours = [style.ink] if len(series) == 1 else [style.colour(mark) for mark in range(len(series))]
         if len(series) > 1:
-            self.legend = [Key(name.capitalize(), self.colours[mark], symbol(mark)) for mark, name in enumerate(series)]
+            self.legend = [
+                LegendEntry(name.capitalize(), self.colours[mark], symbol(mark)) for mark, name in enumerate(series)
+            ]
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         style = self.style
@@ -57,7 +59,7 @@ class AriCurve(AgainstK):
         found = results.find(STABILITY)
         if not found:
             raise NothingToDraw(UNTESTED)
-        self.aris, self.spreads = np.array([(level.ari, level.ari_sd) for level in found.levels]).T
+        self.aris, self.spreads = np.array([(at_k.ari, at_k.ari_sd) for at_k in found.levels]).T
         super().__init__(results, style, "Stability (mean ARI ± SD)", found.ks, {"Mean ARI": self.aris})
         self.band = results.find(BASELINE)
         self.suggested = None if supported_ks(results) == [] else suggested_k(found, results.recipe)

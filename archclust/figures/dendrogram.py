@@ -10,7 +10,7 @@ from ..analysis.results import Results
 from ..engine.stability import RELIABLE, STABLE
 from ..model.arrays import Floats, Ints
 from ..model.messages import count
-from ..model.project import CLUSTERS
+from ..model.view import CLUSTERS
 from .colouring import colouring, describe
 from .labels import row_labels, visible
 from .layers import Boxes, Curve, Layer, Points, Segments, Text, quads
@@ -29,7 +29,7 @@ class Dendrogram(Scene):
         tree, n = results.tree, len(results.keys)
         self.results, self.tree, self.rows = results, tree, n
         self.colouring, self.names = colouring(results, style), object_labels(results)[tree.order]
-        self.level = results.level if results.project.view.show_trust else None
+        self.stability_at_k = results.stability_at_k if results.project.view.show_trust else None
         self.heights = np.concatenate([np.zeros(n), tree.heights])
         self.rising = np.maximum.accumulate(tree.heights)  # the heights themselves may fall, as with centroids
         self.label_room = style.widest(self.names.tolist(), 14) * style.labels
@@ -82,8 +82,8 @@ class Dendrogram(Scene):
                 yield Points(np.full(len(ys), view.right + 0.8 * em), ys, look.colour, look.symbol or 0, 0.65 * em)
         else:
             yield from self.colouring.strip(items, edges, view.right + 0.4 * em, view.right + 1.2 * em, down=True)
-        if self.level:
-            shares, start = np.nan_to_num(self.level.reliability[items]), view.right + STRIP * em
+        if self.stability_at_k:
+            shares, start = np.nan_to_num(self.stability_at_k.reliability[items]), view.right + STRIP * em
             gap = max(pitch - 0.5 * em, 0) / 2
             bars = quads(start, edges[:-1] + gap, start + (BAR - 0.4) * em * shares, edges[1:] - gap)
             yield Boxes(bars[shares >= RELIABLE], translucent(style.ink, 0.25))
@@ -131,7 +131,7 @@ class Dendrogram(Scene):
         return int(np.clip(1 + (self.rising > x).sum(), 2, min(self.rows, MOST_K_BY_DRAG)))
 
     def _labels_start(self) -> float:
-        return (STRIP + (BAR if self.level else 0)) * self.style.em
+        return (STRIP + (BAR if self.stability_at_k else 0)) * self.style.em
 
     def _branches(self, view: Viewport) -> tuple[Floats, Ints]:
         """The segments in sight, and the node of each. A branch too small to see is one line to the leaves."""
@@ -162,8 +162,8 @@ class Dendrogram(Scene):
     def _tag(self, view: Viewport, x: float, y: float, label: int) -> Iterator[Layer]:
         style, top, bottom = self.style, y - 0.6 * self.style.em, y + 0.6 * self.style.em
         parts = [(str(label), style.colour(label - 1) if self.colouring.source == CLUSTERS else style.soft)]
-        if self.level:
-            jaccard = self.level.jaccard[label - 1]
+        if self.stability_at_k:
+            jaccard = self.stability_at_k.jaccard[label - 1]
             parts.append((f"{jaccard:.2f}", style.faint if jaccard > STABLE else style.trust(jaccard)))
         widths = [style.measure(text) + 0.6 * style.em for text, _ in parts]
         left = max(x - 0.4 * style.em - sum(widths), view.left)

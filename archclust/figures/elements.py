@@ -12,19 +12,19 @@ from ..analysis.tables.data import with_unit
 from ..engine.membership import ellipse
 from ..model.arrays import Bools, Floats
 from ..model.messages import count, listing
-from ..model.project import GROUPS
 from ..model.units import conversion
+from ..model.view import GROUPS
 from .layers import Curve, Layer, Segments, Text, quads
 from .layout import ticks
-from .scatter import Scatter, hull
-from .scene import Axis, Key, NothingToDraw, Viewport, padded
+from .scatter import ScatterPlot, hull
+from .scene import Axis, LegendEntry, NothingToDraw, Viewport, padded
 from .style import Style
 
 GRID_SIZE = 4
 TRIANGLE = np.array([[0.5, np.sqrt(0.75)], [0, 0], [1, 0]])
 
 
-class ElementScatter(Scatter):
+class ElementScatter(ScatterPlot):
     """Leaves out the points that lack a value, draws replaced ones hollow, and says so beneath the plot."""
 
     def __init__(self, results: Results, style: Style, panels: list[Floats], replaced: list[Bools]) -> None:
@@ -187,7 +187,7 @@ class Ternary(ElementScatter):
         yield from super().draw(view)
 
 
-class DiscriminantPlot(Scatter):
+class DiscriminantPlot(ScatterPlot):
     equal_scales = True
 
     def __init__(self, results: Results, style: Style) -> None:
@@ -204,4 +204,4 @@ class DiscriminantPlot(Scatter):
         ]
         self.hollow = found.misfits
         if self.hollow.any():
-            self.legend = [*self.legend, Key("Misfit", style.soft, 0, hollow=True)]
+            self.legend = [*self.legend, LegendEntry("Misfit", style.soft, 0, hollow=True)]

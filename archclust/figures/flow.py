@@ -11,7 +11,7 @@ from ..model.arrays import Floats, Ints
 from ..model.messages import count
 from .curves import UNTESTED
 from .layers import Boxes, Curve, Layer, Text, quads
-from .scene import Axis, Key, NothingToDraw, Pick, Scene, Viewport
+from .scene import Axis, LegendEntry, NothingToDraw, Pick, Scene, Viewport
 from .style import Style, legible_on, translucent
 
 HALF_WIDTH = 0.24
@@ -25,20 +25,20 @@ class Flow(Scene):
         found = results.find(STABILITY)
         if not found:
             raise NothingToDraw(UNTESTED)
-        self.results, self.levels = results, [level for level in found.levels if level.k <= found.ks[0] + MOST_KS - 1]
+        self.results, self.levels = results, [at_k for at_k in found.levels if at_k.k <= found.ks[0] + MOST_KS - 1]
         places, n = results.tree.nodes.starts[: len(results.keys)], len(results.keys)
         self.x = Axis((self.levels[0].k - 0.4, self.levels[-1].k + 0.4), "Number of clusters, K", "whole")
         self.y = Axis((1 + GAPS + 0.015, -0.015), scale="none")
         self.legend = [
-            Key("Jaccard"),
-            *(Key(word.capitalize(), style.trust(min(top, 1) - 0.01)) for top, word in READINGS[::-1]),
+            LegendEntry("Jaccard"),
+            *(LegendEntry(word.capitalize(), style.trust(min(top, 1) - 0.01)) for top, word in READINGS[::-1]),
         ]
         self.sizes, self.tops = [], []
-        for level in self.levels:
-            sizes = np.bincount(level.labels)[1:] / n
-            order, gap = np.argsort(np.bincount(level.labels, places)[1:] / sizes), GAPS / (self.levels[-1].k - 1)
-            tops = np.empty(level.k)
-            tops[order] = np.cumsum(sizes[order] + gap) - sizes[order] - gap + (GAPS - gap * (level.k - 1)) / 2
+        for at_k in self.levels:
+            sizes = np.bincount(at_k.labels)[1:] / n
+            order, gap = np.argsort(np.bincount(at_k.labels, places)[1:] / sizes), GAPS / (self.levels[-1].k - 1)
+            tops = np.empty(at_k.k)
+            tops[order] = np.cumsum(sizes[order] + gap) - sizes[order] - gap + (GAPS - gap * (at_k.k - 1)) / 2
             self.sizes.append(sizes)
             self.tops.append(tops)
 
@@ -49,30 +49,30 @@ class Flow(Scene):
         )
         for step in range(len(self.levels) - 1):
             yield from self._ribbons(view, step)
-        for level, tops, sizes in zip(self.levels, self.tops, self.sizes):
-            left, right = view.x(level.k - HALF_WIDTH), view.x(level.k + HALF_WIDTH)
-            for number, (top, size, jaccard) in enumerate(zip(tops, sizes, level.jaccard), 1):
+        for at_k, tops, sizes in zip(self.levels, self.tops, self.sizes):
+            left, right = view.x(at_k.k - HALF_WIDTH), view.x(at_k.k + HALF_WIDTH)
+            for number, (top, size, jaccard) in enumerate(zip(tops, sizes, at_k.jaccard), 1):
                 y0, y1, colour = view.y(top), view.y(top + size), style.trust(jaccard)
                 yield Boxes(quads(left, y0, right, max(y1, y0 + style.line)), colour)
                 if y1 - y0 >= style.em and right - left >= 0.9 * style.measure(str(number)):
-                    yield Text(view.x(level.k), (y0 + y1) / 2, str(number), legible_on(colour))
+                    yield Text(view.x(at_k.k), (y0 + y1) / 2, str(number), legible_on(colour))
 
     def pick(self, view: Viewport, x: float, y: float) -> Pick | None:
         k, place = view.value_at(x, y)
-        for level, tops, sizes in zip(self.levels, self.tops, self.sizes):
-            for cluster in np.flatnonzero((abs(k - level.k) <= HALF_WIDTH) & (tops <= place) & (place <= tops + sizes)):
-                keys, jaccard = self.results.keys[level.labels == cluster + 1], level.jaccard[cluster]
+        for at_k, tops, sizes in zip(self.levels, self.tops, self.sizes):
+            for cluster in np.flatnonzero((abs(k - at_k.k) <= HALF_WIDTH) & (tops <= place) & (place <= tops + sizes)):
+                keys, jaccard = self.results.keys[at_k.labels == cluster + 1], at_k.jaccard[cluster]
                 size = count(len(keys), self.results.recipe.subject[:-1])
                 return Pick(
-                    f"K = {level.k}, cluster {cluster + 1}: {size}\nJaccard {jaccard:.2f}, {reading(jaccard)}", keys
+                    f"K = {at_k.k}, cluster {cluster + 1}: {size}\nJaccard {jaccard:.2f}, {reading(jaccard)}", keys
                 )
         return None
 
     def highlight(self, view: Viewport, selected: Ints) -> Iterator[Layer]:
         chosen = np.isin(self.results.keys, selected)
-        for level, tops in zip(self.levels, self.tops):
-            shares = np.bincount(level.labels, chosen)[1:] / len(chosen)
-            y0, y1, left = view.y(tops[shares > 0]), view.y((tops + shares)[shares > 0]), view.x(level.k - HALF_WIDTH)
+        for at_k, tops in zip(self.levels, self.tops):
+            shares = np.bincount(at_k.labels, chosen)[1:] / len(chosen)
+            y0, y1, left = view.y(tops[shares > 0]), view.y((tops + shares)[shares > 0]), view.x(at_k.k - HALF_WIDTH)
             yield Boxes(quads(left - 0.3 * self.style.em, y0, left, np.maximum(y1, y0 + 2)), self.style.ink)
 
     def _ribbons(self, view: Viewport, step: int) -> Iterator[Layer]:

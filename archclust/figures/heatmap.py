@@ -13,7 +13,7 @@ from .dendrogram import selected_rows
 from .labels import column_labels, row_labels, visible
 from .layers import Boxes, Image, Layer, Segments, Text, quads
 from .layout import ticks
-from .scene import Axis, Key, NothingToDraw, Pick, Scene, Span, Viewport, runs
+from .scene import Axis, LegendEntry, NothingToDraw, Pick, Scene, Span, Viewport, runs
 from .style import Style, hexadecimal, translucent
 
 MOST_CELLS_ACROSS = {True: 520, False: 2100}  # on screen, and in print
@@ -30,7 +30,7 @@ class Heatmap(Scene):
         super().__init__(style)
         view, n = results.project.view, len(results.keys)
         self.results, self.mode, self.colouring = results, view.heatmap_mode, colouring(results, style)
-        if self.mode == "together" and not results.level:
+        if self.mode == "together" and not results.stability_at_k:
             raise NothingToDraw("How often objects stay together is known once stability has been tested.")
         self.order = results.tree.order
         if view.heatmap_order == "cluster":
@@ -47,7 +47,7 @@ class Heatmap(Scene):
         far, farthest = np.quantile(distances, [0.9, 0.99 if n > 50 else 1])
         self.top = 1.0 if self.mode == "together" else float(min(1.6 * far, farthest) or distances.max() or 1)
         if not style.on_screen:
-            self.legend = [Key(key.text, key.colour) for key in self.colouring.legend()]
+            self.legend = [LegendEntry(key.text, key.colour) for key in self.colouring.legend()]
 
     def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
         """Whatever keeps the cells square."""
@@ -66,10 +66,10 @@ class Heatmap(Scene):
         return STRIP * em + spare, STRIP * em, self.room + BAR * em + spare, down - side
 
     def values(self, rows: Ints, columns: Ints) -> Floats:
-        these, those, level = self.order[rows], self.order[columns], self.results.level
+        these, those, at_k = self.order[rows], self.order[columns], self.results.stability_at_k
         return (
-            level.together(these, those)
-            if self.mode == "together" and level
+            at_k.together(these, those)
+            if self.mode == "together" and at_k
             else self.results.space.between(these, those)
         )
 

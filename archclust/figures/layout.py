@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .layers import Boxes, Layer, Points, Segments, Text, quads
-from .scene import Axis, Key, Scene, Span, Viewport, Zoom
+from .scene import Axis, LegendEntry, Scene, Span, Viewport, Zoom
 from .style import Style
 
 LEGEND_EMS = 11
@@ -124,7 +124,7 @@ def _legend(scene: Scene, left: float, right: float, top: float, bottom: float) 
     style, em = scene.style, scene.style.em
     keys, room = list(scene.legend) if style.legend else [], max(int((bottom - top) / (1.3 * em)), 2)
     if len(keys) > room:
-        keys[room - 1 :] = [Key(f"and {len(keys) - room + 1} more")]
+        keys[room - 1 :] = [LegendEntry(f"and {len(keys) - room + 1} more")]
     for line, key in enumerate(keys):
         y = top + (line + 0.5) * 1.3 * em
         yield from _swatch(key, left + 0.8 * em, y, style)
@@ -134,7 +134,7 @@ def _legend(scene: Scene, left: float, right: float, top: float, bottom: float) 
         )
 
 
-def _swatch(key: Key, x: float, y: float, style: Style) -> Iterator[Layer]:
+def _swatch(key: LegendEntry, x: float, y: float, style: Style) -> Iterator[Layer]:
     half = 0.45 * style.em
     if key.symbol is not None:
         yield Points(np.array([x]), np.array([y]), key.colour, key.symbol, 0.72 * style.em, key.hollow)

@@ -11,7 +11,7 @@ from ..engine.quality import separation
 from ..engine.transforms import rank_columns, spread
 from ..model.arrays import Floats, Ints
 from ..model.chemistry import pretty
-from ..model.project import CLUSTERS
+from ..model.view import CLUSTERS
 from .colouring import colouring, describe
 from .dendrogram import selected_rows
 from .labels import column_labels

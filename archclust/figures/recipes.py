@@ -14,7 +14,7 @@ from .colouring import describe
 from .distributions import Matrix
 from .labels import row_labels, visible
 from .layers import STAR, Boxes, Layer, Points, Text, quads
-from .scene import Axis, Key, NothingToDraw, Pick, Scene, Viewport, runs
+from .scene import Axis, LegendEntry, NothingToDraw, Pick, Scene, Viewport, runs
 from .style import Style, legible_on, translucent
 
 MOST_TRIALS = 40
@@ -35,25 +35,25 @@ class RecipeStrips(Scene):
     def __init__(self, results: Results, style: Style) -> None:
         super().__init__(style)
         found, k = _comparison(results), results.k
-        aligned, reference, level = found.aligned(k), found.reference(k), found.ks.index(k)
+        aligned, reference, at_k = found.aligned(k), found.reference(k), found.ks.index(k)
         self.results, self.entries = results, found.entries
         self.order = np.lexsort((*aligned, -found.loyalty(k), reference))
         self.titles, self.totals = (
             [entry.title for entry in found.entries],
-            [entry.totals[level] for entry in found.entries],
+            [entry.totals[at_k] for entry in found.entries],
         )
         if found.stability:
             aligned = np.vstack([aligned, reference])
             self.titles.append("Consensus")
-            self.totals.append(found.stability.levels[level].total)
+            self.totals.append(found.stability.levels[at_k].total)
         self.labels, self.room = aligned[:, self.order], style.widest(self.titles, 19)
         self.x = Axis((-0.5, len(self.order) - 0.5), scale="none", zooms=True)
         self.y = Axis((len(self.titles) - 0.5, -0.5), scale="none")
         if not style.on_screen:
             self.legend = [
-                Key("Cluster"),
-                *(Key(str(n + 1), style.colour(n)) for n in range(k)),
-                Key("Outlier", style.ink, STAR),
+                LegendEntry("Cluster"),
+                *(LegendEntry(str(n + 1), style.colour(n)) for n in range(k)),
+                LegendEntry("Outlier", style.ink, STAR),
             ]
 
     def margins(self, width: float, height: float) -> tuple[float, float, float, float]:

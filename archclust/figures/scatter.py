@@ -7,18 +7,18 @@ import numpy as np
 
 from ..analysis.results import Results
 from ..model.arrays import Bools, Floats, Ints
-from ..model.project import COLUMN
+from ..model.view import COLUMN
 from .colouring import MOST_LOOKS, colouring, describe
 from .labels import REACHES, Placer
 from .layers import STAR, Boxes, Curve, Layer, Points, quads
-from .scene import Axis, Key, Pick, Scene, Viewport, padded
+from .scene import Axis, LegendEntry, Pick, Scene, Viewport, padded
 from .style import SELECTED, Style, translucent
 
 MOST_LABELLED, MOST_UNKNOWNS_NAMED = 150, 20
 MOST_OUTLINED = 40
 
 
-class Scatter(Scene):
+class ScatterPlot(Scene):
     """An object may have several points, as in a grid of plots."""
 
     sweeps = "lasso"
@@ -39,14 +39,16 @@ class Scatter(Scene):
         known = self.colouring.labels[~self.unknown]
         keys_shown = [look for label, look in enumerate(self.colouring.looks[:MOST_LOOKS]) if (known == label).any()]
         self.legend = (
-            [Key(self.colouring.title), *sorted(keys_shown, key=self.colouring.looks[0].__eq__)] if is_own else []
+            [LegendEntry(self.colouring.title), *sorted(keys_shown, key=self.colouring.looks[0].__eq__)]
+            if is_own
+            else []
         )
         if by_column.source.startswith(COLUMN):
             self.symbols = np.array([look.symbol for look in by_column.looks])[by_column.labels]
-            shapes = [Key(key.text, key.colour and style.soft, key.symbol) for key in by_column.legend()]
-            self.legend = [*(Key(key.text, key.colour) for key in self.legend), *shapes]
+            shapes = [LegendEntry(key.text, key.colour and style.soft, key.symbol) for key in by_column.legend()]
+            self.legend = [*(LegendEntry(key.text, key.colour) for key in self.legend), *shapes]
         if self.unknown.any():
-            self.legend = [*self.legend, Key("Unknown", style.ink, STAR)]
+            self.legend = [*self.legend, LegendEntry("Unknown", style.ink, STAR)]
 
     def fit_axes(self, x_title: str, y_title: str, log: bool = False, also: Floats | None = None) -> None:
         extent = np.vstack(
@@ -55,7 +57,7 @@ class Scatter(Scene):
         self.x = Axis(padded(extent[:, 0]), x_title, "log" if log else "linear", zooms=True)
         self.y = Axis(padded(extent[:, 1]), y_title, "log" if log else "linear", zooms=True)
 
-    def classes(self, among: Bools | None = None) -> Iterator[tuple[Key, Floats]]:
+    def classes(self, among: Bools | None = None) -> Iterator[tuple[LegendEntry, Floats]]:
         """Each class's look and points, where there are few enough classes to outline."""
         labels = np.where(~self.unknown if among is None else among & ~self.unknown, self.colouring.labels, 0)
         present = np.unique(labels[labels > 0])

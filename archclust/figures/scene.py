@@ -27,7 +27,7 @@ class Axis:
 
 
 @dataclass(frozen=True)
-class Key:
+class LegendEntry:
     """One line of a legend."""
 
     text: str
@@ -82,7 +82,7 @@ class Pick:
 class Scene:
     x: Axis
     y: Axis
-    legend: Sequence[Key] = ()
+    legend: Sequence[LegendEntry] = ()
     framed = False
     equal_scales = False
     rows = 0  # labelled rows, where each needs a line of text to be legible

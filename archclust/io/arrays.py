@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from ..engine.distances import allele_distances
-from ..engine.watch import ONE_BLAS_THREAD, Watch, blocks
+from ..engine.parallel import ONE_BLAS_THREAD, blocks
+from ..engine.progress import ProgressMonitor
 from ..model.messages import ArchClustError
 from ..model.project import Project
 from ..model.table import Column, Role, Table
@@ -33,7 +34,7 @@ def project_from_data(data: Any, settings: dict[str, Any]) -> Project:
     ):
         del settings["distance"]
         with ONE_BLAS_THREAD:
-            table = matrix_table(ids, allele_distances(_checked_counts(np.asarray(data), ids), Watch()))
+            table = matrix_table(ids, allele_distances(_checked_counts(np.asarray(data), ids), ProgressMonitor()))
     elif _holds_distances(data):
         table = matrix_table(ids, np.where(np.isnan(matrix := np.asarray(data, float)), matrix.T, matrix))
     elif is_array:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..analysis.work import Cache
+from ..analysis.pipeline import Cache
 from ..model.project import Project, Source
 from .distance_matrix import distances_in
 from .importing import Imported, NotDetected, choose_sheet, read_sheets

@@ -16,8 +16,8 @@ from typing import Any, get_args
 import msgspec
 import numpy as np
 
+from ..analysis.pipeline import Cache
 from ..analysis.saved import Saved, collect, restore
-from ..analysis.work import Cache
 from ..model.cells import Status
 from ..model.messages import ArchClustError
 from ..model.project import Project

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..analysis.tables.shape import Field, ResultTable
-from ..engine.watch import Watch
+from ..engine.progress import ProgressMonitor
 from .safe_write import replacing
 
 Shade = Callable[[Field, int], str]  # a cell's colour, or nothing
@@ -19,7 +19,7 @@ MOST_COLUMNS = 16_384  # Excel's limit
 WIDEST = 110  # characters; longer text wraps
 
 
-def write_workbook(tables: Iterable[ResultTable], shade: Shade, path: Path, watch: Watch) -> None:
+def write_workbook(tables: Iterable[ResultTable], shade: Shade, path: Path, monitor: ProgressMonitor) -> None:
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 
@@ -39,7 +39,7 @@ def write_workbook(tables: Iterable[ResultTable], shade: Shade, path: Path, watc
             columns = [(field, list(field.values), _is_text(field)) for field in table.fields]
             for row in range(len(table)):
                 if row % 100 == 0:
-                    watch.report("Writing the workbook", (done + row * len(table.fields)) / cells)
+                    monitor.report("Writing the workbook", (done + row * len(table.fields)) / cells)
                 for column, (field, values, is_text) in enumerate(columns):
                     value, colour = values[row], shade(field, row) if field.tone else ""
                     if isinstance(value, str):

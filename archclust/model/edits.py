@@ -7,8 +7,9 @@ import numpy as np
 
 from . import groups
 from .messages import ArchClustError
-from .project import CLUSTERS, GROUPS, Analysis, Project
+from .project import Analysis, Project
 from .table import Role
+from .view import CLUSTERS, GROUPS
 
 FROM_COLUMN = "Groups were those of the column “{}”."
 

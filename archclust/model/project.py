@@ -9,9 +9,9 @@ from .arrays import Ints
 from .groups import Groups
 from .messages import Note
 from .recipe import Recipe
+from .sourcing import MembershipRecipe
 from .table import Table
-
-CLUSTERS, GROUPS, COLUMN = "clusters", "groups", "column:"
+from .view import Page, View
 
 
 @dataclass(frozen=True)
@@ -36,49 +36,6 @@ class Source:
 
     title: str
     table: Table
-
-
-@dataclass(frozen=True)
-class MembershipRecipe:
-    transform: tuple[str, ...] = ("log10",)
-    components: int = 0  # 0 leaves the number to the program
-
-
-@dataclass(frozen=True)
-class View:
-    """How results are shown. A name that the table no longer has falls back to the default."""
-
-    colour_by: str = CLUSTERS  # or GROUPS, or COLUMN and a column's name
-    label_column: str = ""
-    symbol_column: str = ""
-    known_column: str = ""  # that clusters are compared with
-    show_trust: bool = True
-    components: tuple[int, int] = (1, 2)
-    arrows: bool = True
-    point_labels: bool = False
-    hulls: bool = False
-    contours: bool = False
-    bandwidth: float = 1.0
-    scree: bool = False
-    heatmap_order: str = "tree"
-    heatmap_mode: str = "colour"
-    measured_units: bool = True
-    elements: tuple[str, ...] = ()  # x, y and further axes of the element plots; "Rb/Sr" is a ratio
-    log_axes: bool = True
-    outline: str = "ellipse"
-
-
-@dataclass(frozen=True)
-class Page:
-    """How figures are printed."""
-
-    width: float = 180.0  # mm
-    height: float = 120.0
-    font_size: float = 8.0
-    dpi: int = 600
-    greyscale: bool = False
-    legend: bool = True
-    labels: bool = True  # of the rows of a dendrogram or heatmap
 
 
 @dataclass(frozen=True, eq=False)

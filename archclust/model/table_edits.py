@@ -9,8 +9,9 @@ from .arrays import Ints
 from .cells import Cell, Status, parse_cell
 from .chemistry import recognise
 from .messages import ArchClustError
-from .project import COLUMN, Project
+from .project import Project
 from .table import MAX_CELLS, MAX_OBJECTS, Column, Role, Table
+from .view import COLUMN
 
 EDITED = "Some reported values were edited."
 

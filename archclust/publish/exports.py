@@ -10,7 +10,7 @@ from ..analysis.provenance import MEMBERSHIP, PROJECTED
 from ..analysis.results import DIAGNOSTICS, Results
 from ..analysis.tables import TABLES
 from ..analysis.tables.data import imported
-from ..engine.watch import Watch
+from ..engine.progress import ProgressMonitor
 from ..figures.catalogue import Figure
 from ..figures.scene import Zoom
 from ..figures.style import cell_colour
@@ -25,20 +25,20 @@ from .script import write_script
 class Export:
     title: str
     suffix: str  # none for a folder
-    write: Callable[[Results, Path, Watch], None]
+    write: Callable[[Results, Path, ProgressMonitor], None]
 
 
-def export(kind: str, results: Results, path: Path, watch: Watch) -> None:
-    EXPORTS[kind].write(completed(results, watch), path, watch)
+def export(kind: str, results: Results, path: Path, monitor: ProgressMonitor) -> None:
+    EXPORTS[kind].write(completed(results, monitor), path, monitor)
 
 
-def completed(results: Results, watch: Watch) -> Results:
+def completed(results: Results, monitor: ProgressMonitor) -> Results:
     """With the quick studies that the tables and figures draw on."""
-    work = results.work.watched(watch)
-    work.get(DIAGNOSTICS)
-    work.get(PROJECTED)
+    pipeline = results.pipeline.monitored(monitor)
+    pipeline.get(DIAGNOSTICS)
+    pipeline.get(PROJECTED)
     with suppress(ArchClustError):  # with no groups that can be tested, those tables are left out
-        work.get(MEMBERSHIP)
+        pipeline.get(MEMBERSHIP)
     return results
 
 
@@ -65,32 +65,32 @@ def methods_with_references(results: Results) -> str:
     return "\n\n".join([paragraph, *references(paragraph)]) + "\n"
 
 
-def _workbook(results: Results, path: Path, watch: Watch) -> None:
+def _workbook(results: Results, path: Path, monitor: ProgressMonitor) -> None:
     tables = [found for table in TABLES.values() if (found := table(results))]
     if results.project.history:
         tables += map(imported, results.project.sources)
-    write_workbook(tables, cell_colour, path, watch)
+    write_workbook(tables, cell_colour, path, monitor)
 
 
-def _figures(results: Results, path: Path, watch: Watch) -> None:
+def _figures(results: Results, path: Path, monitor: ProgressMonitor) -> None:
     from .figures import write_figures
 
-    write_figures(results, path, watch)
+    write_figures(results, path, monitor)
 
 
-def _report(results: Results, path: Path, watch: Watch) -> None:
+def _report(results: Results, path: Path, monitor: ProgressMonitor) -> None:
     from .report import write_report
 
-    write_report(results, path, watch)
+    write_report(results, path, monitor)
 
 
-def _newick(results: Results, path: Path, watch: Watch) -> None:
+def _newick(results: Results, path: Path, monitor: ProgressMonitor) -> None:
     if not results.cuts_the_tree:
         raise ArchClustError("This method builds no tree. Choose Ward or a linkage to export one.")
     write_bytes(path, newick(results.tree, results.names.tolist()).encode())
 
 
-def _everything(results: Results, folder: Path, watch: Watch) -> None:
+def _everything(results: Results, folder: Path, monitor: ProgressMonitor) -> None:
     make_folder(folder)
     names = {
         "workbook": "results.xlsx",
@@ -100,7 +100,7 @@ def _everything(results: Results, folder: Path, watch: Watch) -> None:
         "script": "repeat.py",
     }
     for kind, name in (names | ({"newick": "tree.nwk"} if results.cuts_the_tree else {})).items():
-        EXPORTS[kind].write(results, folder / name, watch)
+        EXPORTS[kind].write(results, folder / name, monitor)
 
 
 EXPORTS: Mapping[str, Export] = {

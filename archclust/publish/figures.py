@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ..analysis.results import Results
-from ..engine.watch import Watch
+from ..engine.progress import ProgressMonitor
 from ..figures.catalogue import FIGURES
 from ..figures.layout import compose, viewport
 from ..figures.scene import NothingToDraw, Scene, Zoom
 from ..figures.style import Style
 from ..io.safe_write import make_folder, write_bytes
 from ..model.messages import ArchClustError, listing
-from ..model.project import Page
+from ..model.view import Page
 from .printer import POINTS_IN_MM, Paper, print_style
 
 Build = Callable[[Results, Style], Scene]
@@ -69,11 +69,11 @@ def drawable(results: Results) -> Iterator[str]:
             yield name
 
 
-def write_figures(results: Results, folder: Path, watch: Watch) -> None:
+def write_figures(results: Results, folder: Path, monitor: ProgressMonitor) -> None:
     make_folder(folder)
     names, page = list(drawable(results)), results.project.page
     for done, name in enumerate(names):
-        watch.report("Drawing the figures", done / len(names))
+        monitor.report("Drawing the figures", done / len(names))
         paper = print_figure(FIGURES[name].build, results, page)
         for suffix in (".pdf", ".svg"):
             write_bytes(folder / f"{name}{suffix}", encode(paper, suffix, page.dpi))

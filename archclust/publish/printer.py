@@ -28,7 +28,7 @@ from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from ..figures.layers import BASELINE, SYMBOLS, Boxes, Curve, Image, Layer, Points, Segments, Text
 from ..figures.layout import Picture
 from ..figures.style import Style
-from ..model.project import Page
+from ..model.view import Page
 
 FONT = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
 POINTS_IN_MM = 72 / 25.4

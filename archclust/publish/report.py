@@ -9,8 +9,8 @@ from ..analysis.methods_text import methods_paragraph, references
 from ..analysis.provenance import MEMBERSHIP
 from ..analysis.results import Results
 from ..analysis.tables import TABLES
+from ..engine.progress import ProgressMonitor
 from ..engine.stability import RELIABLE
-from ..engine.watch import Watch
 from ..figures.catalogue import FIGURES
 from ..io.safe_write import replacing
 from ..model.messages import count, listing
@@ -44,7 +44,7 @@ SMALL = {
 MOST_NAMED = 150
 
 
-def write_report(results: Results, path: Path, watch: Watch) -> None:
+def write_report(results: Results, path: Path, monitor: ProgressMonitor) -> None:
     project = results.project
     style = print_style(replace(project.page, font_size=8.0))
     document = Document(style, f"{project.title} · {findings.recipe_title(project)}")
@@ -56,7 +56,7 @@ def write_report(results: Results, path: Path, watch: Watch) -> None:
     _finding(document, results)
 
     for number, name in enumerate(drawable(results), 1):
-        watch.report("Laying out the report")
+        monitor.report("Laying out the report")
         figure, height = FIGURES[name], (HEIGHTS | SMALL).get(name, 100) * POINTS_IN_MM
         document.figure(figure.build(results, style), height, f"Figure {number}. {figure.title}. {figure.caption}")
     document.heading("Tables", kept_with=20 * document.leading)
@@ -74,7 +74,7 @@ def write_report(results: Results, path: Path, watch: Watch) -> None:
 
     def pages() -> Iterator[Paper]:
         for done, page in enumerate(document.pages):
-            watch.report("Writing the report", done / len(document.pages))
+            monitor.report("Writing the report", done / len(document.pages))
             yield page
 
     with replacing(path) as stream:
@@ -97,8 +97,8 @@ def _finding(document: Document, results: Results) -> None:
 def _members(document: Document, results: Results) -> None:
     document.heading("Members")
     names = results.names.copy()
-    if results.level:
-        names[findings.doubtful(results.level)] += "*"
+    if results.stability_at_k:
+        names[findings.doubtful(results.stability_at_k)] += "*"
         document.paragraph(f"An asterisk marks a reliability under {RELIABLE:.0%}.", soft=True)
     for label in range(1, min(results.k, MOST_NAMED) + 1):
         document.paragraph(f"Cluster {label}: {listing(list(names[results.labels == label]), MOST_NAMED)}.")

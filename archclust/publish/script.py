@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ..analysis.pipeline import Cache
 from ..analysis.results import STABILITY, Results
 from ..analysis.tables.record import settings_in_use
-from ..analysis.work import Cache
 from ..io.project_file import SUFFIX, save_project
 from ..io.safe_write import write_bytes
 from ..model.project import Project

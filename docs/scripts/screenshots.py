@@ -29,7 +29,7 @@ Mean\t\t58.2\t7.5\t96\t\t347\t
 
 def shoot(widget, name, seconds=0.5):
     until = time.monotonic() + seconds
-    while time.monotonic() < until or (window.link and not window.link.is_settled):
+    while time.monotonic() < until or (window.presenter and not window.presenter.is_settled):
         application.processEvents()
         time.sleep(0.005)
     widget.grab().save(str(IMAGES / f"{name}.png"))
@@ -55,17 +55,17 @@ with tempfile.TemporaryDirectory() as scratch:
     dialog.close()
 
     files.show_example(window, "pottery")
-    link = window.link
+    presenter = window.presenter
     for tab in ("Overview", "Stability"):
         show(tab, tab.lower())
-    dialog = FigureDialog(link, settled_results(link), FIGURES["biplot"], None)
+    dialog = FigureDialog(presenter, settled_results(presenter), FIGURES["biplot"], None)
     dialog.show()
     shoot(dialog, "figure", 6)
     dialog.close()
-    groups.from_clusters(link)
-    link.controller.select([9, 24, 37])
-    selection.mark_unknown(link)
-    link.controller.select([])
+    groups.from_clusters(presenter)
+    presenter.controller.select([9, 24, 37])
+    selection.mark_unknown(presenter)
+    presenter.controller.select([])
     for tab in ("Elements", "Membership"):
         show(tab, tab.lower())
     window.show_welcome()

@@ -8,10 +8,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from archclust.analysis.results import DIAGNOSTICS, STABILITY
+from archclust.engine.progress import ProgressMonitor
 from archclust.engine.quality import variation_matrix
 from archclust.engine.stability import stability
 from archclust.engine.ward import ward
-from archclust.engine.watch import Watch
 
 R = json.loads((Path(__file__).parent / "protein.json").read_text())
 KS = (2, 3, 4, 5, 6)
@@ -29,7 +29,7 @@ def test_transform(run, name):
 @pytest.mark.parametrize("name", R["distances_on_raw"])
 def test_distance(run, name):
     space = run("protein", transform=None, distance=name.removesuffix("3"), power=3).space
-    assert_close(space.square(Watch())[np.triu_indices(25, 1)], R["distances_on_raw"][name])
+    assert_close(space.square(ProgressMonitor())[np.triu_indices(25, 1)], R["distances_on_raw"][name])
 
 
 @pytest.mark.parametrize("method", R["trees_on_clr"])
@@ -60,7 +60,7 @@ def test_principal_components(run):
 
 
 def test_silhouettes_and_cophenetic_correlation(run):
-    found = run("protein", transform="clr", k=4).work.get(DIAGNOSTICS)
+    found = run("protein", transform="clr", k=4).pipeline.get(DIAGNOSTICS)
     assert_close(found.silhouettes[found.ks.index(4)], R["ward4_on_clr"]["silhouette"])
     assert_close(found.cophenetic, R["ward4_on_clr"]["cophenetic"])
 
@@ -79,9 +79,9 @@ def test_stability_of_fixed_draws(run, scheme):
     def replicate(number):
         rows, times = np.unique(fixed["draws_zero_based"][number], return_counts=True)
         drawn = results.space.sample(rows, times.astype(float) if scheme == "bootstrap" else None)
-        return rows, ward(drawn, Watch()).cuts(KS)
+        return rows, ward(drawn, ProgressMonitor()).cuts(KS)
 
-    found = stability(results.tree.cuts(KS), replicate, len(fixed["draws_zero_based"]), Watch())
+    found = stability(results.tree.cuts(KS), replicate, len(fixed["draws_zero_based"]), ProgressMonitor())
     for k in KS:
         for name, wanted in fixed[scheme][str(k)].items():
             assert_close(getattr(found.at(k), name), wanted)
@@ -89,7 +89,7 @@ def test_stability_of_fixed_draws(run, scheme):
 
 @pytest.mark.parametrize("scheme", ["bootstrap", "distinct"])
 def test_stability_in_the_long_run(run, scheme):
-    found = run("protein", transform="clr", scheme=scheme, replicates=4000, max_k=6).work.get(STABILITY)
+    found = run("protein", transform="clr", scheme=scheme, replicates=4000, max_k=6).pipeline.get(STABILITY)
     for k in KS:
         for name, wanted in R["ward_on_clr_stability"]["long_run"][scheme][str(k)].items():
             assert_close(getattr(found.at(k), name), wanted, 0.05 if name == "reliability" else 0.02)

@@ -68,7 +68,7 @@ def test_a_result_or_a_refusal(project, name):
             studies += [BASELINE] * (results.of_objects and "consensus" not in settings.values())
             for study in studies + [COMPARISON] * (settings == RECIPES[0]):
                 with suppress(ArchClustError):
-                    results.work.get(study)
+                    results.pipeline.get(study)
 
 
 @pytest.mark.parametrize("name", TABLES)
@@ -76,9 +76,9 @@ def test_membership_gives_probabilities_or_a_refusal(project, name):
     plain, n = project(TABLES[name]), len(TABLES[name])
     grouped = edits.set_groups(plain, from_members({"A": range(n // 2), "B": range(n // 2, n)}))
     with suppress(ArchClustError):
-        work = analyse(edits.mark_unknown(grouped, [n - 1], True)).work
-        assert np.isfinite(work.get(PROJECTED)[1]).all()
-        chances = work.get(MEMBERSHIP).probabilities
+        pipeline = analyse(edits.mark_unknown(grouped, [n - 1], True)).pipeline
+        assert np.isfinite(pipeline.get(PROJECTED)[1]).all()
+        chances = pipeline.get(MEMBERSHIP).probabilities
         assert (np.isnan(chances) | ((chances >= 0) & (chances <= 1))).all()
 
 

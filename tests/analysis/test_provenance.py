@@ -6,10 +6,10 @@ from numpy.testing import assert_allclose
 
 from archclust.analysis.provenance import AMBIGUOUS, MATCHES_NONE, PROJECTED, UNTESTED, membership
 from archclust.analysis.results import analyse
-from archclust.engine.watch import Watch
+from archclust.engine.progress import ProgressMonitor
 from archclust.model import edits
 from archclust.model.groups import from_members
-from archclust.model.project import MembershipRecipe
+from archclust.model.sourcing import MembershipRecipe
 
 THREE = {"A": range(20), "B": range(20, 40), "C": range(40, 60)}
 
@@ -27,7 +27,7 @@ def grouped(project):
 
 def test_the_defined_values(grouped):
     project = grouped([(1, 2), (2, 1), (3, 4), (4, 3), (5, 6), (6, 5), (5, 2)], {"A": range(6)})
-    found = membership(replace(project, membership=MembershipRecipe(transform=())), Watch())
+    found = membership(replace(project, membership=MembershipRecipe(transform=())), ProgressMonitor())
     assert_allclose(found.probabilities[[6, 0], 0], [0.191406, 0.353553], atol=5e-7)
 
 
@@ -41,7 +41,7 @@ def test_verdicts_nearest_objects_and_dilution(grouped, groups):
         centre * [1, np.nan, np.nan, np.nan],
         centre * 100,
     ]
-    found = membership(grouped(np.vstack([references, unknowns]), THREE), Watch())
+    found = membership(grouped(np.vstack([references, unknowns]), THREE), ProgressMonitor())
     assert [found.verdicts[row] for row in (60, 62, 63, 64)] == ["A", "B", UNTESTED, MATCHES_NONE]
     assert found.nearest[0, 0] == 3
     assert found.dilution[1] == pytest.approx(1.25)
@@ -50,18 +50,20 @@ def test_verdicts_nearest_objects_and_dilution(grouped, groups):
 
 def test_an_unknown_in_two_groups_is_ambiguous(grouped, groups):
     cloud = groups(k=1, size=40)
-    found = membership(grouped(np.vstack([cloud, cloud.mean(axis=0)]), {"A": range(20), "B": range(20, 40)}), Watch())
+    found = membership(
+        grouped(np.vstack([cloud, cloud.mean(axis=0)]), {"A": range(20), "B": range(20, 40)}), ProgressMonitor()
+    )
     assert found.verdicts[-1] == AMBIGUOUS
 
 
 def test_a_member_in_the_wrong_group_is_a_misfit(grouped, groups):
-    found = membership(grouped(groups(size=20), {**THREE, "A": range(21), "B": range(21, 40)}), Watch())
+    found = membership(grouped(groups(size=20), {**THREE, "A": range(21), "B": range(21, 40)}), ProgressMonitor())
     assert found.misfits[20] and found.verdicts[20] == "B"
 
 
 def test_small_groups_use_components_or_go_untested_and_say_so(grouped, groups):
     found = membership(
-        grouped(groups(size=20, variables=9), {"A": range(7), "B": range(20, 23), "C": THREE["C"]}), Watch()
+        grouped(groups(size=20, variables=9), {"A": range(7), "B": range(20, 23), "C": THREE["C"]}), ProgressMonitor()
     )
     assert found.components == (3, 0, 0) and np.isnan(found.probabilities[:, 1]).all()
     assert "A on 3" in (notes := " ".join(note.text for note in found.notes)) and "objects): B" in notes
@@ -72,17 +74,19 @@ def test_unknowns_are_projected_with_the_fit_of_the_references(grouped, groups, 
     references = groups(size=20)
     results = analyse(grouped(np.vstack([references, references[7], references[0] * 1e3]), THREE, transform=transform))
     assert_allclose(results.projection.scores, run(references, transform=transform).projection.scores, atol=1e-9)
-    assert_allclose(results.work.get(PROJECTED)[1][0], results.projection.scores[7], atol=1e-9)
+    assert_allclose(results.pipeline.get(PROJECTED)[1][0], results.projection.scores[7], atol=1e-9)
 
 
 def test_a_negative_variable_is_tested_but_takes_no_part_in_dilution(grouped, groups):
     references = groups(size=20) * [1, 1, 1, -1]
     project = grouped(np.vstack([references, references[:20].mean(axis=0) * [0.95, 0.95, 0.95, 1]]), THREE)
-    found = membership(replace(project, membership=MembershipRecipe(transform=())), Watch())
+    found = membership(replace(project, membership=MembershipRecipe(transform=())), ProgressMonitor())
     assert (found.verdicts[-1], found.dilution[0]) == ("A", pytest.approx(1 / 0.95))
 
 
 def test_an_unknown_that_lacks_the_divisor_goes_untested(grouped, groups):
     references = groups(size=20)
     project = grouped(np.vstack([references, references[0] * [np.nan, 1, 1, 1]]), THREE, divisor="Variable 1")
-    assert membership(replace(project, membership=MembershipRecipe(("alr",))), Watch()).verdicts[-1] == UNTESTED
+    assert (
+        membership(replace(project, membership=MembershipRecipe(("alr",))), ProgressMonitor()).verdicts[-1] == UNTESTED
+    )

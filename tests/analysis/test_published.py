@@ -35,4 +35,4 @@ def test_one_tiny_value(run, transform, is_far_out):
     results = run(values, transform=transform)
     from_the_centre = np.linalg.norm(results.projection.scores, axis=1)
     assert (from_the_centre.argmax() == 7) == is_far_out
-    assert (7 in [outlier.item for outlier in results.work.get(OUTLIERS)]) == is_far_out
+    assert (7 in [outlier.item for outlier in results.pipeline.get(OUTLIERS)]) == is_far_out

@@ -10,7 +10,7 @@ from archclust.analysis import rules
 from archclust.analysis.baseline import BASELINE, has_baseline
 from archclust.analysis.results import DIAGNOSTICS, STABILITY, analyse
 from archclust.engine.catalogue import DISTANCES, METHODS, SCHEMES
-from archclust.engine.watch import Watch
+from archclust.engine.progress import ProgressMonitor
 from archclust.model.messages import ArchClustError
 
 FEW = {"k": 3, "max_k": 3, "replicates": 3, "starts": 3, "grid_transforms": [None, "zscore"]}
@@ -46,8 +46,8 @@ def test_each_pair_with_each_scheme(project, method, distance):
         else:
             results = analyse(tested)
             assert set(results.labels) == {1, 2, 3}
-            assert all(-1 <= level.ari <= 1 for level in results.work.get(STABILITY).levels)
-    assert np.isfinite(analyse(pair).work.get(DIAGNOSTICS).wss).all()
+            assert all(-1 <= at_k.ari <= 1 for at_k in results.pipeline.get(STABILITY).levels)
+    assert np.isfinite(analyse(pair).pipeline.get(DIAGNOSTICS).wss).all()
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_each_pair_with_each_scheme(project, method, distance):
 )
 def test_the_cloud_test_runs(run, settings):
     results = run(suited_to(settings.get("distance", "euclidean")), transform=None, **FEW, **settings)
-    band = results.work.get(BASELINE)
+    band = results.pipeline.get(BASELINE)
     assert has_baseline(results.recipe)
     assert ((band.low >= 0) & (band.low <= band.high) & (band.high <= 1)).all()
 
@@ -102,7 +102,7 @@ def test_rescaling_a_column_changes_nothing(run, groups, transform):
 
 
 def test_ilr_keeps_the_aitchison_distances_and_alr_takes_its_divisor(run):
-    clr, ilr = (run("protein", transform=name).space.square(Watch()) for name in ("clr", "ilr"))
+    clr, ilr = (run("protein", transform=name).space.square(ProgressMonitor()) for name in ("clr", "ilr"))
     assert_allclose(ilr, clr)
     alr = run("protein", transform="alr", divisor="Milk").prepared.transformed
     assert (alr.names[0], alr.values[0, 0]) == ("RedMeat/Milk", pytest.approx(np.log(10.1 / 8.9)))
@@ -113,7 +113,7 @@ def test_variables_that_rise_together_are_clustered_together(run):
     values = rng.normal(size=(50, 2))[:, [0, 1, 0, 1, 0]] + 0.2 * rng.normal(size=(50, 5))
     results = run(values, subject="variables", k=2, replicates=20)
     assert results.labels.tolist() == [1, 2, 1, 2, 1]
-    assert results.work.get(STABILITY).at(2).ari == 1
+    assert results.pipeline.get(STABILITY).at(2).ari == 1
 
 
 def test_kmeans_starts_from_chosen_objects_or_from_ward(run, groups):
@@ -125,7 +125,7 @@ def test_kmeans_starts_from_chosen_objects_or_from_ward(run, groups):
 def test_variables_chosen_as_starts_are_followed_into_each_replicate(project, scheme):
     values = np.random.default_rng(0).normal(size=(50, 2))[:, [0, 1, 0, 1]] + np.eye(50, 4) / 10
     variables = project(values, subject="variables", method="kmeans", start="seeds", seeds=[-2, -3], scheme=scheme)
-    assert analyse(variables).work.get(STABILITY).at(2).ari == 1
+    assert analyse(variables).pipeline.get(STABILITY).at(2).ari == 1
 
 
 def test_a_wide_table_of_alleles_gives_the_tree_of_a_narrow_one(run, monkeypatch):

@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from archclust.engine.partition import in_table_order
+from archclust.engine.progress import Cancelled, ProgressMonitor
 from archclust.engine.space import Space
-from archclust.engine.watch import Cancelled, Watch
 
 SEEDS = range(8)
 
@@ -15,10 +15,10 @@ def overlapping_groups(rng, size=8):
 
 def test_masses_equal_copies(cluster):
     for rng in map(np.random.default_rng, SEEDS):
-        points, masses = overlapping_groups(rng), rng.integers(1, 4, 24)
-        weighed = cluster(Space.of_points(points).sample(np.arange(24), masses.astype(float)), (2, 3))
-        copied = cluster(Space.of_points(np.repeat(points, masses, axis=0)), (2, 3))
-        assert_array_equal(np.repeat(weighed, masses, axis=1), copied)
+        points, sample_weight = overlapping_groups(rng), rng.integers(1, 4, 24)
+        weighed = cluster(Space.of_points(points).sample(np.arange(24), sample_weight.astype(float)), (2, 3))
+        copied = cluster(Space.of_points(np.repeat(points, sample_weight, axis=0)), (2, 3))
+        assert_array_equal(np.repeat(weighed, sample_weight, axis=1), copied)
 
 
 def test_row_order_leaves_an_untied_partition(cluster):
@@ -45,15 +45,18 @@ def test_exactly_k_clusters_numbered_in_table_order(cluster, points):
 
 
 def test_the_space_is_left_as_it_was(cluster):
-    space = Space.of_points(overlapping_groups(np.random.default_rng(0))).tabulated(Watch())
-    arrays = (space.points, space.matrix, space.masses)
+    space = Space.of_points(overlapping_groups(np.random.default_rng(0))).tabulated(ProgressMonitor())
+    arrays = (space.points, space.matrix, space.sample_weight)
     before = [array.copy() for array in arrays]
     cluster(space, (2, 3))
     assert all(map(np.array_equal, arrays, before))
 
 
 def test_cancel(cluster):
-    space, watch = Space.of_points(overlapping_groups(np.random.default_rng(0))).tabulated(Watch()), Watch()
-    watch.cancel()
+    space, monitor = (
+        Space.of_points(overlapping_groups(np.random.default_rng(0))).tabulated(ProgressMonitor()),
+        ProgressMonitor(),
+    )
+    monitor.cancel()
     with pytest.raises(Cancelled):
-        cluster(space, (2, 3), watch)
+        cluster(space, (2, 3), monitor)

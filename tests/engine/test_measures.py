@@ -11,11 +11,11 @@ from archclust.engine.catalogue import DISTANCES
 from archclust.engine.density import density_grid
 from archclust.engine.distances import Metric
 from archclust.engine.neighbours import nearest
+from archclust.engine.progress import ProgressMonitor
 from archclust.engine.projection import principal_components, principal_coordinates
 from archclust.engine.quality import scatter, silhouettes
 from archclust.engine.space import Space
-from archclust.engine.stability import Level, Stability, reading
-from archclust.engine.watch import Watch
+from archclust.engine.stability import Stability, StabilityAtK, reading
 
 POINTS = np.random.default_rng(0).uniform(1, 9, (1200, 4))  # enough for several blocks
 LABELS = np.r_[4, np.random.default_rng(1).integers(1, 4, 1199)]
@@ -27,7 +27,7 @@ def frame(values):
 
 
 def distances(name, values, **metric):
-    return DISTANCES[name].measure(frame(values), Metric(**metric), Watch()).square(Watch())
+    return DISTANCES[name].measure(frame(values), Metric(**metric), ProgressMonitor()).square(ProgressMonitor())
 
 
 @pytest.mark.parametrize(
@@ -70,10 +70,12 @@ def test_tied_ranks_and_robust_scaling():
 
 @pytest.mark.parametrize("space", [Space.of_points(POINTS), Space.of_matrix(squareform(pdist(POINTS)))])
 def test_measures_from_points_and_from_a_matrix(space):
-    assert_allclose(silhouettes(space, LABELS[None], Watch())[0], silhouette_samples(POINTS, LABELS), atol=1e-9)
+    assert_allclose(
+        silhouettes(space, LABELS[None], ProgressMonitor())[0], silhouette_samples(POINTS, LABELS), atol=1e-9
+    )
     sums = [POINTS[label == LABELS].var(axis=0).sum() * (label == LABELS).sum() for label in (1, 2, 3, 4)]
     assert_allclose(scatter(space, LABELS).sums, sums)
-    assert (nearest(space, 3, Watch())[0] == squareform(pdist(POINTS)).argsort(axis=1)[:, 1:4]).all()
+    assert (nearest(space, 3, ProgressMonitor())[0] == squareform(pdist(POINTS)).argsort(axis=1)[:, 1:4]).all()
 
 
 @pytest.mark.parametrize("n", [40, 1200])
@@ -97,16 +99,16 @@ def test_a_density_sums_to_one():
 
 def test_the_three_levels_worked_by_hand():
     found = np.array([[1, 1, 1, 2, 2], [1, 1, 2, 2, 2], [1, 1, 2, 0, 0]], np.uint8)
-    level = Level.of(np.array([1, 1, 1, 2, 2]), found)
-    assert_allclose(level.jaccard, [7 / 9, 5 / 6])
-    assert_allclose(level.reliability, [1, 1, 1 / 3, 1, 1])
-    assert_allclose(level.moves[2], [1 / 3, 1 / 3, 1 / 3])
-    assert_allclose(level.together(np.array([2]), np.arange(5)), [[1 / 3, 1 / 3, 1, 1 / 2, 1 / 2]])
-    assert_allclose(disagreements(found, Watch()), 1 - level.together(np.arange(5), np.arange(5)), atol=1e-7)
+    at_k = StabilityAtK.of(np.array([1, 1, 1, 2, 2]), found)
+    assert_allclose(at_k.jaccard, [7 / 9, 5 / 6])
+    assert_allclose(at_k.reliability, [1, 1, 1 / 3, 1, 1])
+    assert_allclose(at_k.moves[2], [1 / 3, 1 / 3, 1 / 3])
+    assert_allclose(at_k.together(np.array([2]), np.arange(5)), [[1 / 3, 1 / 3, 1, 1 / 2, 1 / 2]])
+    assert_allclose(disagreements(found, ProgressMonitor()), 1 - at_k.together(np.arange(5), np.arange(5)), atol=1e-7)
 
 
 def test_the_suggested_k_is_the_largest_near_the_best():
-    levels = tuple(Level(None, None, ari, 0, np.ones(k), None) for k, ari in enumerate([1, 0.9, 0.992, 0.98], 2))
+    levels = tuple(StabilityAtK(None, None, ari, 0, np.ones(k), None) for k, ari in enumerate([1, 0.9, 0.992, 0.98], 2))
     assert Stability(levels).most_stable((2, 3, 4, 5)) == 4
 
 

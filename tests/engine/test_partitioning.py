@@ -13,15 +13,15 @@ from archclust.engine.gaussian import gaussian
 from archclust.engine.kmeans import kmeans
 from archclust.engine.kmedoids import kmedoids
 from archclust.engine.partition import Tuning
+from archclust.engine.progress import ProgressMonitor
 from archclust.engine.quality import scatter
 from archclust.engine.space import Space
-from archclust.engine.watch import Watch
 
 TRUTH = np.repeat([1, 2, 3], 150)
 
 
 def fit(method, points, k=3, **tuning):
-    return method(Space.of_points(points), (k,), Tuning(**tuning), Watch())[0]
+    return method(Space.of_points(points), (k,), Tuning(**tuning), ProgressMonitor())[0]
 
 
 def mixture(form):

@@ -1,7 +1,7 @@
 import scipy.linalg  # noqa: F401
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from archclust.engine.watch import ONE_BLAS_THREAD, in_parallel
+from archclust.engine.parallel import ONE_BLAS_THREAD, in_parallel
 
 
 def blas_threads(_=None):

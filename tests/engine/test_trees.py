@@ -8,9 +8,9 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist, squareform
 
 from archclust.engine.catalogue import METHODS
+from archclust.engine.progress import ProgressMonitor
 from archclust.engine.space import Space
 from archclust.engine.ward import ward
-from archclust.engine.watch import Watch
 
 repeatably = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 
@@ -39,13 +39,13 @@ def assert_same_tree(tree, wanted):
 def test_ward_is_scipys(distortion, n, p, seed):
     rng = np.random.default_rng(seed)
     points = DISTORTIONS[distortion](rng.normal(size=(n, p)), rng)
-    assert_same_tree(ward(Space.of_points(points), Watch()), linkage(points, "ward"))
+    assert_same_tree(ward(Space.of_points(points), ProgressMonitor()), linkage(points, "ward"))
 
 
 @repeatably
 @given(arrays(np.int8, st.tuples(st.integers(2, 40), st.integers(1, 4)), elements=st.integers(0, 3), fill=st.nothing()))
 def test_among_ties_ward_always_joins_a_cheapest_pair(points):
-    tree, clusters = ward(Space.of_points(points), Watch()), np.arange(len(points))
+    tree, clusters = ward(Space.of_points(points), ProgressMonitor()), np.arange(len(points))
     for (a, b), height in zip(tree.pairs, tree.heights):
         names, sizes = np.unique(clusters, return_counts=True)
         means = np.array([points[clusters == name].mean(axis=0) for name in names])
@@ -60,11 +60,15 @@ def test_among_ties_ward_always_joins_a_cheapest_pair(points):
 @given(n=st.integers(2, 80), seed=st.integers(0, 1000))
 def test_trees_from_a_matrix_are_scipys(method, n, seed):
     distances = pdist(np.random.default_rng(seed).normal(size=(n, 3)), "cityblock")
-    assert_same_tree(METHODS[method].tree(Space.of_matrix(squareform(distances)), Watch()), linkage(distances, method))
+    assert_same_tree(
+        METHODS[method].tree(Space.of_matrix(squareform(distances)), ProgressMonitor()), linkage(distances, method)
+    )
 
 
 def test_a_long_chain_is_laid_out_with_every_cluster_in_one_piece():
-    tree = METHODS["single"].tree(Space.of_points(np.random.default_rng(0).permutation(1500)[:, None] ** 2), Watch())
+    tree = METHODS["single"].tree(
+        Space.of_points(np.random.default_rng(0).permutation(1500)[:, None] ** 2), ProgressMonitor()
+    )
     assert sorted(tree.order) == sorted(tree.leaves(2 * 1500 - 2)) == list(range(1500))
     for k in (2, 40, 1499):
         assert np.count_nonzero(np.diff(tree.cut(k)[tree.order])) == k - 1

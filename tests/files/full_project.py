@@ -6,14 +6,16 @@ from pathlib import Path
 import numpy as np
 
 from archclust.analysis.compare import COMPARISON
+from archclust.analysis.pipeline import Cache
 from archclust.analysis.results import analyse, analyse_fully
 from archclust.analysis.sensitivity import SENSITIVITY
-from archclust.analysis.work import Cache
-from archclust.engine.watch import Watch
+from archclust.engine.progress import ProgressMonitor
 from archclust.io.examples import open_example
 from archclust.io.project_file import VERSION, save_project
 from archclust.model import edits, groups, table_edits
-from archclust.model.project import MembershipRecipe, Page, Pin
+from archclust.model.project import Pin
+from archclust.model.sourcing import MembershipRecipe
+from archclust.model.view import Page
 
 FIXTURES = Path(__file__).with_name("projects")
 
@@ -32,9 +34,9 @@ def full_project():
     project = project.with_recipe(
         transform=("closure", "clr"), k=4, replicates=20, max_k=4, seed=7, grid_methods=("ward",)
     )
-    work = analyse_fully(project, cache, Watch(), stability=True).work
-    work.get(COMPARISON)
-    work.get(SENSITIVITY)
+    pipeline = analyse_fully(project, cache, ProgressMonitor(), stability=True).pipeline
+    pipeline.get(COMPARISON)
+    pipeline.get(SENSITIVITY)
     project = edits.add_analysis(project, "Part", frozenset(range(20))).with_recipe(method="gaussian", k=2)
     analyse(project, cache)
     return replace(project, current=0), cache

@@ -12,7 +12,7 @@ from archclust.analysis.compare import COMPARISON
 from archclust.analysis.results import analyse, analyse_fully
 from archclust.analysis.saved import collect
 from archclust.analysis.sensitivity import SENSITIVITY
-from archclust.engine.watch import Watch
+from archclust.engine.progress import ProgressMonitor
 from archclust.io.project_file import DOCUMENT, VERSION, open_project, save_project
 from archclust.model.cells import Status
 from archclust.model.messages import ArchClustError
@@ -61,8 +61,8 @@ def test_everything_comes_back(original, path):
 
 def test_saved_results_are_not_computed_again(original, path, monkeypatch):
     monkeypatch.setattr(results_module, "Resampler", None)
-    reopened = analyse_fully(*open_project(path), Watch(), stability=True)
-    assert np.array_equal(reopened.level.reliability, analyse(*original).level.reliability)
+    reopened = analyse_fully(*open_project(path), ProgressMonitor(), stability=True)
+    assert np.array_equal(reopened.stability_at_k.reliability, analyse(*original).stability_at_k.reliability)
 
 
 def test_the_saved_grouping_wins_over_what_would_be_computed_now(path):
@@ -90,9 +90,9 @@ def test_every_released_version_opens_whole(version):
         7,
         "gaussian",
     )
-    assert "".join(map(str, results.labels)) == "12212333241242324143222" and results.level.ari == pytest.approx(
-        0.8281123
-    )
+    assert "".join(
+        map(str, results.labels)
+    ) == "12212333241242324143222" and results.stability_at_k.ari == pytest.approx(0.8281123)
     assert len(results.find(COMPARISON).entries) == 6 and len(results.find(SENSITIVITY)) == 11
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
+from archclust.analysis.pipeline import Cache
 from archclust.analysis.results import analyse
 from archclust.analysis.tables import TABLES
-from archclust.analysis.work import Cache
-from archclust.engine.watch import Watch
+from archclust.engine.progress import ProgressMonitor
 from archclust.figures.style import cell_colour
 from archclust.io.opening import open_file
 from archclust.io.plain_text import table_text
@@ -52,7 +52,9 @@ def as_csv(separator, decimal):
 
 
 WRITERS = {
-    "out.xlsx": lambda project, path: write_workbook([TABLES["data"](analyse(project))], cell_colour, path, Watch()),
+    "out.xlsx": lambda project, path: write_workbook(
+        [TABLES["data"](analyse(project))], cell_colour, path, ProgressMonitor()
+    ),
     "out.archclust": lambda project, path: save_project(project, Cache(), path),
     "point.csv": as_csv(",", "."),
     "comma.csv": as_csv(";", ","),
@@ -86,5 +88,5 @@ def test_the_workbook_reads_back_with_the_roles_that_the_user_gave(project_of, t
     project = table_edits.set_role(preparation.add_ratio(project, "Rb", "Sr"), ["Density"], Role.MEASUREMENT)
     project = table_edits.set_role(project, ["Zr"], Role.AUXILIARY)
     project = table_edits.set_cells(table_edits.insert_rows(project, 2, 1), np.array([2]), {"Sample": ["bare"]})
-    export("workbook", analyse(project), tmp_path / "out.xlsx", Watch())
+    export("workbook", analyse(project), tmp_path / "out.xlsx", ProgressMonitor())
     assert_same_table(project.table, open_file(tmp_path / "out.xlsx")[0].table)

@@ -12,16 +12,16 @@ from scipy import stats
 
 import archclust
 from archclust.analysis.compare import COMPARISON
+from archclust.analysis.pipeline import Cache
 from archclust.analysis.results import analyse, analyse_fully
 from archclust.analysis.sensitivity import SENSITIVITY
 from archclust.analysis.settings import configured
-from archclust.analysis.work import Cache
-from archclust.engine.watch import Watch
+from archclust.engine.progress import ProgressMonitor
 from archclust.figures.catalogue import FIGURES
 from archclust.figures.layers import Curve, Points, Text
 from archclust.figures.layout import compose
 from archclust.io.examples import open_example
-from archclust.model.project import Page
+from archclust.model.view import Page
 from archclust.publish.exports import completed
 from archclust.publish.printer import POINTS_IN_MM, print_style
 
@@ -38,10 +38,10 @@ def results():
         "max_k": 5,
         "grid_methods": ["ward"],
     }
-    found = analyse_fully(configured(open_example("pottery"), settings), Cache(), Watch(), stability=True)
-    found.work.get(COMPARISON)
-    found.work.get(SENSITIVITY)
-    return completed(found, Watch())
+    found = analyse_fully(configured(open_example("pottery"), settings), Cache(), ProgressMonitor(), stability=True)
+    found.pipeline.get(COMPARISON)
+    found.pipeline.get(SENSITIVITY)
+    return completed(found, ProgressMonitor())
 
 
 @pytest.fixture(scope="module")

@@ -42,7 +42,7 @@ def test_text_in_a_number_column_is_refused_by_name(user):
     user.will("OK")
     user.type_in_cell(1, 2, "lots")
     assert "“lots” cannot be read as Rb of object S2" in user.messages[-1]
-    assert not user.link.controller.undoable
+    assert not user.presenter.controller.undoable
 
 
 def test_special_cells_each_look_different(user):
@@ -81,7 +81,7 @@ def test_a_range_is_copied_as_text_and_pastes_back_the_same(user):
     user.click_cell(user.editor, 4, 0)
     user.press(Qt.Key.Key_V, CTRL)
     assert list(user.project.table.ids) == ["S10", "S2", "S1", "S3", "S3", "=1+1"]
-    assert values(user, "CaO")[4:] == [4.1, 4.4] and len(user.link.controller.undoable) == 1
+    assert values(user, "CaO")[4:] == [4.1, 4.4] and len(user.presenter.controller.undoable) == 1
 
 
 def test_a_german_spreadsheet_is_pasted_from_and_copied_to(user):
@@ -100,7 +100,7 @@ def test_a_paste_that_is_too_wide_changes_nothing(user):
     user.click_cell(user.editor, 0, 3)
     user.will("OK")
     user.press(Qt.Key.Key_V, CTRL)
-    assert "room for 2" in user.messages[-1] and not user.link.controller.undoable
+    assert "room for 2" in user.messages[-1] and not user.presenter.controller.undoable
 
 
 def test_fill_down_and_clear_touch_only_the_selected_cells(user):
@@ -127,7 +127,7 @@ def test_rows_and_columns_are_inserted_renamed_and_deleted(user):
         ("Zr", Role.MEASUREMENT),
         ("Sr", Role.AUXILIARY),
     ]
-    assert user.results.prepared.measured.names == ("Zr", "CaO") and len(user.link.controller.undoable) == 5
+    assert user.results.prepared.measured.names == ("Zr", "CaO") and len(user.presenter.controller.undoable) == 5
 
 
 def test_find_goes_from_match_to_match_and_filters(user):

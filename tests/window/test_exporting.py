@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from archclust.cli import main as cli
 from archclust.figures.catalogue import FIGURES
 from archclust.figures.layout import compose
-from archclust.model.project import Page
+from archclust.model.view import Page
 from archclust.publish.printer import Paper, print_style
 from tests.window.user import CTRL
 from ui.views.painting import paint_picture
@@ -23,7 +23,7 @@ def test_the_figure_dialog_previews_and_saves_at_the_chosen_size(pottery):
     user.tab("Biplot")
     user.file = user.folder / "biplot.pdf"
 
-    def work(dialog):
+    def pipeline(dialog):
         user.choose(dialog.size_choice, "One column (85 mm)")
         user.click("Greyscale, with symbols", dialog)
         user.qtbot.waitUntil(
@@ -32,7 +32,7 @@ def test_the_figure_dialog_previews_and_saves_at_the_chosen_size(pottery):
         assert dialog.preview.pixmap().width() / dialog.preview.pixmap().height() == pytest.approx(85 / 75, rel=0.01)
         user.click("Save as…", dialog)
 
-    user.will(work)
+    user.will(pipeline)
     user.click("Export this figure…")
     box = PdfReader(user.file).pages[0].mediabox
     assert (box.width, box.height) == pytest.approx((85 / 25.4 * 72, 75 / 25.4 * 72))
@@ -61,7 +61,7 @@ def test_a_table_is_copied_and_saved_with_the_local_marks(pottery):
 
 def test_an_export_asked_for_in_mid_computation_has_the_new_result(pottery):
     pottery.file = pottery.folder / "out.xlsx"
-    pottery.link.edit("Change", lambda project: project.with_recipe(method="average", k=5, replicates=2000))
+    pottery.presenter.edit("Change", lambda project: project.with_recipe(method="average", k=5, replicates=2000))
     QTest.keyClick(pottery.window, Qt.Key.Key_E, CTRL)
     pottery.settle()
     settings = pd.read_excel(pottery.file, "Settings", index_col=0).Value
@@ -71,10 +71,10 @@ def test_an_export_asked_for_in_mid_computation_has_the_new_result(pottery):
 def test_a_table_copied_in_mid_computation_is_no_draft(pottery):
     pottery.tab("Stability")
     card = pottery.table("Stability by cluster").parentWidget()
-    pottery.link.edit("Change", lambda project: project.with_recipe(max_k=3, replicates=3000))
+    pottery.presenter.edit("Change", lambda project: project.with_recipe(max_k=3, replicates=3000))
     pottery.click("Copy the table, to paste into Excel", card)
     rows = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
-    assert len(rows) == 3 and float(rows[2][1]) == pytest.approx(pottery.results.level.total, abs=1e-12)
+    assert len(rows) == 3 and float(rows[2][1]) == pytest.approx(pottery.results.stability_at_k.total, abs=1e-12)
 
 
 def test_a_failed_export_says_why(pottery):

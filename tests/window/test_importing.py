@@ -11,7 +11,7 @@ TABLE = "Run 7\nSample,Rb,Sr,Density,Hardness\na,1,5,2.1,6\nb,2,n.d.,2.4,5\nc,3,
 
 
 def test_nd_must_be_answered_and_every_guess_can_be_overridden(user):
-    def work(dialog):
+    def pipeline(dialog):
         assert not user.find(QAbstractButton, "Import", dialog).isEnabled()
         user.choose("“n.d.” means", "not detected (below the limit)", dialog)
         user.click_header(dialog.grid, 3)
@@ -26,7 +26,7 @@ def test_nd_must_be_answered_and_every_guess_can_be_overridden(user):
         assert len({dialog.model.look(*cell).background for cell in ((0, 0), (1, 0), (2, 0), (2, 1))}) == 4
         user.click("Import", dialog)
 
-    user.open(user.write("a.csv", TABLE), work)
+    user.open(user.write("a.csv", TABLE), pipeline)
     table = user.project.table
     assert [(c.name, c.unit) for c in table.having(Role.MEASUREMENT)] == [
         ("Rb", "ppm"),
@@ -38,12 +38,12 @@ def test_nd_must_be_answered_and_every_guess_can_be_overridden(user):
 
 
 def test_an_ambiguous_decimal_mark_is_asked_for(user):
-    def work(dialog):
+    def pipeline(dialog):
         assert "cell B2" in dialog.verdict.text()
         user.choose("Decimal mark", "Comma: 1,5", dialog)
         user.click("Import", dialog)
 
-    user.open(user.write("a.csv", "Sample;Rb;Sr\na;1,234;5\nb;2,345;6\nc;3,456;8\n"), work)
+    user.open(user.write("a.csv", "Sample;Rb;Sr\na;1,234;5\nb;2,345;6\nc;3,456;8\n"), pipeline)
     assert user.project.table.column("Rb").values[0] == 1.234
 
 
@@ -55,12 +55,12 @@ def test_another_sheet_turned_on_its_side(user):
         sizes = pd.DataFrame({"Measure": ["length", "width"], "p": [1, 2], "q": [3, 5], "r": [6, 4]})
         sizes.to_excel(book, sheet_name="Sizes", index=False)
 
-    def work(dialog):
+    def pipeline(dialog):
         user.choose("Sheet", "Sizes", dialog)
         user.click("Objects are in columns", dialog)
         user.click("Import", dialog)
 
-    user.open(user.folder / "a.xlsx", work)
+    user.open(user.folder / "a.xlsx", pipeline)
     assert list(user.results.names) == ["p", "q", "r"] and user.results.prepared.measured.names == ("length", "width")
 
 
@@ -89,6 +89,6 @@ def test_a_bad_file_gets_a_message_and_the_open_project_stays(pottery, name, con
 
 def test_two_objects_are_shown_with_what_to_do(user):
     user.open(user.write("a.csv", "Sample,Rb,Sr\na,1,5\nb,2,6\n"))
-    assert "at least 3 objects" in user.link.computing.refusal
+    assert "at least 3 objects" in user.presenter.computing.refusal
     user.tab("Data")
     assert user.editor.model().rowCount() == 2

@@ -79,7 +79,7 @@ def test_recovered_work_belongs_to_its_file_again(edited):
     preferences.setValue(f"autosave/{copy.stem}", origin)
     edited.will("Recover it")
     edited.window.run(offer_recovery)
-    assert (edited.link.controller.path, edited.project.recipe.k) == (edited.file, 6)
+    assert (edited.presenter.controller.path, edited.project.recipe.k) == (edited.file, 6)
 
 
 def test_the_autosave_goes_once_the_work_is_saved(edited):
@@ -126,7 +126,7 @@ def test_an_analysis_keeps_its_results_however_long_another_is_worked_on(edited)
     edited.will("OK")
     edited.menu("Analysis", "New analysis")
     for seed in range(2, 10):
-        edited.link.edit("Seed", Project.with_recipe, seed=seed, replicates=5)
+        edited.presenter.edit("Seed", Project.with_recipe, seed=seed, replicates=5)
         edited.settle()
     edited.press(Qt.Key.Key_S, CTRL)
     assert [saved.stability.replicates for saved in collect(*open_project(edited.file))] == [250, 5]

@@ -26,10 +26,10 @@ def members(user, label):
 
 def is_marked(user, canvas):
     """Whether the selection makes a visible difference to the view."""
-    marked, selection = canvas.grab().toImage(), user.link.controller.selection
+    marked, selection = canvas.grab().toImage(), user.presenter.controller.selection
     user.press(Qt.Key.Key_Escape)
     plain = canvas.grab().toImage()
-    user.link.controller.select(selection)
+    user.presenter.controller.select(selection)
     user.settle()
     return marked != plain
 
@@ -56,7 +56,7 @@ def test_from_a_workbook_to_a_reopened_project(user):
     user.drag(tree, [(x, view.top + 40) for x in np.linspace(start, goal, 12)])
     expected = cut_tree(linkage(np.log10(POTTERY.iloc[:, -9:]), "ward"), 5).ravel()
     assert user.results.k == 5 and adjusted_rand_score(expected, user.results.labels) == 1
-    assert [step.label for step in user.link.controller.undoable] == ["Change “Transform”", "Choose K"]
+    assert [step.label for step in user.presenter.controller.undoable] == ["Change “Transform”", "Choose K"]
 
     user.lasso(user.canvas("Biplot"), members(user, 1), margin=2)
     assert user.selected >= members(user, 1) and len(user.selected) < 30
@@ -79,7 +79,7 @@ def test_from_a_workbook_to_a_reopened_project(user):
     (user.folder / "kilns.xlsx").unlink()
     user.click("kilns.archclust")
     assert user.project.recipe == before.recipe
-    assert np.array_equal(user.results.level.reliability, before.level.reliability)
+    assert np.array_equal(user.results.stability_at_k.reliability, before.stability_at_k.reliability)
 
 
 def test_a_dropped_file_opens(user):
@@ -149,7 +149,7 @@ def test_stability_tab_chooses_k_and_sorts_its_objects(pottery):
     shown = [float(text) for text in column_texts(table, column)]
     assert shown == sorted(np.round(100 * user.results.find(STABILITY).at(3).reliability))
     user.click("Select doubtful")
-    assert user.selected == set(np.flatnonzero(user.results.level.reliability < 0.8).tolist()) != set()
+    assert user.selected == set(np.flatnonzero(user.results.stability_at_k.reliability < 0.8).tolist()) != set()
     user.click_cell(user.table("Stability by cluster"), 2, 3)
     assert user.results.k == 4 and user.selected == members(user, 2)
     user.click("Suggested")
@@ -193,7 +193,7 @@ def test_variables_are_ticked_and_a_refusal_can_be_undone(pottery):
 @pytest.mark.parametrize("method", ["kmeans", "kmedoids", "gaussian", "adaptive", "centroid", "consensus"])
 def test_no_view_is_blank_or_stale_under_any_kind_of_method(pottery, method):
     user = pottery
-    user.link.edit("Quicker", lambda project: project.with_recipe(replicates=10, max_k=4, k=3))
+    user.presenter.edit("Quicker", lambda project: project.with_recipe(replicates=10, max_k=4, k=3))
     user.settle()
     user.menu("Groups", "Make from the clusters")
     user.choose("Method", METHODS[method].title)
@@ -248,14 +248,15 @@ def test_compare_shows_the_log_ratio_outlier_and_adopts_a_recipe(user):
 
 def test_cancel_stops_a_long_study_and_the_button_resumes_it(pottery):
     user = pottery
-    user.link.edit("Slow", lambda project: project.with_recipe(method="gaussian", replicates=10_000, k=3))
+    user.presenter.edit("Slow", lambda project: project.with_recipe(method="gaussian", replicates=10_000, k=3))
     user.qtbot.waitUntil(
-        lambda: user.window.status.cancel.isVisible() and user.link.computing.is_running(STABILITY), timeout=120_000
+        lambda: user.window.status.cancel.isVisible() and user.presenter.computing.is_running(STABILITY),
+        timeout=120_000,
     )
     user.click("Cancel")
-    assert user.results.k == 3 and not user.results.level
+    assert user.results.k == 3 and not user.results.stability_at_k
     QTest.mouseClick(user.window.findChild(Finding).start, LEFT)
-    assert user.link.computing.is_running(STABILITY)
+    assert user.presenter.computing.is_running(STABILITY)
 
 
 def test_the_theme_is_remembered_and_redraws_the_figures(pottery):

@@ -81,7 +81,7 @@ def test_from_clusters_to_assigned_unknowns(user):
 def test_misfits_go_home_in_one_step(pottery):
     user = pottery
     user.menu("Groups", "Make from the clusters")
-    user.link.controller.select([5])
+    user.presenter.controller.select([5])
     user.menu("Groups", "Move selection to", "Group 2")
     user.tab("Membership")
     user.click("Select misfits")
@@ -105,7 +105,7 @@ def test_a_group_is_analysed_alone_split_and_merged_again(pottery):
     user.will(by_region)
     user.menu("Groups", "Make from a column")
     group = user.project.groups[1]
-    user.link.controller.select(group.keys)
+    user.presenter.controller.select(group.keys)
     user.menu("Analysis", "Analyse selection alone")
     user.enter("Number of clusters", "2")
     assert set(user.results.keys.tolist()) == group.keys
@@ -119,7 +119,7 @@ def test_a_group_is_analysed_alone_split_and_merged_again(pottery):
     user.choose("Analysis", "All objects")
     assert len(user.results.keys) == 45 and user.results.k == 3 and len(user.project.groups) == 4
     assert user.find(QComboBox, "Colour by").currentText() == "Group"
-    user.link.controller.select(group.keys)
+    user.presenter.controller.select(group.keys)
     user.will("Merge")
     user.menu("Groups", "Merge")
     assert group.keys in [each.keys for each in user.project.groups]
@@ -128,6 +128,6 @@ def test_a_group_is_analysed_alone_split_and_merged_again(pottery):
 def test_groups_from_cores_leave_doubtful_objects_unassigned(pottery):
     pottery.enter("Number of clusters", "4")
     pottery.menu("Groups", "Make from their stable cores")
-    level = pottery.results.level
-    cores = (level.reliability >= 0.8) & (level.jaccard[level.labels - 1] > 0.75)
+    at_k = pottery.results.stability_at_k
+    cores = (at_k.reliability >= 0.8) & (at_k.jaccard[at_k.labels - 1] > 0.75)
     assert set().union(*(group.keys for group in pottery.project.groups)) == set(np.flatnonzero(cores).tolist())

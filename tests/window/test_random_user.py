@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
+from archclust.analysis.pipeline import Cache
 from archclust.analysis.results import Results, analyse_fully
-from archclust.analysis.work import Cache
 from archclust.controller.controller import Controller
-from archclust.engine.watch import Watch
+from archclust.engine.progress import ProgressMonitor
 from archclust.figures.layout import compose
 from archclust.figures.scene import NothingToDraw
 from archclust.publish.exports import completed
@@ -143,11 +143,11 @@ class RandomUser:
         self.window.status.cancel.click()
 
     def step(self):
-        if not self.user.link:
+        if not self.user.presenter:
             self.user.open(self.table)
-        link = self.user.link
-        if link and link.project.recipe.replicates > 60:
-            link.controller.apply("Fewer", link.project.with_recipe(replicates=10, max_k=4))
+        presenter = self.user.presenter
+        if presenter and presenter.project.recipe.replicates > 60:
+            presenter.controller.apply("Fewer", presenter.project.with_recipe(replicates=10, max_k=4))
         moves = {
             self.combo: 5,
             self.button: 4,
@@ -173,23 +173,26 @@ def layers(scene):
 
 
 def assert_views_are_fresh(user):
-    user.link.computing.ask()
+    user.presenter.computing.ask()
     user.tab("Overview")
     user.settle()
     if not user.results:
-        assert user.link.computing.refusal
+        assert user.presenter.computing.refusal
         return
     fresh = analyse_fully(
-        user.project, Cache(), Watch(), stability=bool(user.results.level) or user.project.recipe.k is None
+        user.project,
+        Cache(),
+        ProgressMonitor(),
+        stability=bool(user.results.stability_at_k) or user.project.recipe.k is None,
     )
     for plot in (plot for plot in user.window.findChildren(Plot) if plot.isVisible()):
         try:
             np.testing.assert_equal(
-                layers(plot.figure.build(completed(fresh, Watch()), screen_style())),
+                layers(plot.figure.build(completed(fresh, ProgressMonitor()), screen_style())),
                 plot.canvas.scene and layers(plot.canvas.scene),
             )
         except NothingToDraw:
-            assert not plot.canvas.scene or not user.results.level
+            assert not plot.canvas.scene or not user.results.stability_at_k
 
 
 def alive(kind):
@@ -203,7 +206,7 @@ def test_a_random_user_breaks_nothing_and_leaks_nothing(user):
     for step in range(1, STEPS + 1):
         someone.step()
         assert not user.surprises
-        if step % 100 == 0 and user.link:
+        if step % 100 == 0 and user.presenter:
             assert_views_are_fresh(user)
             assert alive(Controller) <= controllers + 2 and alive(Results) <= results + 60
     QToolTip.hideText()

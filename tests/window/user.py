@@ -40,20 +40,20 @@ class User:
         self.settle()
 
     @property
-    def link(self):
-        return self.window.link
+    def presenter(self):
+        return self.window.presenter
 
     @property
     def project(self):
-        return self.link.project
+        return self.presenter.project
 
     @property
     def results(self):
-        return self.link.results
+        return self.presenter.results
 
     @property
     def selected(self):
-        return set(self.link.controller.selection.tolist())
+        return set(self.presenter.controller.selection.tolist())
 
     def will(self, *answers):
         """For each dialog to come: the button to click, or a function that works the dialog."""
@@ -64,7 +64,7 @@ class User:
         while True:
             QTest.qWait(1)
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            if not self.link or self.link.is_settled:
+            if not self.presenter or self.presenter.is_settled:
                 break
             time.sleep(0.002)
             assert time.monotonic() < deadline

@@ -17,7 +17,7 @@ from ..dialogs.form import ask_form
 from ..dialogs.messages import run_dialog
 from ..dialogs.paths import file_to_write, folder_to_write
 from ..dialogs.waiting import wait_for, wait_while
-from ..link import Link
+from ..presenter import ProjectPresenter
 from ..theme import em
 
 FIGURE_KINDS = {".pdf": "PDF", ".svg": "SVG", ".png": "PNG image", ".tif": "TIFF image", ".tiff": "TIFF image"}
@@ -25,72 +25,74 @@ ENDINGS = {"workbook": "results", "everything": "results", "newick": "tree"}
 CLIPBOARD_DPI = 300
 
 
-def has_results(link: Link) -> bool:
-    return bool(link.results)
+def has_results(presenter: ProjectPresenter) -> bool:
+    return bool(presenter.results)
 
 
-def settled_results(link: Link) -> Results:
+def settled_results(presenter: ProjectPresenter) -> Results:
     """Once nothing is being computed any more, so that no draft or outdated result leaves the program."""
-    wait_while(link.window, lambda: link.computing.job)
-    return link.current_results()
+    wait_while(presenter.window, lambda: presenter.computing.job)
+    return presenter.current_results()
 
 
-def export_as(link: Link, kind: str) -> None:
-    entry, stem = EXPORTS[kind], f"{link.project.title[:60]} {ENDINGS.get(kind, kind)}"
+def export_as(presenter: ProjectPresenter, kind: str) -> None:
+    entry, stem = EXPORTS[kind], f"{presenter.project.title[:60]} {ENDINGS.get(kind, kind)}"
     if entry.suffix:
-        path = file_to_write(link.window, link.preferences, entry.title, stem, {entry.suffix: entry.title})
+        path = file_to_write(presenter.window, presenter.preferences, entry.title, stem, {entry.suffix: entry.title})
     else:
-        path = folder_to_write(link.window, link.preferences, "Choose where to put the folder", stem)
-    results = settled_results(link)
-    wait_for(link.window, "Exporting", lambda watch: export(kind, results, path, watch))
-    link.said.emit(f"Exported to {path}")
+        path = folder_to_write(presenter.window, presenter.preferences, "Choose where to put the folder", stem)
+    results = settled_results(presenter)
+    wait_for(presenter.window, "Exporting", lambda monitor: export(kind, results, path, monitor))
+    presenter.said.emit(f"Exported to {path}")
 
 
-def export_figure(link: Link, figure: Figure, zoom: Zoom) -> None:
-    dialog = FigureDialog(link, _completed(link), figure, zoom)
-    dialog.copying.connect(lambda: link.run(copy_figure, dialog.figure, dialog.zoom))
-    dialog.saving.connect(lambda: link.run(_save_figure, dialog))
+def export_figure(presenter: ProjectPresenter, figure: Figure, zoom: Zoom) -> None:
+    dialog = FigureDialog(presenter, _completed(presenter), figure, zoom)
+    dialog.copying.connect(lambda: presenter.run(copy_figure, dialog.figure, dialog.zoom))
+    dialog.saving.connect(lambda: presenter.run(_save_figure, dialog))
     run_dialog(dialog)
 
 
-def _save_figure(link: Link, dialog: FigureDialog) -> None:
-    stem, figure, zoom = f"{link.project.title[:50]} {dialog.figure.title.lower()}", dialog.figure, dialog.zoom
+def _save_figure(presenter: ProjectPresenter, dialog: FigureDialog) -> None:
+    stem, figure, zoom = f"{presenter.project.title[:50]} {dialog.figure.title.lower()}", dialog.figure, dialog.zoom
     path, results = (
-        file_to_write(dialog, link.preferences, "Save the figure", stem, FIGURE_KINDS),
-        settled_results(link),
+        file_to_write(dialog, presenter.preferences, "Save the figure", stem, FIGURE_KINDS),
+        settled_results(presenter),
     )
     wait_for(dialog, "Printing", lambda _: write_bytes(path, figure_bytes(figure, results, path.suffix, zoom)))
-    link.said.emit(f"Exported to {path}")
+    presenter.said.emit(f"Exported to {path}")
     dialog.accept()
 
 
-def copy_figure(link: Link, figure: Figure, zoom: Zoom) -> None:
-    results = settled_results(link)
-    png = wait_for(link.window, "Printing", lambda _: figure_bytes(figure, results, ".png", zoom, CLIPBOARD_DPI))
+def copy_figure(presenter: ProjectPresenter, figure: Figure, zoom: Zoom) -> None:
+    results = settled_results(presenter)
+    png = wait_for(presenter.window, "Printing", lambda _: figure_bytes(figure, results, ".png", zoom, CLIPBOARD_DPI))
     QApplication.clipboard().setImage(QImage.fromData(png))
-    link.said.emit(f"Copied “{figure.title}” as an image of {CLIPBOARD_DPI} dpi.")
+    presenter.said.emit(f"Copied “{figure.title}” as an image of {CLIPBOARD_DPI} dpi.")
 
 
-def show_methods(link: Link) -> None:
-    text = QPlainTextEdit(methods_with_references(_completed(link)), readOnly=True)
+def show_methods(presenter: ProjectPresenter) -> None:
+    text = QPlainTextEdit(methods_with_references(_completed(presenter)), readOnly=True)
     text.setMinimumSize(em(52), em(28))
-    ask_form(link.window, "Methods paragraph", "Written from the present recipe and data.", {"": text}, "Copy", "Close")
+    ask_form(
+        presenter.window, "Methods paragraph", "Written from the present recipe and data.", {"": text}, "Copy", "Close"
+    )
     QApplication.clipboard().setText(text.toPlainText())
-    link.said.emit("Copied the methods paragraph.")
+    presenter.said.emit("Copied the methods paragraph.")
 
 
-def save_csv(link: Link, table: ResultTable, rows: Ints, decimal: str) -> None:
+def save_csv(presenter: ProjectPresenter, table: ResultTable, rows: Ints, decimal: str) -> None:
     """With the marks that this computer's spreadsheets expect."""
-    stem, separator = f"{link.project.title[:50]} {table.title.lower()}", ";" if decimal == "," else ","
-    path = file_to_write(link.window, link.preferences, "Save the table", stem, {".csv": "CSV"})
+    stem, separator = f"{presenter.project.title[:50]} {table.title.lower()}", ";" if decimal == "," else ","
+    path = file_to_write(presenter.window, presenter.preferences, "Save the table", stem, {".csv": "CSV"})
     wait_for(
-        link.window,
+        presenter.window,
         "Saving",
         lambda _: write_bytes(path, table_text(table, separator, decimal, rows).encode("utf-8-sig")),
     )
-    link.said.emit(f"Exported to {path}")
+    presenter.said.emit(f"Exported to {path}")
 
 
-def _completed(link: Link) -> Results:
-    results = settled_results(link)
-    return wait_for(link.window, "Completing the results", lambda watch: completed(results, watch))
+def _completed(presenter: ProjectPresenter) -> Results:
+    results = settled_results(presenter)
+    return wait_for(presenter.window, "Completing the results", lambda monitor: completed(results, monitor))

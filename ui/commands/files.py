@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
 
-from archclust.analysis.work import Cache
+from archclust.analysis.pipeline import Cache
 from archclust.io.examples import open_example
 from archclust.io.importing import read_sheets, sheet_from_text
 from archclust.io.opening import is_project_file, new_project
@@ -16,7 +16,7 @@ from ..dialogs.importing import import_sheets
 from ..dialogs.messages import ask
 from ..dialogs.paths import file_to_open, file_to_write
 from ..dialogs.waiting import wait_for
-from ..link import Link
+from ..presenter import ProjectPresenter
 
 if TYPE_CHECKING:
     from ..window import Window
@@ -28,7 +28,7 @@ def choose_and_open(window: "Window") -> None:
 
 def open_path(window: "Window", path: Path) -> None:
     if is_project_file(path):
-        if window.link and window.link.controller.path == path.absolute():
+        if window.presenter and window.presenter.controller.path == path.absolute():
             close(window)  # first, as saving would change the file
         project, cache = wait_for(window, "Opening", lambda _: open_project(path))
         close(window)
@@ -58,32 +58,37 @@ def show_example(window: "Window", name: str) -> None:
 
 
 def close(window: "Window") -> None:
-    link = window.link
-    if link and link.controller.is_modified:
-        question = f"Save the changes to “{link.project.title}”?"
+    presenter = window.presenter
+    if presenter and presenter.controller.is_modified:
+        question = f"Save the changes to “{presenter.project.title}”?"
         if ask(window, question, "Save", "Don't save") == "Save":
-            save(link)
+            save(presenter)
     window.show_welcome()
 
 
-def save(link: Link) -> None:
-    path = link.controller.path
-    if path and link.controller.changed_on_disk:
+def save(presenter: ProjectPresenter) -> None:
+    path = presenter.controller.path
+    if path and presenter.controller.changed_on_disk:
         question = f"{path.name} has been changed by someone else, or in another window, since you opened or saved it."
         path = (
-            path if ask(link.window, question, "Save under another name…", "Overwrite it") == "Overwrite it" else None
+            path
+            if ask(presenter.window, question, "Save under another name…", "Overwrite it") == "Overwrite it"
+            else None
         )
-    save_to(link, path) if path else save_as(link)
+    save_to(presenter, path) if path else save_as(presenter)
 
 
-def save_as(link: Link) -> None:
-    stem = link.controller.path.stem if link.controller.path else link.project.title
-    save_to(link, file_to_write(link.window, link.preferences, "Save the project", stem, {SUFFIX: "ArchClust project"}))
+def save_as(presenter: ProjectPresenter) -> None:
+    stem = presenter.controller.path.stem if presenter.controller.path else presenter.project.title
+    save_to(
+        presenter,
+        file_to_write(presenter.window, presenter.preferences, "Save the project", stem, {SUFFIX: "ArchClust project"}),
+    )
 
 
-def save_to(link: Link, path: Path) -> None:
-    project, cache = link.project, link.computing.cache
-    wait_for(link.window, "Saving", lambda _: save_project(project, cache, path), cancellable=False)
-    link.controller.mark_saved(project, path.absolute())
-    link.preferences.remember(path)
-    link.said.emit(f"Saved {path}")
+def save_to(presenter: ProjectPresenter, path: Path) -> None:
+    project, cache = presenter.project, presenter.computing.cache
+    wait_for(presenter.window, "Saving", lambda _: save_project(project, cache, path), cancellable=False)
+    presenter.controller.mark_saved(project, path.absolute())
+    presenter.preferences.remember(path)
+    presenter.said.emit(f"Saved {path}")

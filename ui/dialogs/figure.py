@@ -15,7 +15,7 @@ from archclust.model.messages import ArchClustError
 from archclust.publish.exports import figure_preview
 
 from ..bridge import bridge
-from ..link import Link
+from ..presenter import ProjectPresenter
 from ..theme import em
 from ..widgets import Chooser, Number, button, column, fill, label, row
 
@@ -37,11 +37,11 @@ class FigureDialog(QDialog):
     copying = Signal()
     saving = Signal()
 
-    def __init__(self, link: Link, results: Results, figure: Figure, zoom: Zoom) -> None:
-        super().__init__(link.window)
+    def __init__(self, presenter: ProjectPresenter, results: Results, figure: Figure, zoom: Zoom) -> None:
+        super().__init__(presenter.window)
         self.setWindowTitle("Export a figure")
         self.resize(em(76), em(44))
-        self.link, self.results, self.figure, self._given = link, results, figure, (figure, zoom)
+        self.presenter, self.results, self.figure, self._given = presenter, results, figure, (figure, zoom)
         self._jobs, self._timer = Jobs(bridge().post), QTimer(self, singleShot=True, interval=120)
         self._timer.timeout.connect(self._print)
         self.finished.connect(self._stop)
@@ -52,7 +52,8 @@ class FigureDialog(QDialog):
         )
         self.size_choice = Chooser(lambda size: self._set(width=size[0], height=size[1]) if size else None, 18)
         self.numbers = {
-            name: Number(least, most, getattr(link.project.page, name)) for name, (_, least, most) in NUMBERS.items()
+            name: Number(least, most, getattr(presenter.project.page, name))
+            for name, (_, least, most) in NUMBERS.items()
         }
         self.switches = {name: QCheckBox(text) for name, text in SWITCHES.items()}
         self.names = QCheckBox("Names of objects")
@@ -99,24 +100,24 @@ class FigureDialog(QDialog):
 
     def _name_objects(self) -> None:
         if self.figure.names_points:
-            self.link.controller.show(point_labels=self.names.isChecked())
+            self.presenter.controller.show(point_labels=self.names.isChecked())
         self._set(**{"labels": self.names.isChecked()} if self.figure.names_rows else {})
 
     def _set(self, *_: object, **changes: Any) -> None:
-        self.link.controller.set_page(**changes)
-        page = self.link.project.page
+        self.presenter.controller.set_page(**changes)
+        page = self.presenter.project.page
         self.size_choice.offer({None: "Custom", **SIZES}, (page.width, page.height))
         for name, number in self.numbers.items():
             number.show_quietly(getattr(page, name))
         for name, switch in self.switches.items():
             switch.setChecked(getattr(page, name))
         self.names.setVisible(self.figure.names_rows or self.figure.names_points)
-        self.names.setChecked(page.labels if self.figure.names_rows else self.link.project.view.point_labels)
+        self.names.setChecked(page.labels if self.figure.names_rows else self.presenter.project.view.point_labels)
         self.zoomed.setVisible(self.figure is self._given[0] and bool(self._given[1]))
         self._timer.start()
 
     def _print(self) -> None:
-        results, figure, zoom = replace(self.results, project=self.link.project), self.figure, self.zoom
+        results, figure, zoom = replace(self.results, project=self.presenter.project), self.figure, self.zoom
         room = (
             (self.area.width() - em(3)) * self.devicePixelRatioF(),
             (self.area.height() - em(1.5)) * self.devicePixelRatioF(),
@@ -129,7 +130,7 @@ class FigureDialog(QDialog):
         if isinstance(outcome, ArchClustError):
             self.measures.clear()
             return self.preview.setText(str(outcome))
-        pixmap, page = QPixmap.fromImage(QImage.fromData(outcome[0])), self.link.project.page
+        pixmap, page = QPixmap.fromImage(QImage.fromData(outcome[0])), self.presenter.project.page
         pixmap.setDevicePixelRatio(self.devicePixelRatioF())
         grown = f"Grown to {outcome[1]:.0f} mm, to give each name its line. Untick the names to keep the height."
         self.measures.setText(grown if outcome[1] > page.height + 0.5 else "")

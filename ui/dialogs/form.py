@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from archclust.engine.watch import Cancelled
+from archclust.engine.progress import Cancelled
 
 from ..theme import em
 from ..widgets import button, fill, label, row

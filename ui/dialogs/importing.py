@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QFrame, QPlainTextEdit, QVBoxLayout, QWidget
 
-from archclust.engine.watch import Cancelled
+from archclust.engine.progress import Cancelled
 from archclust.figures.style import ALERT
 from archclust.io.distance_matrix import distances_in
 from archclust.io.importing import Imported, Layout, Sheet, build_table, choose_sheet, overrides

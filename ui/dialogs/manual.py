@@ -48,11 +48,11 @@ class Manual(QDialog):
         self.show()
         self.raise_()
 
-    def _follow(self, link: QUrl) -> None:
+    def _follow(self, presenter: QUrl) -> None:
         """Only to other pages: the program uses no network."""
-        if link.isRelative() and (FOLDER / link.path()).is_file():
-            self.contents.setCurrentRow(list(PAGES).index(link.path()) if link.path() in PAGES else -1)
-            self.page.turn_to(link)
+        if presenter.isRelative() and (FOLDER / presenter.path()).is_file():
+            self.contents.setCurrentRow(list(PAGES).index(presenter.path()) if presenter.path() in PAGES else -1)
+            self.page.turn_to(presenter)
 
     def _find(self) -> None:
         if not self.page.find(self.search.text()):
@@ -65,8 +65,8 @@ class _Page(QTextBrowser):
         super().__init__(openLinks=False)
         self.document().setDocumentMargin(em(1.4))
 
-    def turn_to(self, link: QUrl) -> None:
-        self.setMarkdown((FOLDER / link.path()).read_text(encoding="utf-8"))
+    def turn_to(self, presenter: QUrl) -> None:
+        self.setMarkdown((FOLDER / presenter.path()).read_text(encoding="utf-8"))
         cursor = self.textCursor()
         block = self.document().begin()
         while block.isValid():

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
-from archclust.engine.watch import Cancelled
+from archclust.engine.progress import Cancelled
 from archclust.model.messages import ArchClustError
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from archclust.engine.watch import Cancelled
+from archclust.engine.progress import Cancelled
 
 from ..preferences import Preferences
 from .messages import ask

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from archclust.figures.scene import Key
+from archclust.figures.scene import LegendEntry
 from archclust.figures.style import ALERT, SERIES, mix
 from archclust.io.importing import Layout, Sheet
 from archclust.io.importing.sheet import Kind, as_text, letters
@@ -58,5 +58,5 @@ class SheetModel(GridModel):
         name = f" · {plan.name}" if plan.role is Role.MEASUREMENT else ""
         return Look(f"{place}{name}\n{under}", tint(COLOURS[plan.role]), tip=": ".join(filter(None, about)))
 
-    def row_heading(self, row: int) -> Key:
-        return Key(letters(row) if self.view.transposed else str(row + 1))
+    def row_heading(self, row: int) -> LegendEntry:
+        return LegendEntry(letters(row) if self.view.transposed else str(row + 1))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout, QWidget
 
 from archclust.controller.jobs import Job, Jobs
-from archclust.engine.watch import Cancelled, Watch
+from archclust.engine.progress import Cancelled, ProgressMonitor
 from archclust.model.messages import ArchClustError
 
 from ..bridge import bridge
@@ -20,10 +20,12 @@ Outcome = TypeVar("Outcome")
 MOMENT = 300  # ms
 
 
-def wait_for(parent: QWidget, doing: str, work: Callable[[Watch], Outcome], cancellable: bool = True) -> Outcome:
+def wait_for(
+    parent: QWidget, doing: str, task: Callable[[ProgressMonitor], Outcome], cancellable: bool = True
+) -> Outcome:
     jobs, outcomes = Jobs(bridge().post), list[Outcome]()
     try:
-        jobs.start(doing, None, work, outcomes.append)
+        jobs.start(doing, None, task, outcomes.append)
         jobs.running[doing].doing = doing
         wait_while(parent, lambda: jobs.running.get(doing), cancellable)
     finally:

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QSizePolicy, QTreeWidget, QTre
 from archclust.analysis.findings import cluster_readings
 from archclust.analysis.results import Results
 from archclust.figures.colouring import MOST_LOOKS, Colouring, colouring
-from archclust.model.project import CLUSTERS, COLUMN, GROUPS
 from archclust.model.table import Role
+from archclust.model.view import CLUSTERS, COLUMN, GROUPS
 
 from ..commands import groups
 from ..commands.selection_menu import add_selection_items, pop_up
-from ..link import Link
+from ..presenter import ProjectPresenter
 from ..theme import em, screen_style
 from ..views.painting import qcolour, swatch
 from ..widgets import tip
@@ -30,8 +30,8 @@ GROUP_COMMANDS = {
 
 
 class LegendPanel(Section):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link, "Colour by")
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter, "Colour by")
         self.classes: Colouring | None = None
         self.labels: list[int] = []
         self._shown: object = None
@@ -53,18 +53,18 @@ class LegendPanel(Section):
         self.list.customContextMenuRequested.connect(self._menu)
         self.list.itemSelectionChanged.connect(self._select)
         self.list.itemDoubleClicked.connect(
-            lambda item: link.run(groups.rename, item.text(0)) if self._group_at(item) else None
+            lambda item: presenter.run(groups.rename, item.text(0)) if self._group_at(item) else None
         )
-        link.selected.connect(self._follow_selection)
+        presenter.selected.connect(self._follow_selection)
         self.build(self.list, beside=self.source)
 
     def refresh(self) -> None:
         super().refresh()
-        results, style = self.link.results, screen_style()
+        results, style = self.presenter.results, screen_style()
         if self._shown == (shown := (results, style)):
             return
         self._shown, self.classes = shown, colouring(results, style) if results else None
-        self._readings = cluster_readings(results.level) if results and results.level else []
+        self._readings = cluster_readings(results.stability_at_k) if results and results.stability_at_k else []
         place = self.list.verticalScrollBar().value()
         self.list.blockSignals(True)
         self.list.clear()
@@ -80,7 +80,7 @@ class LegendPanel(Section):
             np.count_nonzero(classes.labels == label),
             classes.source == CLUSTERS,
         )
-        jaccard = results.level.jaccard[label - 1] if results.level and is_cluster else None
+        jaccard = results.stability_at_k.jaccard[label - 1] if results.stability_at_k and is_cluster else None
         item = QTreeWidgetItem(
             [
                 f"Cluster {look.text}" if is_cluster else look.text,
@@ -96,7 +96,7 @@ class LegendPanel(Section):
         return item
 
     def _sources(self) -> dict[str, str]:
-        project, sources = self.link.project, {CLUSTERS: "Cluster"}
+        project, sources = self.presenter.project, {CLUSTERS: "Cluster"}
         if project.recipe.subject == "objects":
             sources |= {GROUPS: "Group"} if project.groups else {}
             sources |= {COLUMN + column.name: column.name for column in project.table.having(Role.DESCRIPTION)}
@@ -130,9 +130,11 @@ class LegendPanel(Section):
         menu = QMenu(self)
         if name := self._group_at(self.list.itemAt(at)):
             for text, command in GROUP_COMMANDS.items():
-                menu.addAction(text, partial(self.link.run, command, name))
-            menu.addAction("Merge…", partial(self.link.run, groups.merge)).setEnabled(len(self.link.project.groups) > 1)
+                menu.addAction(text, partial(self.presenter.run, command, name))
+            menu.addAction("Merge…", partial(self.presenter.run, groups.merge)).setEnabled(
+                len(self.presenter.project.groups) > 1
+            )
             menu.addSeparator()
-        add_selection_items(menu, self.link)
-        menu.addAction("Make groups from the clusters", partial(self.link.run, groups.from_clusters))
+        add_selection_items(menu, self.presenter)
+        menu.addAction("Make groups from the clusters", partial(self.presenter.run, groups.from_clusters))
         pop_up(menu, self.list.viewport().mapToGlobal(at))

@@ -9,7 +9,7 @@ from archclust.engine.options import OPTIONS
 from archclust.model.chemistry import pretty
 
 from ..dialogs.form import ask_form
-from ..link import Link
+from ..presenter import ProjectPresenter
 from ..theme import em
 from ..widgets import Number, label, quiet_button, row, tip
 from .section import Section
@@ -18,14 +18,16 @@ BY_GAP = "Until stability has been tested, K is where the tree has its widest ga
 
 
 class MethodPanel(Section):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link, "Method")
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter, "Method")
         self.method = self.recipe_choice("method", "Method", METHODS)
         self.distance = self.recipe_choice("distance", "Distance", DISTANCES)
         self.about, self.k, self.automatic = label(soft=True, wrap=True), Number(1, 999, 2), QCheckBox("Suggested")
         self.k.setAccessibleName("Number of clusters")
-        self.k.valueChanged.connect(lambda _: link.choose_k(self.k.number))
-        self.automatic.clicked.connect(lambda: link.choose_k(None if self.automatic.isChecked() else self.k.number))
+        self.k.valueChanged.connect(lambda _: presenter.choose_k(self.k.number))
+        self.automatic.clicked.connect(
+            lambda: presenter.choose_k(None if self.automatic.isChecked() else self.k.number)
+        )
         self.more = quiet_button("More", "Cluster the variables instead of the objects", checkable=True)
         self.more.toggled.connect(self.touch)
 
@@ -46,7 +48,7 @@ class MethodPanel(Section):
 
     def refresh(self) -> None:
         super().refresh()
-        project, results, recipe = self.link.project, self.link.results, self.link.project.recipe
+        project, results, recipe = self.presenter.project, self.presenter.results, self.presenter.project.recipe
         self.method.setItemText(list(METHODS).index("ward"), method_title(project.with_recipe(method="ward")))
         self.distance.setItemText(
             list(DISTANCES).index("euclidean"), distance_title(project.with_recipe(distance="euclidean"))
@@ -69,7 +71,7 @@ class MethodPanel(Section):
         self.k.show_quietly(recipe.k or (results.k if results else self.k.number))
         self.k.blockSignals(False)
         self.automatic.setChecked(recipe.k is None)
-        tested = not results or results.level or self.link.computing.is_running(STABILITY)
+        tested = not results or results.stability_at_k or self.presenter.computing.is_running(STABILITY)
         self.automatic.setText("Suggested" if tested else "Widest gap")
         self.automatic.setToolTip(tip("Follow the K that the test of stability suggests." if tested else BY_GAP))
 
@@ -85,13 +87,15 @@ class MethodPanel(Section):
         self.options[name] = control
         self.form.addRow(OPTIONS[name].title if name in OPTIONS else "", control)
 
-    def _take_seeds(self, link: Link) -> None:
+    def _take_seeds(self, presenter: ProjectPresenter) -> None:
         self.change_recipe("Start from", seeds=tuple(self.controller.selection.tolist()), k=None)
 
-    def _edit_weights(self, link: Link) -> None:
-        recipe, results = link.project.recipe, link.results
+    def _edit_weights(self, presenter: ProjectPresenter) -> None:
+        recipe, results = presenter.project.recipe, presenter.results
         names = (
-            results.prepared.transformed.names if results else [c.name for c in recipe.variables(link.project.table)]
+            results.prepared.transformed.names
+            if results
+            else [c.name for c in recipe.variables(presenter.project.table)]
         )
         numbers = {name: Number(0, 1e9, float(dict(recipe.weights).get(name, 1)), decimals=6) for name in names}
         form, area = QFormLayout(inner := QWidget()), QScrollArea(widgetResizable=True)

@@ -9,8 +9,8 @@ from archclust.figures.style import ALERT
 from archclust.model.chemistry import pretty
 from archclust.model.messages import Note
 
-from ..link import Link
 from ..pane import Pane
+from ..presenter import ProjectPresenter
 from ..theme import em
 from ..widgets import button, fill, label, tip
 
@@ -18,8 +18,8 @@ MOST_NOTES = 300
 
 
 class NotesPanel(Pane):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
         self.notes: list[Note] = []
         self.list = QListWidget()
         self.list.setAccessibleName("Notes")
@@ -31,7 +31,7 @@ class NotesPanel(Pane):
         self.setContentsMargins(em(0.5), 0, em(0.5), 0)
 
     def refresh(self) -> None:
-        project, results = self.link.project, self.link.results
+        project, results = self.presenter.project, self.presenter.results
         notes = [*(all_notes(results) if results else []), *map(Note, project.history), *project.import_report]
         notes = [*notes[:MOST_NOTES], *([Note(f"Source: {project.credit}")] if project.credit else [])]
         if notes != self.notes:
@@ -46,23 +46,23 @@ class NotesPanel(Pane):
     def _go(self) -> None:
         note = self.notes[self.list.currentRow()]
         if note.keys or note.variable:
-            table = self.link.project.table
+            table = self.presenter.project.table
             self.controller.select(set(note.keys).intersection(table.keys.tolist()))
-            self.link.revealed.emit(note.variable)
+            self.presenter.revealed.emit(note.variable)
 
 
 class RefusalBanner(Pane):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
         self.text, box = label(wrap=True), QFrame()
         box.setStyleSheet(f".QFrame {{ background: #33{ALERT[1:]} }}")
-        self.resume, self.undo = button("Resume", link.computing.ask), button("Undo", self.controller.undo)
+        self.resume, self.undo = button("Resume", presenter.computing.ask), button("Undo", self.controller.undo)
         fill(QHBoxLayout(box), self.text, self.resume, self.undo, margin=0.6, grows=self.text)
-        self.stack(self.shown_if(box, lambda: link.computing.refusal))
+        self.stack(self.shown_if(box, lambda: presenter.computing.refusal))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def refresh(self) -> None:
-        refusal = self.link.computing.refusal
+        refusal = self.presenter.computing.refusal
         self.text.setText("The analysis was cancelled." if refusal == CANCELLED else refusal)
         self.resume.setVisible(refusal == CANCELLED)
         self.undo.setVisible(bool(self.controller.undoable))

@@ -3,15 +3,15 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from ..link import Link
 from ..pane import Pane
+from ..presenter import ProjectPresenter
 from ..theme import icon
 from ..widgets import column, fill, quiet_button, row
 
 
 class Section(Pane):
-    def __init__(self, link: Link, title: str) -> None:
-        super().__init__(link)
+    def __init__(self, presenter: ProjectPresenter, title: str) -> None:
+        super().__init__(presenter)
         self.title = title
         self.head = quiet_button(title)
         self.head.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -24,9 +24,9 @@ class Section(Pane):
         self.body = column(*parts, gap=0.3)
         title = row(self.head, None, *([beside] if beside else []))
         fill(QVBoxLayout(self), title, self.body, None, gap=0.1, grows=self.body)
-        self._fold(bool(self.link.preferences.value(f"folded/{self.title}", False, bool)))
+        self._fold(bool(self.presenter.preferences.value(f"folded/{self.title}", False, bool)))
 
     def _fold(self, folded: bool) -> None:
         self.body.setHidden(folded)
         self.head.setIcon(icon("right" if folded else "down"))
-        self.link.preferences.setValue(f"folded/{self.title}", folded)
+        self.presenter.preferences.setValue(f"folded/{self.title}", folded)

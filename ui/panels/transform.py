@@ -12,8 +12,8 @@ from archclust.figures.scene import NothingToDraw
 from archclust.model.chemistry import pretty
 
 from ..commands.selection_menu import pop_up
-from ..link import Link
 from ..pane import named
+from ..presenter import ProjectPresenter
 from ..theme import em, screen_style
 from ..views.canvas import Canvas
 from ..widgets import Chooser, column, label, quiet_button, row, tip, tool
@@ -25,8 +25,8 @@ UNTRANSFORMED = "Uses the values as they are, so the variables with the largest 
 
 
 class TransformPanel(Section):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link, "Transform")
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter, "Transform")
         self.preset, self.about, self._shown = Chooser(self._set), label(soft=True, wrap=True), object()
         self.preset.setAccessibleName("Transform")
         self.preset.explain = lambda steps: self.explained(_about(steps), transform=steps)
@@ -46,7 +46,7 @@ class TransformPanel(Section):
         self.steps.currentRowChanged.connect(self._enable_tools)
         editor = column(self.steps, row(self.adding, self.removing, *self.moving, None, gap=0), gap=0)
 
-        self.effect = Canvas(link)
+        self.effect = Canvas(presenter)
         self.effect.setFixedHeight(em(4.6))
         self.effect.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.build(
@@ -60,13 +60,13 @@ class TransformPanel(Section):
 
     @property
     def chosen(self) -> Steps:
-        return self.link.project.recipe.transform
+        return self.presenter.project.recipe.transform
 
     def refresh(self) -> None:
         super().refresh()
         project, results, presets = (
-            self.link.project,
-            self.link.results,
+            self.presenter.project,
+            self.presenter.results,
             {steps: title for title, steps in PRESETS.items()},
         )
         self.preset.offer(

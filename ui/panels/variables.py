@@ -8,7 +8,7 @@ from archclust.model.chemistry import pretty
 from archclust.model.table import Role
 
 from ..dialogs.form import check_state
-from ..link import Link
+from ..presenter import ProjectPresenter
 from ..theme import em, screen_style
 from ..views.painting import qcolour
 from ..widgets import quiet_button, row, tip
@@ -18,8 +18,8 @@ MOST_LINES = 6
 
 
 class VariablesPanel(Section):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link, "Variables")
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter, "Variables")
         self.names: list[str] = []
         self._shown: object = None
         self.list = QListWidget()
@@ -38,11 +38,11 @@ class VariablesPanel(Section):
         self.build(self.list, beside=row(self.all, self.none, gap=0))
 
     def refresh(self) -> None:
-        project, results, style = self.link.project, self.link.results, screen_style()
+        project, results, style = self.presenter.project, self.presenter.results, screen_style()
         names = [column.name for column in project.table.having(Role.MEASUREMENT)]
         ticked = {column.name for column in project.recipe.variables(project.table)}
         left_out = (
-            ticked - set(results.prepared.measured.names) if results and self.link.computing.is_current else set()
+            ticked - set(results.prepared.measured.names) if results and self.presenter.computing.is_current else set()
         )
         if self._shown == (shown := (names, ticked, left_out, style)):
             return
@@ -71,4 +71,4 @@ class VariablesPanel(Section):
 
     def _tick(self, names: list[str], used: bool) -> None:
         self._shown = None
-        self.link.edit("Tick variables", edits.tick_variables, names, used)
+        self.presenter.edit("Tick variables", edits.tick_variables, names, used)

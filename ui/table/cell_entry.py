@@ -66,4 +66,4 @@ class Typing(QStyledItemDelegate):
             self.grid.source.enter(index.row(), index.column(), field.property("text"))
         except ArchClustError as refusal:
             self._was_refused, text = True, str(refusal)
-            self.grid.link.later(lambda: tell(self.grid, text, warning=True))  # once the field has closed
+            self.grid.presenter.later(lambda: tell(self.grid, text, warning=True))  # once the field has closed

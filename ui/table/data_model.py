@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from archclust.analysis.results import Results
 from archclust.figures.colouring import Colouring, colouring
 from archclust.figures.layers import STAR
-from archclust.figures.scene import Key
+from archclust.figures.scene import LegendEntry
 from archclust.figures.style import ALERT, mix
 from archclust.model.arrays import Bools
 from archclust.model.cells import Status
@@ -17,7 +17,7 @@ from archclust.model.search import column_ordering, matches, ordering
 from archclust.model.table import Column, Role
 from archclust.model.table_edits import set_cells
 
-from ..link import Link
+from ..presenter import ProjectPresenter
 from ..theme import screen_style
 from .grid import Look
 from .linked import LinkedModel, decimal_mark
@@ -46,9 +46,9 @@ def shade(colour: str) -> str:
 
 
 class DataModel(LinkedModel):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__()
-        self.link, self.table = link, link.project.table
+        self.presenter, self.table = presenter, presenter.project.table
         self.query, self.scope, self.filters = "", "", False
         self._results: Results | None = None
         self._classes: Colouring | None = None
@@ -56,7 +56,7 @@ class DataModel(LinkedModel):
 
     def follow(self, arrange: bool = False) -> None:
         """Rows stay where they are while cells are edited, unless asked to `arrange` themselves."""
-        project, results = self.link.project, self.link.results
+        project, results = self.presenter.project, self.presenter.results
         arrange = arrange or self.keys is not project.table.keys
         self.table, self.keys = project.table, project.table.keys
         self._used = {column.name for column in project.recipe.variables(self.table)}
@@ -67,7 +67,7 @@ class DataModel(LinkedModel):
             self._classes = colouring(objects, screen_style(), keys=self.keys) if objects else None
         if self._results:
             self._places = np.full(len(self.table), -1)
-            self._places[self._results.work.scope.rows] = np.arange(len(self._results.work.scope.rows))
+            self._places[self._results.pipeline.scope.rows] = np.arange(len(self._results.pipeline.scope.rows))
             self._variables = {name: j for j, name in enumerate(self._results.prepared.measured.names)}
         self.reshape(self._arranged() if arrange else self.rows, len(self.table.columns))
 
@@ -117,15 +117,15 @@ class DataModel(LinkedModel):
             tip="\n".join(about),
         )
 
-    def row_heading(self, row: int) -> Key:
-        if self.table.keys[self.rows[row]] in self.link.project.unknowns:
-            return Key("Unknown", screen_style().ink, STAR)
+    def row_heading(self, row: int) -> LegendEntry:
+        if self.table.keys[self.rows[row]] in self.presenter.project.unknowns:
+            return LegendEntry("Unknown", screen_style().ink, STAR)
         label = self._classes.labels[self.rows[row]] if self._classes else 0
-        return self._classes.looks[label] if self._classes and label else Key("")
+        return self._classes.looks[label] if self._classes and label else LegendEntry("")
 
     def side_texts(self) -> list[str]:
         names = [look.text for look in self._classes.looks[1:]] if self._classes else []
-        return names + ["Unknown"] * bool(self.link.project.unknowns)
+        return names + ["Unknown"] * bool(self.presenter.project.unknowns)
 
     def flags(self, index: Any) -> Qt.ItemFlag:
         return EDITABLE
@@ -136,12 +136,14 @@ class DataModel(LinkedModel):
         return super().data(index, role)
 
     def setData(self, index: Any, text: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        self.link.run(lambda _: self.enter(index.row(), index.column(), text))
+        self.presenter.run(lambda _: self.enter(index.row(), index.column(), text))
         return True
 
     def enter(self, row: int, column: int, text: str) -> None:
         texts, comma = {self.table.columns[column].name: [text]}, decimal_mark() == ","
-        self.link.controller.apply("Edit a cell", set_cells(self.link.project, self.rows[[row]], texts, comma))
+        self.presenter.controller.apply(
+            "Edit a cell", set_cells(self.presenter.project, self.rows[[row]], texts, comma)
+        )
 
     def _is_unused(self, column: Column) -> bool:
         return column.name in self._unused

@@ -18,7 +18,7 @@ from archclust.model.project import Project
 from archclust.model.table import Column
 
 from ..dialogs.waiting import wait_for
-from ..link import Link
+from ..presenter import ProjectPresenter
 from ..theme import em, screen_style
 from .cell_entry import STEPS, Typing
 from .data_model import DataModel
@@ -31,14 +31,14 @@ MOST_CELLS_AT_ONCE = 5000  # more are read on a worker
 class Editor(LinkedGrid):
     source: DataModel
 
-    def __init__(self, link: Link) -> None:
-        super().__init__(link, DataModel(link))
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter, DataModel(presenter))
         self.setAccessibleName("Data")
         self.typing = Typing(self)
         self.setItemDelegate(self.typing)
         self.setTabKeyNavigation(True)
         self.top.sectionDoubleClicked.connect(self._sort_by_header)
-        link.changed.connect(self._keep_up)
+        presenter.changed.connect(self._keep_up)
 
     def follow(self, arrange: bool = False) -> None:
         row, column = self.currentIndex().row(), self.currentIndex().column()
@@ -82,7 +82,7 @@ class Editor(LinkedGrid):
         self._write_selected("Fill down", lambda column, rows: column.text(rows[0]))
 
     def paste(self) -> None:
-        self.link.run(self._paste)
+        self.presenter.run(self._paste)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
@@ -118,7 +118,7 @@ class Editor(LinkedGrid):
 
     def _keep_up(self) -> None:
         """Edits name rows by their place, so the editor may never lag behind the table."""
-        if self.source.table is not self.link.project.table:
+        if self.source.table is not self.presenter.project.table:
             self.follow()
 
     def _is_on_tick(self, event: QMouseEvent) -> bool:
@@ -128,8 +128,8 @@ class Editor(LinkedGrid):
     def _toggle(self, row: int) -> None:
         """With the others, if it is one of the selected objects."""
         table, place = self.source.table, self.source.rows[row]
-        keys = self.link.controller.selection if self.source.is_linked(row) else [table.keys[place]]
-        self.link.edit("Tick objects", edits.tick_objects, keys, not table.included[place])
+        keys = self.presenter.controller.selection if self.source.is_linked(row) else [table.keys[place]]
+        self.presenter.edit("Tick objects", edits.tick_objects, keys, not table.included[place])
 
     def chosen(self) -> tuple[Ints, list[Column]]:
         rows, columns = self.selected()
@@ -151,12 +151,12 @@ class Editor(LinkedGrid):
                 project = table_edits.set_cells(project, rows, {column.name: [text_for(column, rows)] * len(rows)})
             return project
 
-        self.link.edit(title, self._patiently, write, int(chosen.sum()))
+        self.presenter.edit(title, self._patiently, write, int(chosen.sum()))
 
     def _patiently(self, project: Project, change: Callable[[Project], Project], cells: int) -> Project:
         return change(project) if cells <= MOST_CELLS_AT_ONCE else wait_for(self, "Editing", lambda _: change(project))
 
-    def _paste(self, link: Link) -> None:
+    def _paste(self, presenter: ProjectPresenter) -> None:
         block, (rows, columns), table = _clipboard_block(), self.selected(), self.source.table
         if not rows.size:
             raise ArchClustError("Click the cell to paste at. To open the clipboard as a new table, use the File menu.")
@@ -181,7 +181,7 @@ class Editor(LinkedGrid):
             places = np.append(targets, len(table) + np.arange(lacking))
             return table_edits.set_cells(project, places, dict(zip(names, zip(*block))), comma)
 
-        return link.edit("Paste", self._patiently, write, len(block) * len(names))
+        return presenter.edit("Paste", self._patiently, write, len(block) * len(names))
 
 
 def _cells(column: Column, rows: Ints) -> list[float | str]:

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from archclust.figures.layers import BASELINE
-from archclust.figures.scene import Key
+from archclust.figures.scene import LegendEntry
 from archclust.figures.style import SELECTED, mix
 from archclust.model.arrays import Ints
 
@@ -55,8 +55,8 @@ class GridModel(QAbstractTableModel):
         """Of one or two lines."""
         raise NotImplementedError
 
-    def row_heading(self, row: int) -> Key:
-        return Key("")
+    def row_heading(self, row: int) -> LegendEntry:
+        return LegendEntry("")
 
     def is_linked(self, row: int) -> bool:
         """Whether its object is among those selected in every view."""
@@ -242,7 +242,7 @@ class _Header(QHeaderView):
 
     def _paint_section(self, painter: QPainter, rect: QRect, section: int) -> None:
         style, source = screen_style(), self.grid.source
-        key = Key("") if self.is_top else source.row_heading(section)
+        key = LegendEntry("") if self.is_top else source.row_heading(section)
         look = source.heading(section) if self.is_top else Look(key.text)
         painter.fillRect(rect, qcolour(mix(style.ink, style.paper, 0.2)))
         painter.fillRect(rect.adjusted(0, 0, -1, -1), qcolour(look.background or mix(style.ink, style.paper, 0.05)))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from archclust.io.plain_text import delimited
 from archclust.model.arrays import Bools, Ints
 
-from ..link import Link
+from ..presenter import ProjectPresenter
 from .grid import Grid, GridModel
 
 
@@ -29,14 +29,14 @@ class LinkedModel(GridModel):
 class LinkedGrid(Grid):
     source: LinkedModel
 
-    def __init__(self, link: Link, source: LinkedModel) -> None:
+    def __init__(self, presenter: ProjectPresenter, source: LinkedModel) -> None:
         super().__init__(source)
-        self.link, self._is_the_cause = link, False
-        link.selected.connect(self._follow_selection)
+        self.presenter, self._is_the_cause = presenter, False
+        presenter.selected.connect(self._follow_selection)
 
     def redraw(self) -> None:
         if self.source.keys is not None:
-            self.source.linked = np.isin(self.source.keys, self.link.controller.selection)
+            self.source.linked = np.isin(self.source.keys, self.presenter.controller.selection)
         super().redraw()
 
     def selectionChanged(self, selected: Any, deselected: Any) -> None:
@@ -48,7 +48,7 @@ class LinkedGrid(Grid):
 
     def select_objects(self, rows: Ints, columns: Ints) -> None:
         if self.source.keys is not None:
-            self.link.controller.select(self.source.keys[self.source.rows[rows]])
+            self.presenter.controller.select(self.source.keys[self.source.rows[rows]])
 
     def reveal(self, column: int = 0) -> None:
         """Bring the first of the selected objects into sight."""
@@ -60,7 +60,7 @@ class LinkedGrid(Grid):
         if not self._is_the_cause:
             self.clearSelection()
         if self.source.keys is not None:
-            self.source.linked = np.isin(self.source.keys, self.link.controller.selection)
+            self.source.linked = np.isin(self.source.keys, self.presenter.controller.selection)
             self.viewport().update()
             if not self._is_the_cause and self.source.linked.any():
                 self.reveal()

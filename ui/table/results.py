@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
+from archclust.analysis.pipeline import Stage
 from archclust.analysis.results import Results
 from archclust.analysis.tables import TABLES
 from archclust.analysis.tables.shape import ResultTable
-from archclust.analysis.work import Stage
 from archclust.figures.style import cell_colour
 from archclust.io.plain_text import table_text
 from archclust.model.arrays import Ints
@@ -21,7 +21,7 @@ from archclust.model.search import ordering
 from ..commands.exports import save_csv
 from ..commands.selection_menu import add_selection_items, pop_up
 from ..dialogs.waiting import wait_for, wait_while
-from ..link import Link
+from ..presenter import ProjectPresenter
 from ..theme import em, screen_style
 from ..views.card import Card
 from ..widgets import label, tool
@@ -62,8 +62,8 @@ class ResultModel(LinkedModel):
 class ResultGrid(LinkedGrid):
     source: ResultModel
 
-    def __init__(self, link: Link) -> None:
-        super().__init__(link, ResultModel())
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter, ResultModel())
         self.side.hide()
         self.top.sectionPressed.disconnect()
         self.top.sectionEntered.disconnect()
@@ -72,9 +72,9 @@ class ResultGrid(LinkedGrid):
     def select_objects(self, rows: Ints, columns: Ints) -> None:
         table, places = self.source.table, self.source.rows[rows]
         if table and table.ks and len(places) == 1:
-            self.link.choose_k(table.ks[places[0]])
+            self.presenter.choose_k(table.ks[places[0]])
         if table and table.pick and len(rows) * len(columns) <= 2000:
-            self.link.controller.select(
+            self.presenter.controller.select(
                 np.concatenate([table.pick(row, column) for row in places for column in columns])
             )
         super().select_objects(rows, columns)
@@ -96,14 +96,14 @@ class ResultGrid(LinkedGrid):
 class ResultCard(Card):
     def __init__(
         self,
-        link: Link,
+        presenter: ProjectPresenter,
         table: str | Callable[[Results], ResultTable | None],
         needs: Sequence[Stage[Any]] = (),
         empty: str = "",
     ) -> None:
-        super().__init__(link, "", needs)
+        super().__init__(presenter, "", needs)
         self.make, self.empty = TABLES[table] if isinstance(table, str) else table, empty
-        self.grid, self.note = ResultGrid(link), label(soft=True, wrap=True)
+        self.grid, self.note = ResultGrid(presenter), label(soft=True, wrap=True)
         self.note.setContentsMargins(em(0.5), em(0.2), em(0.5), em(0.2))
         self.tools = [
             tool("copy", "Copy the table, to paste into Excel", self.copy_all),
@@ -128,33 +128,35 @@ class ResultCard(Card):
             each.setEnabled(bool(table))
 
     def copy(self) -> None:
-        self.link.run(self._copy, False)
+        self.presenter.run(self._copy, False)
 
     def copy_all(self) -> None:
-        self.link.run(self._copy, True)
+        self.presenter.run(self._copy, True)
 
     def save(self) -> None:
-        self.link.run(lambda link: save_csv(link, self._settled_table(), self.grid.source.rows, decimal_mark()))
+        self.presenter.run(
+            lambda presenter: save_csv(presenter, self._settled_table(), self.grid.source.rows, decimal_mark())
+        )
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
-        add_selection_items(menu, self.link)
+        add_selection_items(menu, self.presenter)
         for text, act in (("Copy", self.copy), ("Copy the whole table", self.copy_all), ("Save as CSV…", self.save)):
             menu.addAction(text, act).setEnabled(bool(self.grid.source.table))
         pop_up(menu, event.globalPos())
 
     def _settled_table(self) -> ResultTable:
         """Never a draft, or the table of an earlier recipe."""
-        wait_while(self, lambda: self.link.computing.job)
+        wait_while(self, lambda: self.presenter.computing.job)
         self.refresh()
         if not self.grid.source.table:
             raise ArchClustError("This table has no results for the present settings.")
         return self.grid.source.table
 
-    def _copy(self, link: Link, whole: bool) -> None:
+    def _copy(self, presenter: ProjectPresenter, whole: bool) -> None:
         table, (rows, columns), order = self._settled_table(), self.grid.selected(), self.grid.source.rows
         if not whole and (len(rows), len(columns)) not in ((0, 0), (len(table), len(table.fields))):
             return copy_cells([[table.fields[column].values[place] for column in columns] for place in order[rows]])
         mark = decimal_mark()
         QApplication.clipboard().setText(wait_for(self, "Copying", lambda _: table_text(table, "\t", mark, order)))
-        return link.said.emit(f"Copied “{table.title}”.")
+        return presenter.said.emit(f"Copied “{table.title}”.")

@@ -15,8 +15,8 @@ from archclust.figures.style import Style
 from archclust.model.project import Pin
 
 from ..commands.exports import has_results
-from ..link import Link
 from ..pane import Pane, named
+from ..presenter import ProjectPresenter
 from ..table.results import ResultCard
 from ..views.plot import Plot
 from ..widgets import Chooser, flow, split
@@ -24,36 +24,38 @@ from .pages import Pages
 
 
 class ClustersTab(Pages):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(
             {
-                "Summary": lambda: _summary(link),
-                "What sets them apart": lambda: SeparationPage(link),
-                "Cross-table": lambda: CrossPage(link),
-                "How many": lambda: CriteriaPage(link),
-                "Members": lambda: ResultCard(link, "memberships", [DIAGNOSTICS]),
+                "Summary": lambda: _summary(presenter),
+                "What sets them apart": lambda: SeparationPage(presenter),
+                "Cross-table": lambda: CrossPage(presenter),
+                "How many": lambda: CriteriaPage(presenter),
+                "Members": lambda: ResultCard(presenter, "memberships", [DIAGNOSTICS]),
             }
         )
 
 
-def _summary(link: Link) -> QWidget:
-    upper = split(ResultCard(link, "clusters", [DIAGNOSTICS]), Plot(link, "silhouettes", [DIAGNOSTICS]), shares=(3, 2))
-    return split(upper, Plot(link, "profiles"), down=True)
+def _summary(presenter: ProjectPresenter) -> QWidget:
+    upper = split(
+        ResultCard(presenter, "clusters", [DIAGNOSTICS]), Plot(presenter, "silhouettes", [DIAGNOSTICS]), shares=(3, 2)
+    )
+    return split(upper, Plot(presenter, "profiles"), down=True)
 
 
 class SeparationPage(Pane):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
         units = self.view_choice(
             "measured_units", lambda: {True: "The measured units", False: "The transformed values"}, 18
         )
-        self.ranking = ResultCard(link, "separating", empty=NO_VARIABLES)
+        self.ranking = ResultCard(presenter, "separating", empty=NO_VARIABLES)
         self.boxes = Plot(
-            link, replace(FIGURES["boxplots"], build=self._boxes), hint="Click a variable to put it first"
+            presenter, replace(FIGURES["boxplots"], build=self._boxes), hint="Click a variable to put it first"
         )
         self.ranking.grid.selectionModel().currentRowChanged.connect(self.boxes.rebuild)
         means = ResultCard(
-            link, lambda r: TABLES["cluster_means" if r.project.view.measured_units else "transformed_means"](r)
+            presenter, lambda r: TABLES["cluster_means" if r.project.view.measured_units else "transformed_means"](r)
         )
         self.stack(
             flow(named("Show", units)),
@@ -67,30 +69,30 @@ class SeparationPage(Pane):
 
 
 class CrossPage(Pane):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
         about = "Keep these clusters, to compare with those of another recipe or K"
         controls = flow(
             named("Compare the clusters with", known_choice(self)),
             self.command("Pin this result", _pin, about, has_results),
         )
         empty = "There is nothing to compare with. Choose a column above, or pin a result and then change the recipe."
-        self.stack(controls, ResultCard(link, "cross", empty=empty))
+        self.stack(controls, ResultCard(presenter, "cross", empty=empty))
 
 
 class CriteriaPage(Pane):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
-        wss, silhouette, bic = (Plot(link, name, [DIAGNOSTICS]) for name in ("wss", "silhouette-by-k", "bic"))
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
+        wss, silhouette, bic = (Plot(presenter, name, [DIAGNOSTICS]) for name in ("wss", "silhouette-by-k", "bic"))
         plots = split(
-            wss, silhouette, self.shown_if(bic, lambda: link.project.recipe.method == "gaussian"), shares=(3, 3, 4)
+            wss, silhouette, self.shown_if(bic, lambda: presenter.project.recipe.method == "gaussian"), shares=(3, 3, 4)
         )
-        self.stack(split(plots, ResultCard(link, "criteria", [DIAGNOSTICS]), down=True))
+        self.stack(split(plots, ResultCard(presenter, "criteria", [DIAGNOSTICS]), down=True))
 
 
 def known_choice(pane: Pane) -> Chooser:
     def sync() -> None:
-        results = pane.link.results
+        results = pane.presenter.results
         classes = known(results) if results else None
         sources = known_sources(results) if results else {}
         chooser.offer(sources if classes else {"": "nothing"} | sources, classes and classes.source).setEnabled(
@@ -102,9 +104,11 @@ def known_choice(pane: Pane) -> Chooser:
     return chooser
 
 
-def _pin(link: Link) -> None:
-    results = link.current_results()
+def _pin(presenter: ProjectPresenter) -> None:
+    results = presenter.current_results()
     pin = Pin(
-        f"{recipe_title(link.project)}, K = {results.k}", tuple(results.keys.tolist()), tuple(results.labels.tolist())
+        f"{recipe_title(presenter.project)}, K = {results.k}",
+        tuple(results.keys.tolist()),
+        tuple(results.labels.tolist()),
     )
-    link.controller.apply("Pin the result", replace(link.project, pin=pin).with_view(known_column=PINNED))
+    presenter.controller.apply("Pin the result", replace(presenter.project, pin=pin).with_view(known_column=PINNED))

@@ -13,8 +13,8 @@ from archclust.figures.style import ALERT, Style
 from archclust.model import edits
 from archclust.model.table import Role
 
-from ..link import Link
 from ..pane import Pane, named
+from ..presenter import ProjectPresenter
 from ..table.data_model import BELOW, MISSING, REPLACED, shade
 from ..table.editor import Editor
 from ..table.editor_menus import install_menus
@@ -28,14 +28,16 @@ SHADES = {"Below detection": BELOW, "Missing": MISSING, "Zero, replaced": REPLAC
 
 
 class DataTab(Pages):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(
             {
-                "Table": lambda: EditorPage(link),
-                "Variables": lambda: VariablesPage(link),
-                "After replacement": lambda: ResultCard(link, "prepared", empty="A distance matrix has no variables."),
+                "Table": lambda: EditorPage(presenter),
+                "Variables": lambda: VariablesPage(presenter),
+                "After replacement": lambda: ResultCard(
+                    presenter, "prepared", empty="A distance matrix has no variables."
+                ),
                 "After the transform": lambda: ResultCard(
-                    link, "transformed", empty="A distance matrix has no variables."
+                    presenter, "transformed", empty="A distance matrix has no variables."
                 ),
             }
         )
@@ -47,9 +49,9 @@ class DataTab(Pages):
 
 
 class EditorPage(Pane):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
-        self.editor = Editor(link)
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
+        self.editor = Editor(presenter)
         self.editor.setFrameShape(QFrame.Shape.StyledPanel)
         install_menus(self.editor)
         self.search, self.scope = (
@@ -64,7 +66,7 @@ class EditorPage(Pane):
         )
         self.search.setAccessibleName("Find")
         self.search.setFixedWidth(em(11))
-        self.search.textChanged.connect(lambda: link.later(self._search))
+        self.search.textChanged.connect(lambda: presenter.later(self._search))
         self.search.returnPressed.connect(self._find_next)
         self.filter, self.tally = QCheckBox("Only matching rows"), label(soft=True)
         self.filter.clicked.connect(self._search)
@@ -78,7 +80,7 @@ class EditorPage(Pane):
         self.stack(flow(finding, named("Sort", sorting), row(*self.chips.values())), self.editor)
 
     def refresh(self) -> None:
-        table = self.link.project.table
+        table = self.presenter.project.table
         self.scope.offer(
             {"": "all columns"} | {name: name for name in list(table.names)[:500]}, self.editor.source.scope
         )
@@ -92,7 +94,7 @@ class EditorPage(Pane):
     def reveal(self, variable: str) -> None:
         self.search.clear()
         self._search()
-        self.editor.reveal(self.link.project.table.names.get(variable, 0))
+        self.editor.reveal(self.presenter.project.table.names.get(variable, 0))
 
     def _search(self) -> None:
         source, filtered = self.editor.source, self.editor.source.filters
@@ -104,39 +106,41 @@ class EditorPage(Pane):
     def _find_next(self) -> None:
         self._search()
         if not self.editor.find_next():
-            self.link.said.emit("No cell matches.")
+            self.presenter.said.emit("No cell matches.")
 
 
 class VariablesCard(ResultCard):
     """It needs no results, as it must help to choose variables when none is ticked."""
 
-    def __init__(self, link: Link) -> None:
-        super().__init__(link, lambda _: None, empty="A distance matrix has no variables.")
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter, lambda _: None, empty="A distance matrix has no variables.")
         self.grid.clicked.connect(self._tick)
 
     def table_of(self, results: Results | None) -> ResultTable | None:
-        return None if self.link.project.table.holds_distances else data.variables(self.link.project)
+        return None if self.presenter.project.table.holds_distances else data.variables(self.presenter.project)
 
     def _tick(self, index: QModelIndex) -> None:
-        table, project, place = self.grid.source.table, self.link.project, self.grid.source.rows[index.row()]
+        table, project, place = self.grid.source.table, self.presenter.project, self.grid.source.rows[index.row()]
         if table and table.fields[index.column()].header == "Ticked":
             for column in project.table.having(Role.MEASUREMENT)[place : place + 1]:
                 used = column in project.recipe.variables(project.table)
-                self.link.edit("Tick variables", edits.tick_variables, [column.name], not used)
+                self.presenter.edit("Tick variables", edits.tick_variables, [column.name], not used)
 
 
 class VariablesPage(Pane):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
-        self.table = VariablesCard(link)
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
+        self.table = VariablesCard(presenter)
         self.histogram = Plot(
-            link,
+            presenter,
             Figure("Distribution", self._histogram, "The measured values of one variable."),
             hint="Click a variable above",
         )
         self.table.grid.selectionModel().currentRowChanged.connect(self.histogram.rebuild)
         rule = row(label("A value below detection counts as"), self.option("limit_share"), label("× its limit"), None)
-        self.stack(rule, split(self.table, split(self.histogram, Plot(link, "variation")), shares=(4, 5), down=True))
+        self.stack(
+            rule, split(self.table, split(self.histogram, Plot(presenter, "variation")), shares=(4, 5), down=True)
+        )
 
     def _histogram(self, results: Results, style: Style) -> Scene:
         columns, grid = results.project.table.having(Role.MEASUREMENT), self.table.grid

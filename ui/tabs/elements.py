@@ -6,8 +6,8 @@ from archclust.model.table import Role
 
 from ..commands.selection_menu import move_button
 from ..dialogs.waiting import wait_for
-from ..link import Link
 from ..pane import Pane, named
+from ..presenter import ProjectPresenter
 from ..views.plot import Plot
 from ..widgets import Chooser, flow, label, row
 from .pages import Pages
@@ -16,19 +16,19 @@ OUTLINES = {"ellipse": "90% ellipses", "hull": "Hulls", "none": "No outlines"}
 
 
 class ElementsTab(Pages):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(
             {
-                "One pair": lambda: ElementsPage(link, "elements", ("Across", "Up")),
-                "Grid of pairs": lambda: ElementsPage(link, "pairs", ("1", "2", "3", "4")),
-                "Ternary": lambda: ElementsPage(link, "ternary", ("Top", "Left", "Right")),
+                "One pair": lambda: ElementsPage(presenter, "elements", ("Across", "Up")),
+                "Grid of pairs": lambda: ElementsPage(presenter, "pairs", ("1", "2", "3", "4")),
+                "Ternary": lambda: ElementsPage(presenter, "ternary", ("Top", "Left", "Right")),
             }
         )
 
 
 class ElementsPage(Pane):
-    def __init__(self, link: Link, figure: str, axes: tuple[str, ...]) -> None:
-        super().__init__(link)
+    def __init__(self, presenter: ProjectPresenter, figure: str, axes: tuple[str, ...]) -> None:
+        super().__init__(presenter)
         self.choices = [(Chooser(self._choose, 7), Chooser(self._choose, 5)) for _ in axes]
         controls = []
         for title, (above, below) in zip(axes, self.choices):
@@ -45,12 +45,12 @@ class ElementsPage(Pane):
         best = self.command(
             "Find the best pair" if len(axes) == 2 else "Find the best", self._find_best, about, self._has_variables
         )
-        plot = Plot(link, figure, hint="Drag round objects to select them, then move them to a group")
+        plot = Plot(presenter, figure, hint="Drag round objects to select them, then move them to a group")
         self.stack(flow(*controls, self.view_choice("outline", lambda: outlines, 10), best, move_button(self)), plot)
 
     def refresh(self) -> None:
         super().refresh()
-        results = self.link.results
+        results = self.presenter.results
         names = chosen_elements(results, len(self.choices)) if results and results.has_variables else []
         numeric = results.project.table.having(Role.MEASUREMENT, Role.AUXILIARY) if results and names else []
         options = {column.name: pretty(column.name) for column in numeric}
@@ -69,11 +69,11 @@ class ElementsPage(Pane):
             for above, below in self.choices
             if above.isEnabled()
         ]
-        self.controller.show(elements=(*names, *self.link.project.view.elements[len(names) :]))
+        self.controller.show(elements=(*names, *self.presenter.project.view.elements[len(names) :]))
 
-    def _has_variables(self, link: Link) -> bool:
-        return bool(link.results and link.results.has_variables)
+    def _has_variables(self, presenter: ProjectPresenter) -> bool:
+        return bool(presenter.results and presenter.results.has_variables)
 
-    def _find_best(self, link: Link) -> None:
-        results, wanted = link.current_results(), len(self.choices)
+    def _find_best(self, presenter: ProjectPresenter) -> None:
+        results, wanted = presenter.current_results(), len(self.choices)
         self.controller.show(elements=wait_for(self, "Trying every pair", lambda _: best_elements(results, wanted)))

@@ -14,8 +14,8 @@ from archclust.engine.catalogue import PRESETS
 from ..commands import data, groups, selection
 from ..commands.exports import has_results
 from ..commands.selection_menu import move_button
-from ..link import Link
 from ..pane import Pane, named
+from ..presenter import ProjectPresenter
 from ..table.results import ResultCard
 from ..theme import em
 from ..views.finding import Finding
@@ -31,8 +31,8 @@ TESTED_ON = [("log10",), ("log1p",), ("clr",), ()]
 
 
 class MembershipTab(Pane):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
         self.transform = Chooser(lambda steps: self._set(transform=steps), 18)
         self.transform.setToolTip(tip("The test assumes normal groups, which logarithms usually give."))
         self.components = Number(0, 200, 0)
@@ -41,23 +41,25 @@ class MembershipTab(Pane):
         self.components.valueChanged.connect(lambda _: self._set(components=self.components.number))
         self.pages = Pages(
             {
-                "Members": lambda: MembersPage(link),
-                "Unknowns": lambda: UnknownsPage(link),
+                "Members": lambda: MembersPage(presenter),
+                "Unknowns": lambda: UnknownsPage(presenter),
                 "Telling the groups apart": lambda: split(
-                    Plot(link, "discriminant", [MEMBERSHIP]), ResultCard(link, "confusion", [MEMBERSHIP]), shares=(3, 2)
+                    Plot(presenter, "discriminant", [MEMBERSHIP]),
+                    ResultCard(presenter, "confusion", [MEMBERSHIP]),
+                    shares=(3, 2),
                 ),
             }
         )
         settings = flow(named("Test on", self.transform), named("Components", self.components))
-        tested = column(Finding(link, MEMBERSHIP, _sentence, "Test membership"), self.pages, settings)
+        tested = column(Finding(presenter, MEMBERSHIP, _sentence, "Test membership"), self.pages, settings)
         self.stack(
-            self.shown_if(self._introduction(), lambda: not link.project.groups),
-            self.shown_if(tested, lambda: link.project.groups),
+            self.shown_if(self._introduction(), lambda: not presenter.project.groups),
+            self.shown_if(tested, lambda: presenter.project.groups),
         )
 
     def refresh(self) -> None:
         super().refresh()
-        tested, titles = self.link.project.membership, {steps: title for title, steps in PRESETS.items()}
+        tested, titles = self.presenter.project.membership, {steps: title for title, steps in PRESETS.items()}
         self.transform.offer(
             {steps: titles.get(steps, ", ".join(steps)) for steps in (*TESTED_ON, tested.transform)}, tested.transform
         )
@@ -80,12 +82,14 @@ class MembershipTab(Pane):
         return column(None, row(None, text, None), row(None, *buttons, None), None, gap=1.2)
 
     def _set(self, **changes: Any) -> None:
-        self.link.edit("Change the test", replace, membership=replace(self.link.project.membership, **changes))
+        self.presenter.edit(
+            "Change the test", replace, membership=replace(self.presenter.project.membership, **changes)
+        )
 
 
 class MembersPage(Pane):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
         buttons = flow(
             self.command("Select misfits", groups.select_misfits, when=groups.has_misfits),
             self.command(
@@ -97,13 +101,13 @@ class MembersPage(Pane):
             self.command("Unassign misfits", groups.unassign_misfits, when=groups.has_misfits),
             move_button(self),
         )
-        self.stack(buttons, ResultCard(link, "membership", [MEMBERSHIP]))
+        self.stack(buttons, ResultCard(presenter, "membership", [MEMBERSHIP]))
 
 
 class UnknownsPage(Pane):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
-        link.selected.connect(self.touch)
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
+        presenter.selected.connect(self.touch)
         about = "Each unknown that matches exactly one group joins it, and becomes a reference"
         buttons = flow(
             self.command("Add unknowns from a file…", data.add_unknowns, when=data.has_measurements),
@@ -111,7 +115,7 @@ class UnknownsPage(Pane):
             self.command("Put matches into their groups", groups.assign_unknowns, about, groups.has_matched_unknowns),
         )
         empty = "There are no unknowns. Add them from a file, or select rows and mark them."
-        self.stack(buttons, ResultCard(link, "unknowns", [MEMBERSHIP], empty))
+        self.stack(buttons, ResultCard(presenter, "unknowns", [MEMBERSHIP], empty))
 
 
 def _sentence(results: Results) -> str:

@@ -3,8 +3,8 @@
 from archclust.analysis.results import STABILITY
 
 from ..commands import selection
-from ..link import Link
 from ..pane import Pane, named
+from ..presenter import ProjectPresenter
 from ..table.results import ResultCard
 from ..views.plot import Plot
 from ..widgets import flow, row, split
@@ -12,8 +12,8 @@ from .views import stability_finding
 
 
 class StabilityTab(Pane):
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
         settings = {"Scheme": "scheme", "Replicates": "replicates", "Largest K": "max_k", "Seed": "seed"}
         picks = row(
             self.command(
@@ -31,8 +31,8 @@ class StabilityTab(Pane):
         )
         controls = flow(*(named(title, self.option(name)) for title, name in settings.items()), picks)
         plots = split(
-            Plot(link, "stability", [STABILITY], "Click to choose K"),
-            Plot(link, "flow", [STABILITY], "Click a cluster to select it"),
+            Plot(presenter, "stability", [STABILITY], "Click to choose K"),
+            Plot(presenter, "flow", [STABILITY], "Click a cluster to select it"),
         )
-        tables = split(ResultCard(link, "jaccard", [STABILITY]), ResultCard(link, "reliability", [STABILITY]))
-        self.stack(stability_finding(link), split(plots, tables, shares=(4, 5), down=True), controls)
+        tables = split(ResultCard(presenter, "jaccard", [STABILITY]), ResultCard(presenter, "reliability", [STABILITY]))
+        self.stack(stability_finding(presenter), split(plots, tables, shares=(4, 5), down=True), controls)

@@ -11,7 +11,7 @@ from archclust.figures.scene import Scene, Span, Viewport, Zoom
 from archclust.figures.style import SELECTED, translucent
 from archclust.model.arrays import Floats
 
-from ..link import Link, selection_mode
+from ..presenter import ProjectPresenter, selection_mode
 from ..theme import em, screen_style
 from ..widgets import tip
 from .painting import paint, paint_picture, qcolour
@@ -24,19 +24,19 @@ ZOOM_STEP = 1.6
 class Canvas(QAbstractScrollArea):
     chosen = Signal(object)  # the `choice` of a pick
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__()
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMinimumSize(em(8), em(4))
         self.viewport().setMouseTracking(True)
-        self.link, self.message, self.factor = link, "", 1.0
+        self.presenter, self.message, self.factor = presenter, "", 1.0
         self.scene: Scene | None = None
         self.view: Viewport | None = None
         self._plain = self._marked = QPixmap()
         self._trail: list[QPointF] = []
         self._cut_drag: object | None = None
         self._panned_from: QPointF | None = None
-        link.selected.connect(self._mark_later)
+        presenter.selected.connect(self._mark_later)
 
     def show_scene(self, scene: Scene | None, message: str = "") -> None:
         before, self.scene, self.message = self.scene, scene, message
@@ -66,7 +66,7 @@ class Canvas(QAbstractScrollArea):
         self._set_factor(float(np.clip(before * times, 1, most)))
         for bar, place, share in zip(bars, held, np.clip(shares, 0, 1)):
             bar.setValue(round(place * self.factor / before - PAGE * share))
-        self.link.later(self._draw)
+        self.presenter.later(self._draw)
 
     def paintEvent(self, event: QEvent) -> None:
         style, area = screen_style(), self.viewport().rect()
@@ -85,17 +85,17 @@ class Canvas(QAbstractScrollArea):
                     [Curve(np.append(x, x[0]), np.append(y, y[0]), style.ink, 1, translucent(SELECTED, 0.2))],
                     style,
                 )
-            if self.link.is_behind:
+            if self.presenter.is_behind:
                 painter.fillRect(area, qcolour(translucent(style.paper, 0.7)))
 
     def resizeEvent(self, event: QEvent) -> None:
-        self.link.later(self._draw)
+        self.presenter.later(self._draw)
 
     def showEvent(self, event: QEvent) -> None:
         self._mark_later()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
-        self.link.later(self._draw)
+        self.presenter.later(self._draw)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not self.zooms:
@@ -127,7 +127,7 @@ class Canvas(QAbstractScrollArea):
             self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() - round(moved.x() / self.view.width))
             self.verticalScrollBar().setValue(self.verticalScrollBar().value() - round(moved.y() / self.view.height))
         elif self._cut_drag:
-            self.link.choose_k(self.scene.k_at(self.view.value_at(at.x(), at.y())[0]), self._cut_drag)
+            self.presenter.choose_k(self.scene.k_at(self.view.value_at(at.x(), at.y())[0]), self._cut_drag)
         elif self._trail:
             self._trail.append(at)
             self.viewport().update()
@@ -142,13 +142,13 @@ class Canvas(QAbstractScrollArea):
         if not scene or not view or not clicked:
             return
         if outline is not None:
-            self.link.controller.select(scene.sweep(view, outline), mode)
+            self.presenter.controller.select(scene.sweep(view, outline), mode)
         elif (pick := scene.pick(view, at.x(), at.y())) and pick.k:
-            self.link.choose_k(pick.k)
+            self.presenter.choose_k(pick.k)
         elif pick and pick.choice is not None:
             self.chosen.emit(pick.choice)
         else:
-            self.link.controller.select(pick.keys if pick else [], mode)
+            self.presenter.controller.select(pick.keys if pick else [], mode)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.zoom_by(0)
@@ -203,10 +203,10 @@ class Canvas(QAbstractScrollArea):
 
     def _mark_later(self) -> None:
         if self.isVisible():
-            self.link.later(self._mark)
+            self.presenter.later(self._mark)
 
     def _mark(self) -> None:
-        self._marked, selection = self._plain, self.link.controller.selection
+        self._marked, selection = self._plain, self.presenter.controller.selection
         if self.scene and self.view and len(selection):
             self._marked = self._plain.copy()
             with QPainter(self._marked) as painter:

@@ -7,20 +7,20 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from archclust.analysis.pipeline import Stage
 from archclust.analysis.results import Results
-from archclust.analysis.work import Stage
 from archclust.figures.style import mix
 
-from ..link import Link
 from ..pane import Pane
+from ..presenter import ProjectPresenter
 from ..theme import em, screen_style
 from ..widgets import label, row
 from .painting import qcolour
 
 
 class Card(Pane):
-    def __init__(self, link: Link, title: str, needs: Sequence[Stage[Any]]) -> None:
-        super().__init__(link, needs)
+    def __init__(self, presenter: ProjectPresenter, title: str, needs: Sequence[Stage[Any]]) -> None:
+        super().__init__(presenter, needs)
         self.title, self.hint, self._shown = label(title, bold=True), label(soft=True), None
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -39,17 +39,17 @@ class Card(Pane):
 
     def refresh(self) -> None:
         super().refresh()
-        state: Any = self.link.results or self.link.project, screen_style(), self.waiting_words()
+        state: Any = self.presenter.results or self.presenter.project, screen_style(), self.waiting_words()
         if state != self._shown:
             self._shown = state
-            self.present(self.link.results)
+            self.present(self.presenter.results)
 
     def present(self, results: Results | None) -> None:
         raise NotImplementedError
 
     def waiting_words(self) -> str:
         """Why there may be nothing to show yet."""
-        computing = self.link.computing
+        computing = self.presenter.computing
         if not computing.results:
             return "No results." if computing.refusal else "Working…"
         stopped = "".join(computing.why_stopped(stage) for stage in self.needs)

@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
 
 from archclust.analysis.baseline import BASELINE
+from archclust.analysis.pipeline import Stage
 from archclust.analysis.results import STABILITY, Results
-from archclust.analysis.work import Stage
 from archclust.controller.computing import CANCELLED
 
-from ..link import Link
 from ..pane import Pane
+from ..presenter import ProjectPresenter
 from ..theme import em
 from ..widgets import button, fill, label
 
@@ -21,18 +21,20 @@ LONG = "This takes a while on a table of this size, so it waits to be asked."
 
 
 class Finding(Pane):
-    def __init__(self, link: Link, stage: Stage[Any], sentence: Callable[[Results], str], verb: str) -> None:
-        super().__init__(link, [stage])
+    def __init__(
+        self, presenter: ProjectPresenter, stage: Stage[Any], sentence: Callable[[Results], str], verb: str
+    ) -> None:
+        super().__init__(presenter, [stage])
         self.stage, self.sentence, self.text = stage, sentence, label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + em(0.2))  # so that the views below keep still
-        self.start = button(verb, lambda: link.computing.ask(stage))
+        self.start = button(verb, lambda: presenter.computing.ask(stage))
         fill(QHBoxLayout(self), self.text, self.start, gap=1, grows=self.text)
         self.setContentsMargins(em(0.2), 0, 0, 0)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def refresh(self) -> None:
-        computing, results = self.link.computing, self.link.results
+        computing, results = self.presenter.computing, self.presenter.results
         running, stopped = computing.is_running(self.stage), computing.why_stopped(self.stage)
         done = bool(results and results.find(self.stage) is not None)
         if not results:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from archclust.figures.layers import BASELINE, SYMBOLS, Boxes, Curve, Image, Layer, Points, Segments, Text
 from archclust.figures.layout import Picture
-from archclust.figures.scene import Key
+from archclust.figures.scene import LegendEntry
 from archclust.figures.style import Style
 
 
@@ -57,7 +57,7 @@ def qcolour(colour: str) -> QColor:
 
 
 @lru_cache(256)
-def swatch(key: Key, style: Style) -> QPixmap:
+def swatch(key: LegendEntry, style: Style) -> QPixmap:
     """A class's symbol, in a square of the same size for all."""
     ratio, side = QApplication.primaryScreen().devicePixelRatio(), round(1.3 * style.em)
     pixmap = _blank(round(side * ratio), ratio)

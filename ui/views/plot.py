@@ -6,14 +6,14 @@ from typing import Any
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QMenu
 
+from archclust.analysis.pipeline import Stage
 from archclust.analysis.results import Results
-from archclust.analysis.work import Stage
 from archclust.figures.catalogue import FIGURES, Figure
 from archclust.figures.scene import NothingToDraw
 
 from ..commands.exports import copy_figure, export_figure
 from ..commands.selection_menu import add_selection_items, pop_up
-from ..link import Link
+from ..presenter import ProjectPresenter
 from ..theme import screen_style
 from ..widgets import tip, tool
 from .canvas import ZOOM_STEP, Canvas
@@ -26,10 +26,12 @@ GESTURES = (
 
 
 class Plot(Card):
-    def __init__(self, link: Link, figure: Figure | str, needs: Sequence[Stage[Any]] = (), hint: str = "") -> None:
+    def __init__(
+        self, presenter: ProjectPresenter, figure: Figure | str, needs: Sequence[Stage[Any]] = (), hint: str = ""
+    ) -> None:
         self.figure = FIGURES[figure] if isinstance(figure, str) else figure
-        super().__init__(link, self.figure.title, needs)
-        self.canvas = Canvas(link)
+        super().__init__(presenter, self.figure.title, needs)
+        self.canvas = Canvas(presenter)
         self.canvas.setAccessibleName(self.figure.title)
         self.hint.setText(hint)
         self.zooming = [
@@ -40,10 +42,10 @@ class Plot(Card):
         self.frame([*self.zooming, self.exporting], self.canvas)
 
     def copy(self) -> None:
-        self.link.run(copy_figure, self.figure, self.canvas.zoom())
+        self.presenter.run(copy_figure, self.figure, self.canvas.zoom())
 
     def export(self) -> None:
-        self.link.run(export_figure, self.figure, self.canvas.zoom())
+        self.presenter.run(export_figure, self.figure, self.canvas.zoom())
 
     def present(self, results: Results | None) -> None:
         scene, message = None, self.waiting_words()
@@ -59,7 +61,7 @@ class Plot(Card):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
-        add_selection_items(menu, self.link)
+        add_selection_items(menu, self.presenter)
         menu.addAction("Copy figure", self.copy).setEnabled(bool(self.canvas.scene))
         menu.addAction("Export figure…", self.export).setEnabled(bool(self.canvas.scene))
         pop_up(menu, event.globalPos())

@@ -18,9 +18,9 @@ def silhouettes_of(results: Results) -> Floats | None:
 
 def memberships(results: Results) -> ResultTable:
     fields, partition = [id_field(results), cluster_field(results.labels)], results.partition
-    if level := results.level:
-        fields.append(Field("Reliability %", 100 * level.reliability, 0, "reliability"))
-        fields.append(Field("Cluster's Jaccard", level.jaccard[level.labels - 1], 2, "jaccard"))
+    if at_k := results.stability_at_k:
+        fields.append(Field("Reliability %", 100 * at_k.reliability, 0, "reliability"))
+        fields.append(Field("Cluster's Jaccard", at_k.jaccard[at_k.labels - 1], 2, "jaccard"))
     if (widths := silhouettes_of(results)) is not None:
         fields.append(Field("Silhouette", widths, 2))
     if partition.posteriors is not None:
@@ -38,8 +38,8 @@ def summary(results: Results) -> ResultTable:
         measured = np.bincount(results.labels, ~np.isnan(widths))[1:]
         means = np.bincount(results.labels, np.nan_to_num(widths))[1:] / np.where(measured > 0, measured, np.nan)
         fields.append(Field("Silhouette", means, 2))
-    if level := results.level:
-        fields += [Field("Jaccard", level.jaccard, 2, "jaccard"), Field("Reading", cluster_readings(level))]
+    if at_k := results.stability_at_k:
+        fields += [Field("Jaccard", at_k.jaccard, 2, "jaccard"), Field("Reading", cluster_readings(at_k))]
     if results.partition.medoids is not None:
         fields.append(Field("Medoid", results.names[results.partition.medoids]))
     return ResultTable("Clusters", fields, totals(results), pick=lambda row, _: results.keys[results.labels == row + 1])

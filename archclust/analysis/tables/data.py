@@ -6,9 +6,10 @@ from ...engine.quality import variation_matrix
 from ...model.arrays import Floats, Ints
 from ...model.cells import Status, format_number
 from ...model.groups import labels_of
-from ...model.project import CLUSTERS, GROUPS, Project, Source
+from ...model.project import Project, Source
 from ...model.recipe import Recipe
 from ...model.table import DATA_SHEET, ROLES_HEADER, ROLES_SHEET, Column, Role
+from ...model.view import CLUSTERS, GROUPS
 from ..categories import categories
 from ..prepare import replace_low
 from ..results import Results
@@ -27,9 +28,9 @@ def reported(results: Results) -> ResultTable:
         if project.groups:
             names = np.array(["", *(group.name for group in project.groups)], object)
             added.append(Field(header("Group"), names[labels_of(project.groups, table.keys)]))
-        if results.level:
+        if results.stability_at_k:
             reliability = np.full(len(table), np.nan)
-            reliability[results.work.scope.rows] = 100 * results.level.reliability
+            reliability[results.pipeline.scope.rows] = 100 * results.stability_at_k.reliability
             added.append(Field(header("Reliability %"), reliability, 0, "reliability"))
     return ResultTable(DATA_SHEET, [*map(_as_reported, table.columns), *added], keys=table.keys)
 
@@ -66,7 +67,7 @@ def with_unit(name: str, unit: str) -> str:
 
 
 def prepared(results: Results) -> ResultTable | None:
-    frame, scope, table = results.prepared.measured, results.work.scope, results.project.table
+    frame, scope, table = results.prepared.measured, results.pipeline.scope, results.project.table
     fields = [
         Field(with_unit(name, unit), values, None, "flag", codes)
         for name, unit, values, codes in zip(frame.names, frame.units, frame.values.T, results.prepared.replaced.T)
@@ -76,7 +77,7 @@ def prepared(results: Results) -> ResultTable | None:
 
 
 def transformed(results: Results) -> ResultTable | None:
-    frame, scope, table = results.prepared.transformed, results.work.scope, results.project.table
+    frame, scope, table = results.prepared.transformed, results.pipeline.scope, results.project.table
     fields = [Field(name, values) for name, values in zip(frame.names, frame.values.T)]
     ids = Field(table.columns[0].name, table.ids[scope.rows])
     return ResultTable("Transformed data", [ids, *fields], keys=scope.keys) if fields else None
@@ -89,7 +90,7 @@ def measured_values(project: Project, columns: list[Column], rows: Ints, positiv
 
 
 def cluster_means(results: Results) -> ResultTable | None:
-    return _measured_means(results, CLUSTERS, results.work.scope.rows, "Cluster means")
+    return _measured_means(results, CLUSTERS, results.pipeline.scope.rows, "Cluster means")
 
 
 def group_means(results: Results) -> ResultTable | None:

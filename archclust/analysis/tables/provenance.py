@@ -24,15 +24,15 @@ def membership(results: Results) -> ResultTable | None:
         Field("Fits best", np.where(np.isnan(found.probabilities[rows]).all(axis=1), "", likeliest)),
         Field("Misfit", np.where(misfits, "misfit", "").astype(object), None, "flag", misfits),
     ]
-    if (level := results.level) and results.of_objects:
+    if (at_k := results.stability_at_k) and results.of_objects:
 
         def spread(values: Floats) -> Floats:
             by_row = np.full(len(table), np.nan)
-            by_row[results.work.scope.rows] = values
+            by_row[results.pipeline.scope.rows] = values
             return by_row[table.rows_of(keys)]
 
-        fields.append(Field("Bootstrap\nreliability %", spread(100 * level.reliability), 0, "reliability"))
-        fields.append(Field("Cluster's\nJaccard", spread(level.jaccard[level.labels - 1]), 2, "jaccard"))
+        fields.append(Field("Bootstrap\nreliability %", spread(100 * at_k.reliability), 0, "reliability"))
+        fields.append(Field("Cluster's\nJaccard", spread(at_k.jaccard[at_k.labels - 1]), 2, "jaccard"))
     note = " ".join([P_VALUES, *(note.text for note in found.notes)])
     return ResultTable("Group membership", [*fields, *_probabilities(found, rows)], note, keys)
 

@@ -31,7 +31,7 @@ def settings(results: Results) -> ResultTable:
         ("Table", project.title),
         *([("Credit", project.credit)] if project.credit else []),
         ("Analysis", project.analysis.name),
-        ("Objects", len(results.work.scope.rows)),
+        ("Objects", len(results.pipeline.scope.rows)),
         ("Variables", ", ".join(results.prepared.measured.names)),
         ("Transform", transform_title(recipe.transform)),
         ("Distance", distance_title(project)),

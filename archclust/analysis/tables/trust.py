@@ -49,10 +49,10 @@ def reliability(results: Results) -> ResultTable | None:
     found, fields = results.find(STABILITY), [id_field(results)]
     if not found:
         return None
-    if level := results.level:
-        goal, share = level.destinations()
-        names = np.array(["splits off", *(f"to cluster {number}" for number in range(1, level.k + 1))], object)
-        fields.append(Field(f"If it leaves\nat K = {level.k}", np.where(share > 0, names[goal], "")))
+    if at_k := results.stability_at_k:
+        goal, share = at_k.destinations()
+        names = np.array(["splits off", *(f"to cluster {number}" for number in range(1, at_k.k + 1))], object)
+        fields.append(Field(f"If it leaves\nat K = {at_k.k}", np.where(share > 0, names[goal], "")))
         fields.append(Field("In % of\nreplicates", np.where(share > 0, 100 * share, np.nan), 0))
     for at in found.levels:
         fields += [cluster_field(at.labels, f"P{at.k}"), Field(f"P{at.k}\n%", 100 * at.reliability, 0, "reliability")]
@@ -64,13 +64,13 @@ def recipes(results: Results) -> ResultTable | None:
     found, k = results.find(COMPARISON), results.k
     if not found or k not in found.ks:
         return None
-    level, entries, agreement = found.ks.index(k), found.entries, found.agreement(k)
+    at_k, entries, agreement = found.ks.index(k), found.entries, found.agreement(k)
     titles, partitions = [entry.title for entry in entries], list(found.labels(k))
-    aris, totals = [entry.aris[level] for entry in entries], [entry.totals[level] for entry in entries]
+    aris, totals = [entry.aris[at_k] for entry in entries], [entry.totals[at_k] for entry in entries]
     with_others = list((agreement.sum(axis=1) - 1) / (len(entries) - 1))
     outliers = [listing([results.names[far.item] for far in entry.outliers], 3) for entry in entries]
     if found.stability:
-        at = found.stability.levels[level]
+        at = found.stability.levels[at_k]
         titles, partitions, outliers = [*titles, "Consensus"], [*partitions, at.labels], [*outliers, ""]
         aris, totals, with_others = [*aris, at.ari], [*totals, at.total], [*with_others, np.nan]
     fields = [
@@ -79,7 +79,7 @@ def recipes(results: Results) -> ResultTable | None:
         Field("Total\nJaccard", totals, 2, "jaccard"),
     ]
     fields.append(Field("Agreement\nwith others", with_others, 2))
-    note = f"For K = {k}, on {replicates_compared(results.work)} replicates, so the Stability tab differs a little."
+    note = f"For K = {k}, on {replicates_compared(results.pipeline)} replicates, so the Stability tab differs a little."
     if classes := known(results):
         fields.append(
             Field(f"ARI with\n{classes.title}", [agreement_with(labels, classes) for labels in partitions], 2)

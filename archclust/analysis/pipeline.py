@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from ..engine.watch import Watch
+from ..engine.progress import ProgressMonitor
 from ..model.project import Project
 from .rules import check
 from .scope import Scope, scope_of
@@ -19,7 +19,7 @@ Outcome = TypeVar("Outcome")
 class Stage(Generic[Outcome]):
     name: str
     reads: Callable[[Project], Hashable]  # all that the outcome depends on, besides the numbers in scope
-    run: Callable[["Work"], Outcome]
+    run: Callable[["Pipeline"], Outcome]
     kept: int = 8  # how many outcomes the cache holds
 
 
@@ -47,15 +47,19 @@ class Cache:
         self._saved[stage, key] = outcome
 
 
-class Work:
+class Pipeline:
     """A checked project, whose stages are computed when they are first asked for."""
 
     def __init__(
-        self, project: Project, cache: Cache | None = None, watch: Watch | None = None, scope: Scope | None = None
+        self,
+        project: Project,
+        cache: Cache | None = None,
+        monitor: ProgressMonitor | None = None,
+        scope: Scope | None = None,
     ) -> None:
         check(project)
         self.project, self.recipe, self.table = project, project.recipe, project.table
-        self.cache, self.watch = cache or Cache(), watch or Watch()
+        self.cache, self.monitor = cache or Cache(), monitor or ProgressMonitor()
         self.scope = scope or scope_of(project)
 
     def key(self, stage: Stage[Any]) -> Hashable:
@@ -67,31 +71,31 @@ class Work:
     def get(self, stage: Stage[Outcome]) -> Outcome:
         outcome = self.find(stage)
         if outcome is None:
-            self.watch.check()
+            self.monitor.check()
             outcome = stage.run(self)
             self.cache.store(stage, self.key(stage), outcome)
         return outcome
 
-    def watched(self, watch: Watch) -> "Work":
+    def monitored(self, monitor: ProgressMonitor) -> "Pipeline":
         other = copy.copy(self)
-        other.watch = watch
+        other.monitor = monitor
         return other
 
-    def at(self, k: int | None) -> "Work":
+    def at(self, k: int | None) -> "Pipeline":
         other = copy.copy(self)
         other.project = self.project.with_recipe(k=k)
         other.recipe = other.project.recipe
         return other
 
-    def about(self, project: Project) -> "Work":
+    def about(self, project: Project) -> "Pipeline":
         """For a project that has the same table and recipe, but perhaps other groups or another view."""
         other = copy.copy(self)
         other.project = project
         return other.at(self.recipe.k)
 
-    def variant(self, project: Project) -> "Work":
+    def variant(self, project: Project) -> "Pipeline":
         """Another recipe on the same objects, which neither reports progress nor crowds the cache."""
-        return Work(project, None, self.watch.silent(), scope_of(project, self.scope.rows))
+        return Pipeline(project, None, self.monitor.silent(), scope_of(project, self.scope.rows))
 
 
 def fields(*names: str) -> Callable[[Project], tuple[Any, ...]]:

@@ -1,8 +1,7 @@
-"""Progress, cancelling and the use of every core, for long computations."""
+"""The use of every core, and of bounded memory, in long computations."""
 
 import os
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,57 +9,12 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import TypeVar
 
-import numpy as np
 from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 THREADS = os.cpu_count() or 1
-SECONDS_BETWEEN_REPORTS = 0.1
-SECONDS_BETWEEN_DRAFTS = 1.0
-
-
-class Cancelled(Exception):
-    pass
-
-
-class Watch:
-    """Handed to a computation, which reports to it and stops when it is cancelled."""
-
-    def __init__(
-        self,
-        on_progress: Callable[[str, float | None], None] | None = None,
-        on_draft: Callable[[object], None] | None = None,
-    ) -> None:
-        self.stop = np.zeros(1, np.uint8)  # an array, so that compiled loops can read it
-        self._on_progress, self._on_draft = on_progress, on_draft
-        self._reported = self._drafted = time.monotonic()
-
-    def cancel(self) -> None:
-        self.stop[0] = 1
-
-    def check(self) -> None:
-        if self.stop[0]:
-            raise Cancelled
-
-    def report(self, doing: str, share: float | None = None) -> None:
-        self.check()
-        if self._on_progress and (share is None or time.monotonic() > self._reported + SECONDS_BETWEEN_REPORTS):
-            self._reported = time.monotonic()
-            self._on_progress(doing, share)
-
-    def draft(self, so_far: Callable[[], object]) -> None:
-        """Offer an unfinished result, which is built only when one is due."""
-        if self._on_draft and time.monotonic() > self._drafted + SECONDS_BETWEEN_DRAFTS:
-            self._on_draft(so_far())
-            self._drafted = time.monotonic()
-
-    def silent(self) -> "Watch":
-        """For an inner computation: cancelled together with this one, but reporting nothing."""
-        inner = Watch()
-        inner.stop = self.stop
-        return inner
 
 
 class _OneBlasThread:
@@ -95,14 +49,14 @@ ONE_BLAS_THREAD = _OneBlasThread()
 
 
 def in_parallel(
-    work: Callable[[Item], Outcome], items: Iterable[Item], threads: int | None = None
+    task: Callable[[Item], Outcome], items: Iterable[Item], threads: int | None = None
 ) -> Iterator[Outcome]:
     """Outcomes in the order of the items. Few are queued at once, so an error or a cancel ends it promptly."""
     queue: deque[Future[Outcome]] = deque()
     threads = min(threads or THREADS, THREADS)
     with ONE_BLAS_THREAD, ThreadPoolExecutor(threads) as pool:
         for item in items:
-            queue.append(pool.submit(work, item))
+            queue.append(pool.submit(task, item))
             if len(queue) > 2 * threads:
                 yield queue.popleft().result()
         while queue:

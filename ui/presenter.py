@@ -6,9 +6,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from archclust.analysis.pipeline import Cache
 from archclust.analysis.results import Results
 from archclust.analysis.rules import choose
-from archclust.analysis.work import Cache
 from archclust.controller.controller import Controller, Mode
 from archclust.model.messages import ArchClustError
 from archclust.model.project import Project
@@ -18,7 +18,7 @@ from .dialogs.messages import refusals_shown
 from .preferences import Preferences
 
 
-class Link(QObject):
+class ProjectPresenter(QObject):
     changed = Signal()
     selected = Signal()
     revealed = Signal(str)  # a variable, or none, to show in the table with the selected objects
