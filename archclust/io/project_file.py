@@ -22,11 +22,13 @@ from ..model.cells import Status
 from ..model.messages import ArchClustError
 from ..model.project import Project
 from ..model.table import Role, Table
+from . import format_1
 from .safe_write import replacing
 
 SUFFIX = ".archclust"
-FORMAT, VERSION = "archclust", 1
-MIGRATIONS: Mapping[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}  # from each version to the next
+FORMAT = "archclust"
+VERSION = 2
+MIGRATIONS: Mapping[int, Callable[[dict[str, Any]], dict[str, Any]]] = {1: format_1.upgrade}  # to the next
 DOCUMENT = "project.json"
 MOST_BYTES = 4_000_000_000
 

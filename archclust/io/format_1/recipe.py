@@ -1,0 +1,7 @@
+"""The recipe of a format-1 project."""
+
+from typing import Any
+
+
+def upgrade(content: dict[str, Any]) -> None:
+    pass
