@@ -1,6 +1,7 @@
 """How results are shown and printed."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 CLUSTERS = "clusters"
 GROUPS = "groups"
@@ -29,6 +30,18 @@ class View:
     elements: tuple[str, ...] = ()  # x, y and further axes of the element plots; "Rb/Sr" is a ratio
     log_axes: bool = True
     outline: str = "ellipse"
+
+    def renamed(self, new_names: Mapping[str, str]) -> "View":
+        """Follow columns to their new names. An empty new name is that of a deleted column."""
+        sources = {COLUMN + old: COLUMN + new for old, new in new_names.items()}
+        return replace(
+            self,
+            colour_by=sources.get(self.colour_by, self.colour_by),
+            known_column=sources.get(self.known_column, self.known_column),
+            label_column=new_names.get(self.label_column, self.label_column),
+            symbol_column=new_names.get(self.symbol_column, self.symbol_column),
+            elements=tuple(new_names.get(name, name) for name in self.elements),
+        )
 
 
 @dataclass(frozen=True)
