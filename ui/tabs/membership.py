@@ -11,7 +11,7 @@ from archclust.analysis.provenance import MEMBERSHIP
 from archclust.analysis.results import Results
 from archclust.engine.catalogue import PRESETS
 
-from ..commands import data, groups, selection
+from ..commands import data, groups, selection, sourcing
 from ..commands.exports import has_results
 from ..commands.selection_menu import move_button
 from ..pane import Pane, named
@@ -91,14 +91,14 @@ class MembersPage(Pane):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter)
         buttons = flow(
-            self.command("Select misfits", groups.select_misfits, when=groups.has_misfits),
+            self.command("Select misfits", sourcing.select_misfits, when=sourcing.has_misfits),
             self.command(
                 "Move misfits",
-                groups.move_misfits,
+                sourcing.move_misfits,
                 "Each goes to the group that it fits best, or to none",
-                groups.has_misfits,
+                sourcing.has_misfits,
             ),
-            self.command("Unassign misfits", groups.unassign_misfits, when=groups.has_misfits),
+            self.command("Unassign misfits", sourcing.unassign_misfits, when=sourcing.has_misfits),
             move_button(self),
         )
         self.stack(buttons, ResultCard(presenter, "membership", [MEMBERSHIP]))
@@ -112,7 +112,9 @@ class UnknownsPage(Pane):
         buttons = flow(
             self.command("Add unknowns from a file…", data.add_unknowns, when=data.has_measurements),
             self.command("Mark selection as unknown", selection.mark_unknown, when=selection.has_objects),
-            self.command("Put matches into their groups", groups.assign_unknowns, about, groups.has_matched_unknowns),
+            self.command(
+                "Put matches into their groups", sourcing.assign_unknowns, about, sourcing.has_matched_unknowns
+            ),
         )
         empty = "There are no unknowns. Add them from a file, or select rows and mark them."
         self.stack(buttons, ResultCard(presenter, "unknowns", [MEMBERSHIP], empty))

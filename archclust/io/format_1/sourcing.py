@@ -1,7 +1,23 @@
 """The sourcing of a format-1 project."""
 
+import re
 from typing import Any
+
+_FROM_COLUMN = re.compile("Groups were those of the column “(.*)”\\.")
 
 
 def upgrade(content: dict[str, Any]) -> None:
-    pass
+    project = content["project"]
+    column = _grouping_column(project.get("grouping", []))
+    for group in project.get("groups", []):
+        group["is_reference"] = True
+        group["column"] = column
+
+
+def _grouping_column(sentences: list[str]) -> str:
+    """Format 1 recorded the column that made the groups only in a sentence."""
+    for sentence in sentences:
+        found = _FROM_COLUMN.fullmatch(sentence)
+        if found:
+            return found[1]
+    return ""
