@@ -31,11 +31,14 @@ class Pin:
 
 
 @dataclass(frozen=True)
-class Source:
+class Batch:
     """A table as it was imported, which no edit touches."""
 
     title: str
     table: Table
+
+
+Source = Batch
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +47,7 @@ class Project:
     title: str = "Untitled"
     credit: str = ""
     import_report: tuple[Note, ...] = ()
-    sources: tuple[Source, ...] = ()  # the first file, then each appended batch
+    sources: tuple[Batch, ...] = ()  # the first file, then each appended batch
     analyses: tuple[Analysis, ...] = (Analysis(),)
     current: int = 0
     groups: Groups = ()
@@ -55,6 +58,15 @@ class Project:
     history: tuple[str, ...] = ()  # what was done to the data, in sentences for the methods paragraph
     view: View = View()
     page: Page = Page()
+
+    @classmethod
+    def imported(cls, table: Table, title: str, report: tuple[Note, ...] = ()) -> "Project":
+        """Start a project from a table that has just been read."""
+        return cls(table, title, import_report=report, sources=(Batch(title, table),))
+
+    @property
+    def batches(self) -> tuple[Batch, ...]:
+        return self.sources
 
     @property
     def analysis(self) -> Analysis:
