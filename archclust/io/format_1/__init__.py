@@ -5,7 +5,7 @@ from typing import Any
 from . import preparation, recipe, results, sourcing, view
 
 
-def upgrade(content: dict[str, Any]) -> dict[str, Any]:
+def upgrade(content: dict[str, Any], read_member: Any = None) -> dict[str, Any]:
     for part in (preparation, recipe, view, sourcing, results):
         part.upgrade(content)
     return content
