@@ -1,6 +1,6 @@
 """Every choice that turns a table into results. Names are those of the engine's catalogue."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .table import Column, Role, Table
 
@@ -43,3 +43,7 @@ class Recipe:
     def variables(self, table: Table) -> list[Column]:
         ticks = dict(self.ticks)
         return [column for column in table.having(Role.MEASUREMENT) if ticks.get(column.name, column.used)]
+
+    def for_other_objects(self) -> "Recipe":
+        """Forget what holds only for the present objects: K, and the objects that clusters are grown from."""
+        return replace(self, k=None, seeds=(), start="random" if self.start == "seeds" else self.start)
