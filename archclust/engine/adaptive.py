@@ -8,45 +8,57 @@ import numpy as np
 from ..model.arrays import Floats, Ints
 from ..model.messages import count
 from .kmeans import kmeans, kmeans_from
+from .labels import per_object
 from .partition import Partition, Tuning, cluster_means
 from .progress import ProgressMonitor
 from .space import Space
 from .ward import ward
 
 MOST_ROUNDS = 30
+LEAST_VARIANCE = 1e-6  # of the total, so that a variable that is constant within every cluster has a finite weight
+
+Recluster = Callable[[Space, Ints], Partition]  # from the reweighted space and the last labels
 
 
 def adaptive_ward(space: Space, ks: tuple[int, ...], tuning: Tuning, monitor: ProgressMonitor) -> list[Partition]:
-    def again(weighted: Space, labels: Ints) -> Partition:
+    """For each K, reweigh the variables and cut a new Ward tree until the partition stands."""
+
+    def recluster(weighted: Space, labels: Ints) -> Partition:
         tree = ward(weighted, monitor)
         return Partition(tree.cut(int(labels.max())), tree=tree)
 
-    return [_adapt(space, labels, again) for labels in ward(space, monitor).cuts(ks)]
+    return [_adapt(space, labels, recluster) for labels in ward(space, monitor).cuts(ks)]
 
 
 def adaptive_kmeans(space: Space, ks: tuple[int, ...], tuning: Tuning, monitor: ProgressMonitor) -> list[Partition]:
-    def again(weighted: Space, labels: Ints) -> Partition:
-        return kmeans_from(weighted, cluster_means(weighted.points, labels, weighted.sample_weight), monitor)
+    """For each K, reweigh the variables and run k-means on from the last clusters until the partition stands."""
 
-    return [_adapt(space, first.labels, again) for first in kmeans(space, ks, tuning, monitor)]
+    def recluster(weighted: Space, labels: Ints) -> Partition:
+        centres = cluster_means(weighted.points, labels, weighted.sample_weight)
+        return kmeans_from(weighted, centres, monitor)
+
+    return [_adapt(space, first.labels, recluster) for first in kmeans(space, ks, tuning, monitor)]
 
 
-def _adapt(space: Space, labels: Ints, again: Callable[[Space, Ints], Partition]) -> Partition:
+def _adapt(space: Space, labels: Ints, recluster: Recluster) -> Partition:
+    """Recluster until a partition comes up a second time: at once if it stands, or later if the rounds go in a ring."""
     seen: list[bytes] = []
     while labels.tobytes() not in seen and len(seen) < MOST_ROUNDS:
         seen.append(labels.tobytes())
-        weights = _weights(space, labels)
-        partition = again(space.moved_to(space.points * np.sqrt(weights)), labels)
+        weights = _variable_weights(space, labels)
+        weighted = space.moved_to(space.points * np.sqrt(weights))
+        partition = recluster(weighted, labels)
         labels = partition.labels
     outcome = "stood" if labels.tobytes() == seen[-1] else "had not settled"
-    return replace(
-        partition, weights=weights, remark=f"The partition {outcome} after {count(len(seen), 'reweighting')}."
-    )
+    remark = f"The partition {outcome} after {count(len(seen), 'reweighting')}."
+    return replace(partition, weights=weights, remark=remark)
 
 
-def _weights(space: Space, labels: Ints) -> Floats:
-    residuals = space.points - cluster_means(space.points, labels, space.sample_weight)[labels - 1]
-    pooled = space.sample_weight @ residuals**2 / max(space.sample_weight.sum() - labels.max(), 1)
-    # A variable that is constant within every cluster gets a large weight, not an infinite one.
-    pooled = np.maximum(pooled, 1e-6 * space.points.var(axis=0))
+def _variable_weights(space: Space, labels: Ints) -> Floats:
+    """Give the (p,) weights (n − K) / Σ wᵢ·(xᵢ − its cluster's mean)². A constant variable gets 0."""
+    means = cluster_means(space.points, labels, space.sample_weight)
+    residuals = space.points - per_object(means, labels)
+    degrees_of_freedom = max(space.sample_weight.sum() - labels.max(), 1)
+    pooled = space.sample_weight @ residuals**2 / degrees_of_freedom
+    pooled = np.maximum(pooled, LEAST_VARIANCE * space.points.var(axis=0))
     return 1 / np.where(pooled > 0, pooled, np.inf)

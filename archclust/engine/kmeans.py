@@ -1,4 +1,7 @@
-"""k-means on points with masses: k-means++ starts, then Hartigan's transfers until no object gains by moving."""
+"""k-means on weighted points: k-means++ starts, then Hartigan's transfers until no object gains by moving.
+
+Points are (n, p) and centres (K, p). Inside the compiled loops, `groups` number the clusters from 0.
+"""
 
 import numpy as np
 
@@ -10,122 +13,184 @@ from .space import Space
 from .ward import ward
 
 MOST_PASSES = 500
+REAL_GAIN = 1 - 1e-12  # a cost must fall below this share of the old one, or the gain may be only rounding
+SAME_RESULT = 1 + 1e-9  # starts whose sums of squares are within this ratio found the same partition
 
 
 def kmeans(space: Space, ks: tuple[int, ...], tuning: Tuning, monitor: ProgressMonitor) -> list[Partition]:
+    """Find for each K a partition with a low within-cluster sum of squares, Σ wᵢ·|xᵢ − its centre|²."""
     if tuning.seeds is not None and space.coordinates is not None:
-        return [kmeans_from(space, space.coordinates[tuning.seeds], monitor, "Started from the chosen objects.")]
+        centres = space.coordinates[tuning.seeds]
+        return [kmeans_from(space, centres, monitor, "Started from the chosen objects.")]
     if tuning.from_ward:
-        starts = (cluster_means(space.points, labels, space.sample_weight) for labels in ward(space, monitor).cuts(ks))
-        return [kmeans_from(space, centres, monitor, "Started from the Ward cut.") for centres in starts]
-    return [_best_of_many(space, k, tuning, monitor) for k in ks]
+        partitions = []
+        for labels in ward(space, monitor).cuts(ks):
+            centres = cluster_means(space.points, labels, space.sample_weight)
+            partitions.append(kmeans_from(space, centres, monitor, "Started from the Ward cut."))
+        return partitions
+    return [_best_of_random_starts(space, k, tuning, monitor) for k in ks]
 
 
 def kmeans_from(space: Space, centres: Floats, monitor: ProgressMonitor, remark: str = "") -> Partition:
-    groups, _ = _transfer(space.points, space.sample_weight, np.array(centres, order="C"), monitor.stop)
+    """Run k-means once, from these (K, p) centres."""
+    moving_centres = np.array(centres, order="C")
+    groups, _ = _fit(space.points, space.sample_weight, moving_centres, monitor.stop)
     monitor.check()
-    return Partition(in_table_order(groups)[0], remark)
+    labels, _ = in_table_order(groups)
+    return Partition(labels, remark)
 
 
-def _best_of_many(space: Space, k: int, tuning: Tuning, monitor: ProgressMonitor) -> Partition:
+def _best_of_random_starts(space: Space, k: int, tuning: Tuning, monitor: ProgressMonitor) -> Partition:
     chances = np.random.default_rng([tuning.seed, k]).random((tuning.starts, k))
     groups, sums = _try_starts(space.points, space.sample_weight, chances, monitor.stop)
     monitor.check()
-    reached = int((sums <= sums.min() * (1 + 1e-9)).sum())
-    return Partition(in_table_order(groups)[0], f"{reached} of {tuning.starts} random starts reached the best result.")
-
-
-@compiled_sum
-def _gap(points: Floats, i: int, centres: Floats, c: int) -> float:
-    total = 0.0
-    for v in range(points.shape[1]):
-        total += (points[i, v] - centres[c, v]) ** 2
-    return total
+    labels, _ = in_table_order(groups)
+    reached = np.count_nonzero(sums <= sums.min() * SAME_RESULT)
+    return Partition(labels, f"{reached} of {tuning.starts} random starts reached the best result.")
 
 
 @compiled
 def _try_starts(points: Floats, sample_weight: Floats, chances: Floats, stop: Codes) -> tuple[Ints, Floats]:
-    best, least, sums = np.zeros(len(points), np.int64), np.inf, np.zeros(len(chances))
+    """From (starts, K) uniform numbers, give the best start's groups and every start's sum of squares."""
+    best_groups = np.zeros(len(points), np.int64)
+    least = np.inf
+    sums = np.zeros(len(chances))
     for start in range(len(chances)):
         if stop[0]:
             break
-        groups, sums[start] = _transfer(
-            points, sample_weight, _spread_centres(points, sample_weight, chances[start]), stop
-        )
-        if sums[start] < least * (1 - 1e-12):
-            best, least = groups, sums[start]
-    return best, sums
+        centres = _spread_centres(points, sample_weight, chances[start])
+        groups, within = _fit(points, sample_weight, centres, stop)
+        sums[start] = within
+        if within < least * REAL_GAIN:
+            best_groups = groups
+            least = within
+    return best_groups, sums
 
 
 @compiled
 def _spread_centres(points: Floats, sample_weight: Floats, chances: Floats) -> Floats:
+    """Draw each centre with odds of weight × squared distance to the nearest so far (Arthur & Vassilvitskii 2007)."""
     n, p = points.shape
-    centres, odds = np.empty((len(chances), p)), sample_weight.copy()
-    for c in range(len(chances)):
-        chosen, rest = 0, chances[c] * odds.sum() - odds[0]
-        while rest >= 0 and chosen < n - 1:
-            chosen += 1
-            rest -= odds[chosen]
+    centres = np.empty((len(chances), p))
+    odds = sample_weight.copy()
+    for group in range(len(chances)):
+        chosen = _draw(odds, chances[group])
         for v in range(p):
-            centres[c, v] = points[chosen, v]
+            centres[group, v] = points[chosen, v]
         for i in range(n):
-            far = sample_weight[i] * _gap(points, i, centres, c)
-            odds[i] = min(odds[i], far) if c else far
+            new_odds = sample_weight[i] * _squared_distance(points, i, centres, group)
+            odds[i] = new_odds if group == 0 else min(odds[i], new_odds)
     return centres
 
 
 @compiled
-def _shift(points: Floats, i: int, mass: float, centres: Floats, totals: Floats, c: int) -> None:
-    """Add object i to cluster c, or with a negative mass take it out."""
-    totals[c] += mass
-    share = mass / totals[c]
-    for v in range(points.shape[1]):
-        centres[c, v] += (points[i, v] - centres[c, v]) * share
+def _draw(odds: Floats, chance: float) -> int:
+    """Give the object at which the running sum of `odds` passes the share `chance` of their total."""
+    remaining = chance * odds.sum()
+    for i in range(len(odds)):
+        remaining -= odds[i]
+        if remaining < 0:
+            return i
+    return len(odds) - 1
 
 
 @compiled
-def _transfer(points: Floats, sample_weight: Floats, centres: Floats, stop: Codes) -> tuple[Ints, float]:
-    n, k = len(points), len(centres)
-    groups, sizes, totals = np.zeros(n, np.int64), np.zeros(k, np.int64), np.zeros(k)
-    for i in range(n):
+def _fit(points: Floats, sample_weight: Floats, centres: Floats, stop: Codes) -> tuple[Ints, float]:
+    """Give each object's group and the sum of squares, moving `centres` from their start to the groups' means."""
+    groups, sizes = _assign_to_nearest(points, centres)
+    _fill_empty_groups(groups, sizes)
+    _transfer(points, sample_weight, centres, groups, sizes, stop)
+    within = 0.0
+    for i in range(len(points)):
+        within += sample_weight[i] * _squared_distance(points, i, centres, groups[i])
+    return groups, within
+
+
+@compiled
+def _assign_to_nearest(points: Floats, centres: Floats) -> tuple[Ints, Ints]:
+    """Give each object's nearest centre, and each centre's number of objects."""
+    groups = np.zeros(len(points), np.int64)
+    sizes = np.zeros(len(centres), np.int64)
+    for i in range(len(points)):
         least = np.inf
-        for c in range(k):
-            gap = _gap(points, i, centres, c)
-            if gap < least:
-                groups[i], least = c, gap
+        for group in range(len(centres)):
+            square = _squared_distance(points, i, centres, group)
+            if square < least:
+                groups[i] = group
+                least = square
         sizes[groups[i]] += 1
-    for c in range(k):  # two starts on one spot leave a cluster empty
-        i = n
-        while sizes[c] == 0:
+    return groups, sizes
+
+
+@compiled
+def _fill_empty_groups(groups: Ints, sizes: Ints) -> None:
+    """Give an empty group the last object that can be spared. Two centres that start on one spot leave one empty."""
+    for group in range(len(sizes)):
+        i = len(groups)
+        while sizes[group] == 0:
             i -= 1
             if sizes[groups[i]] > 1:
                 sizes[groups[i]] -= 1
-                groups[i], sizes[c] = c, 1
-    for i in range(n):
-        _shift(points, i, sample_weight[i], centres, totals, groups[i])
+                groups[i] = group
+                sizes[group] = 1
 
-    # An object need only look at the clusters that have changed since its last visit, unless its own has.
-    changed_at, last_move = np.full(k, n), n
+
+@compiled
+def _transfer(points: Floats, sample_weight: Floats, centres: Floats, groups: Ints, sizes: Ints, stop: Codes) -> None:
+    """Visit the objects in turn, moving each to where it lowers the sum of squares most (Hartigan & Wong 1979).
+
+    For a group of weight W whose centre is d away, joining costs d²·W/(W + 1), and leaving saves d²·W/(W − 1).
+    """
+    n = len(points)
+    k = len(centres)
+    group_weights = np.zeros(k)
+    for i in range(n):
+        _add_to_group(points, i, sample_weight[i], centres, group_weights, groups[i])
+    changed_at = np.full(k, n)
+    last_move = n
     for visit in range(n, MOST_PASSES * n):
         if visit > last_move + n or stop[0]:
             break
         i = visit % n
-        own, mass = groups[i], sample_weight[i]
+        own = groups[i]
         if sizes[own] == 1:
             continue
-        unit = min(mass, 1.0)  # as with copies, of which the first moves only if it gains alone, and the rest follow
-        target, least = own, _gap(points, i, centres, own) * totals[own] / (totals[own] - unit) * (1 - 1e-12)
-        for c in range(k):
-            if c != own and max(changed_at[c], changed_at[own]) >= visit - n:
-                cost = _gap(points, i, centres, c) * totals[c] / (totals[c] + unit)
+        weight = sample_weight[i]
+        unit = min(weight, 1.0)  # as with copies, of which the first moves only if it gains alone, and the rest follow
+        saving = _squared_distance(points, i, centres, own) * group_weights[own] / (group_weights[own] - unit)
+        target = own
+        least = saving * REAL_GAIN
+        for group in range(k):
+            # A move was ruled out at the object's last visit, unless either group has changed since.
+            if group != own and max(changed_at[group], changed_at[own]) >= visit - n:
+                square = _squared_distance(points, i, centres, group)
+                cost = square * group_weights[group] / (group_weights[group] + unit)
                 if cost < least:
-                    target, least = c, cost
+                    target = group
+                    least = cost
         if target != own:
-            _shift(points, i, -mass, centres, totals, own)
-            _shift(points, i, mass, centres, totals, target)
-            sizes[own], sizes[target], groups[i] = sizes[own] - 1, sizes[target] + 1, target
-            changed_at[own] = changed_at[target] = last_move = visit
-    within = 0.0
-    for i in range(n):
-        within += sample_weight[i] * _gap(points, i, centres, groups[i])
-    return groups, within
+            _add_to_group(points, i, -weight, centres, group_weights, own)
+            _add_to_group(points, i, weight, centres, group_weights, target)
+            groups[i] = target
+            sizes[own] -= 1
+            sizes[target] += 1
+            changed_at[own] = visit
+            changed_at[target] = visit
+            last_move = visit
+
+
+@compiled
+def _add_to_group(points: Floats, i: int, weight: float, centres: Floats, group_weights: Floats, group: int) -> None:
+    """Add object i to the group's centre and weight, or with a negative `weight` take it out."""
+    group_weights[group] += weight
+    share = weight / group_weights[group]
+    for v in range(points.shape[1]):
+        centres[group, v] += (points[i, v] - centres[group, v]) * share
+
+
+@compiled_sum
+def _squared_distance(points: Floats, i: int, centres: Floats, group: int) -> float:
+    total = 0.0
+    for v in range(points.shape[1]):
+        total += (points[i, v] - centres[group, v]) ** 2
+    return total

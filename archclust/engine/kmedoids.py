@@ -1,4 +1,7 @@
-"""Partitioning around medoids (PAM): a greedy start, then the best swap until none helps."""
+"""Partitioning around medoids (PAM), after Kaufman & Rousseeuw (1990), chapter 2.
+
+`distances` is (n, n), and `medoids` holds the rows of K objects.
+"""
 
 import numpy as np
 
@@ -8,73 +11,109 @@ from .partition import Partition, Tuning, in_table_order
 from .progress import ProgressMonitor
 from .space import Space
 
+REAL_GAIN = 1 - 1e-12  # a cost must fall below this share of the old one, or the gain may be only rounding
+
 
 def kmedoids(space: Space, ks: tuple[int, ...], tuning: Tuning, monitor: ProgressMonitor) -> list[Partition]:
-    matrix = space.square(monitor)
-    greedy = _build(matrix, space.sample_weight, min(max(ks), len(space)), monitor.stop)
+    """Find for each K the medoids with a low cost, Σ wᵢ·(distance from i to its nearest medoid).
+
+    The start is greedy. Then the best swap of a medoid for another object is made, until none helps.
+    """
+    distances = space.square(monitor)
+    greedy = _build(distances, space.sample_weight, min(max(ks), len(space)), monitor.stop)
     monitor.check()
     partitions = []
     for k in ks:
-        medoids = np.sort(_swap(matrix, space.sample_weight, greedy[:k].copy(), monitor.stop))
+        medoids = greedy[:k].copy()
+        _swap(distances, space.sample_weight, medoids, monitor.stop)
         monitor.check()
-        groups = matrix[medoids].argmin(axis=0)
-        groups[medoids] = np.arange(k)
-        labels, old = in_table_order(groups)
-        partitions.append(Partition(labels, medoids=medoids[old]))
+        partitions.append(_partition_around(np.sort(medoids), distances))
     return partitions
 
 
-@compiled_sum
-def _cost_with(to_candidate: Floats, nearest: Floats, sample_weight: Floats) -> float:
-    total = 0.0
-    for j in range(len(sample_weight)):
-        total += sample_weight[j] * min(to_candidate[j], nearest[j])
-    return total
+def _partition_around(medoids: Ints, distances: Floats) -> Partition:
+    groups = distances[medoids].argmin(axis=0)
+    groups[medoids] = np.arange(len(medoids))  # of two identical medoids, each keeps itself
+    labels, group_of_label = in_table_order(groups)
+    return Partition(labels, medoids=medoids[group_of_label])
 
 
 @compiled
-def _build(d: Floats, sample_weight: Floats, k: int, stop: Codes) -> Ints:
-    n = len(d)
-    medoids, taken, nearest = np.zeros(k, np.int64), np.zeros(n, np.bool_), np.full(n, np.inf)
+def _build(distances: Floats, sample_weight: Floats, k: int, stop: Codes) -> Ints:
+    """Choose K medoids one by one, each time the object that lowers the cost most."""
+    n = len(distances)
+    medoids = np.zeros(k, np.int64)
+    taken = np.zeros(n, np.bool_)
+    to_nearest = np.full(n, np.inf)
     for slot in range(k):
         if stop[0]:
             break
         least = np.inf
-        for i in range(n):
-            cost = _cost_with(d[i], nearest, sample_weight)
-            if cost <= least and not taken[i]:  # of equals the last, as in R
-                medoids[slot], least = i, cost
+        for candidate in range(n):
+            cost = _cost_with(distances[candidate], to_nearest, sample_weight)
+            if cost <= least and not taken[candidate]:  # of equals the last, as in R
+                medoids[slot] = candidate
+                least = cost
         taken[medoids[slot]] = True
         for j in range(n):
-            nearest[j] = min(nearest[j], d[medoids[slot], j])
+            to_nearest[j] = min(to_nearest[j], distances[medoids[slot], j])
     return medoids
 
 
 @compiled
-def _swap(d: Floats, sample_weight: Floats, medoids: Ints, stop: Codes) -> Ints:
-    """One pass over the objects prices a candidate against every medoid at once (Schubert & Rousseeuw 2019)."""
-    n, k = len(d), len(medoids)
-    owner, losses = np.zeros(n, np.int64), np.empty(k)
+def _swap(distances: Floats, sample_weight: Floats, medoids: Ints, stop: Codes) -> None:
+    """Improve `medoids` in place.
+
+    One pass over the objects prices a candidate against every medoid at once (Schubert & Rousseeuw 2019).
+    """
+    n = len(distances)
+    removal_costs = np.empty(len(medoids))
     while not stop[0]:
-        nearest, second = np.full(n, np.inf), np.full(n, np.inf)
-        for slot in range(k):
-            for j in range(n):
-                gap = d[medoids[slot], j]
-                second[j] = min(second[j], max(gap, nearest[j]))
-                if gap < nearest[j]:
-                    owner[j], nearest[j] = slot, gap
-        leaving, entering, least = -1, -1, _cost_with(nearest, nearest, sample_weight) * (1 - 1e-12)
-        for i in range(n):
-            cost = _cost_with(d[i], nearest, sample_weight)
-            if cost >= least or stop[0]:
+        nearest_slot, to_nearest, to_second = _two_nearest(distances, medoids)
+        leaving_slot = -1
+        entering = -1
+        least = _cost_with(to_nearest, to_nearest, sample_weight) * REAL_GAIN
+        for candidate in range(n):
+            cost_if_added = _cost_with(distances[candidate], to_nearest, sample_weight)
+            if cost_if_added >= least or stop[0]:
                 continue
-            losses[:] = 0
+            removal_costs[:] = 0
             for j in range(n):
-                losses[owner[j]] += sample_weight[j] * (min(d[i, j], second[j]) - min(d[i, j], nearest[j]))
-            for slot in range(k):
-                if cost + losses[slot] < least:
-                    leaving, entering, least = slot, i, (cost + losses[slot]) * (1 - 1e-12)
-        if leaving < 0:
+                to_candidate = distances[candidate, j]
+                farther_by = min(to_candidate, to_second[j]) - min(to_candidate, to_nearest[j])
+                removal_costs[nearest_slot[j]] += sample_weight[j] * farther_by
+            for slot in range(len(medoids)):
+                cost = cost_if_added + removal_costs[slot]
+                if cost < least:
+                    leaving_slot = slot
+                    entering = candidate
+                    least = cost * REAL_GAIN
+        if leaving_slot < 0:
             break
-        medoids[leaving] = entering
-    return medoids
+        medoids[leaving_slot] = entering
+
+
+@compiled
+def _two_nearest(distances: Floats, medoids: Ints) -> tuple[Ints, Floats, Floats]:
+    """Give for each object the slot of its nearest medoid, its distance to that, and its distance to the next."""
+    n = len(distances)
+    nearest_slot = np.zeros(n, np.int64)
+    to_nearest = np.full(n, np.inf)
+    to_second = np.full(n, np.inf)
+    for slot, medoid in enumerate(medoids):
+        for j in range(n):
+            distance = distances[medoid, j]
+            to_second[j] = min(to_second[j], max(distance, to_nearest[j]))
+            if distance < to_nearest[j]:
+                nearest_slot[j] = slot
+                to_nearest[j] = distance
+    return nearest_slot, to_nearest, to_second
+
+
+@compiled_sum
+def _cost_with(to_candidate: Floats, to_nearest: Floats, sample_weight: Floats) -> float:
+    """Give the cost if the candidate were a medoid as well."""
+    total = 0.0
+    for j in range(len(sample_weight)):
+        total += sample_weight[j] * min(to_candidate[j], to_nearest[j])
+    return total

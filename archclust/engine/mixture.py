@@ -1,7 +1,15 @@
-"""EM for a Gaussian mixture of objects with masses. Here `x` is variables × objects, and the rest groups × objects.
+"""EM for a Gaussian mixture of weighted objects (Dempster, Laird & Rubin 1977).
 
-Written here because library mixtures take no masses, and let a group with fewer objects than variables collapse.
+Written here because library mixtures take no weights, and let a group with fewer objects than variables collapse.
+Groups are numbered from 0. The arrays that recur are:
+
+    x            (p, n)  the centred values, a row for each variable
+    memberships  (K, n)  each object's weight, divided among the groups
+    deviances    (K, n)  the squared Mahalanobis distance to each group, plus the log-determinant of its covariance
+    log_odds     (K, n)  the log of each group's proportion times its density
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,192 +22,253 @@ TOLERANCE = 1e-5  # in log-likelihood per object
 RIDGE = 1e-3  # of the pooled variances, so that tied values cannot make a group infinitely narrow
 LEAST_RIDGE = 1e-9  # of the total variances
 NEGLIGIBLE = -40.0  # log-odds that rounding would lose
+FEWEST_FOR_VARIANCES = 4.0  # objects; a smaller group makes up the number with the pooled variances
+
+
+class _Sample(NamedTuple):
+    """What stays the same through all the steps."""
+
+    x: Floats
+    total_weight: float
+    cross_products: Floats  # (p, p), about the overall mean
+    variance_floors: Floats  # (p,)
 
 
 @compiled
 def fit_mixture(x: Floats, sample_weight: Floats, groups: Ints, k: int, form: int, stop: Codes) -> tuple[float, Floats]:
-    """From centred `x` and starting `groups`: the log-likelihood, and the log-odds of each object in each group."""
-    (p, n), mass = x.shape, sample_weight.sum()
-    scatter, weights, totals, floors = (
-        _scatter(x, np.zeros(p), sample_weight),
-        np.zeros((k, n)),
-        np.empty(k),
-        np.empty(p),
-    )
-    for v in range(p):
-        floors[v] = LEAST_RIDGE * scatter[v, v] / mass
-    _assign(groups, sample_weight, weights)
-    likelihood, logs = -np.inf, np.zeros((k, n))
+    """Fit K groups to `x`, starting from the (n,) `groups`. Give the log-likelihood and the log-odds.
+
+    CLASSIFICATION has free covariances and no proportions, and gives each object wholly to one group at each step.
+    """
+    p, n = x.shape
+    sample = _sample(x, sample_weight)
+    memberships = np.zeros((k, n))
+    _give_wholly(groups, sample_weight, memberships)
+    log_likelihood = -np.inf
+    log_odds = np.zeros((k, n))
     for _ in range(MOST_STEPS):
         if stop[0]:
             break
-        means = np.dot(weights, x.T)
-        for g in range(k):
-            totals[g] = weights[g].sum() + 1e-300
-            for v in range(p):
-                means[g, v] /= totals[g]
+        means, sizes = _means_and_sizes(x, memberships)
         if form == POOLED:
-            logs = _pooled(x, scatter, means, totals, mass, floors)
-        elif form < POOLED:
-            logs = _along_axes(x, weights, means, totals, mass, floors, form == SPHERICAL)
+            deviances = _pooled_deviances(sample, means, sizes)
+        elif form in (SPHERICAL, DIAGONAL):
+            deviances = _diagonal_deviances(sample, memberships, means, sizes, form == SPHERICAL)
         else:
-            logs = _free(x, weights, means, totals, mass, floors)
+            deviances = _free_deviances(sample, memberships, means, sizes)
         for g in range(k):
-            prior = 0.0 if form == CLASSIFICATION else np.log(totals[g] / mass)
+            log_proportion = 0.0 if form == CLASSIFICATION else np.log(sizes[g] / sample.total_weight)
             for i in range(n):
-                logs[g, i] = prior - (logs[g, i] + p * np.log(2 * np.pi)) / 2
-        previous = likelihood
-        likelihood = (
-            _classify(logs, sample_weight, weights) if form == CLASSIFICATION else _share(logs, sample_weight, weights)
-        )
-        if likelihood - previous < TOLERANCE * mass:
+                log_odds[g, i] = log_proportion - (deviances[g, i] + p * np.log(2 * np.pi)) / 2
+        previous = log_likelihood
+        if form == CLASSIFICATION:
+            log_likelihood = _classification_step(log_odds, sample_weight, memberships)
+        else:
+            log_likelihood = _expectation_step(log_odds, sample_weight, memberships)
+        if log_likelihood - previous < TOLERANCE * sample.total_weight:
             break
-    return likelihood, logs
+    return log_likelihood, log_odds
 
 
 @compiled
-def most_likely(logs: Floats) -> Ints:
-    """Each object's best group, except that a group left empty takes the object that loses least by it."""
-    k, n = logs.shape
-    groups, sizes = np.zeros(n, np.int64), np.zeros(k, np.int64)
+def most_likely(log_odds: Floats) -> Ints:
+    """Give each object's best group, except that a group left empty takes the object that loses least by it."""
+    k, n = log_odds.shape
+    groups = np.zeros(n, np.int64)
+    sizes = np.zeros(k, np.int64)
     for i in range(n):
         for g in range(k):
-            if logs[g, i] > logs[groups[i], i]:
+            if log_odds[g, i] > log_odds[groups[i], i]:
                 groups[i] = g
         sizes[groups[i]] += 1
     for g in range(k):
-        if not sizes[g]:
-            chosen, least = 0, np.inf
-            for i in range(n):
-                if sizes[groups[i]] > 1 and logs[groups[i], i] - logs[g, i] < least:
-                    chosen, least = i, logs[groups[i], i] - logs[g, i]
-            sizes[groups[chosen]] -= 1
-            groups[chosen], sizes[g] = g, 1
+        if sizes[g] > 0:
+            continue
+        chosen = 0
+        least_loss = np.inf
+        for i in range(n):
+            loss = log_odds[groups[i], i] - log_odds[g, i]
+            if sizes[groups[i]] > 1 and loss < least_loss:
+                chosen = i
+                least_loss = loss
+        sizes[groups[chosen]] -= 1
+        groups[chosen] = g
+        sizes[g] = 1
     return groups
 
 
 @compiled
-def _assign(groups: Ints, sample_weight: Floats, weights: Floats) -> None:
-    for g in range(len(weights)):
+def _sample(x: Floats, sample_weight: Floats) -> _Sample:
+    p = len(x)
+    total_weight = sample_weight.sum()
+    cross_products = _cross_products(x, np.zeros(p), sample_weight)
+    variance_floors = np.empty(p)
+    for v in range(p):
+        variance_floors[v] = LEAST_RIDGE * cross_products[v, v] / total_weight
+    return _Sample(x, total_weight, cross_products, variance_floors)
+
+
+@compiled
+def _means_and_sizes(x: Floats, memberships: Floats) -> tuple[Floats, Floats]:
+    """Give the groups' (K, p) means and their (K,) total weights, which are never quite 0."""
+    means = np.dot(memberships, x.T)
+    sizes = np.empty(len(means))
+    for g in range(len(means)):
+        sizes[g] = memberships[g].sum() + 1e-300
+        for v in range(len(x)):
+            means[g, v] /= sizes[g]
+    return means, sizes
+
+
+@compiled
+def _give_wholly(groups: Ints, sample_weight: Floats, memberships: Floats) -> None:
+    for g in range(len(memberships)):
         for i in range(len(groups)):
-            weights[g, i] = sample_weight[i] * (groups[i] == g)
+            memberships[g, i] = sample_weight[i] if groups[i] == g else 0.0
 
 
 @compiled
-def _classify(logs: Floats, sample_weight: Floats, weights: Floats) -> float:
-    groups, likelihood = most_likely(logs), 0.0
-    _assign(groups, sample_weight, weights)
+def _classification_step(log_odds: Floats, sample_weight: Floats, memberships: Floats) -> float:
+    """Give each object's weight wholly to its best group, and return the log-likelihood."""
+    groups = most_likely(log_odds)
+    _give_wholly(groups, sample_weight, memberships)
+    log_likelihood = 0.0
     for i in range(len(groups)):
-        likelihood += sample_weight[i] * logs[groups[i], i]
-    return likelihood
+        log_likelihood += sample_weight[i] * log_odds[groups[i], i]
+    return log_likelihood
 
 
 @compiled
-def _share(logs: Floats, sample_weight: Floats, weights: Floats) -> float:
-    """Divide each object's mass among the groups, and give the log-likelihood."""
-    (k, n), likelihood = logs.shape, 0.0
+def _expectation_step(log_odds: Floats, sample_weight: Floats, memberships: Floats) -> float:
+    """Divide each object's weight among the groups by its odds, and return the log-likelihood."""
+    k, n = log_odds.shape
+    log_likelihood = 0.0
     for i in range(n):
-        top, total = -np.inf, 0.0
+        highest = -np.inf
         for g in range(k):
-            top = max(top, logs[g, i])
+            highest = max(highest, log_odds[g, i])
+        total = 0.0
         for g in range(k):
-            weights[g, i] = np.exp(logs[g, i] - top) if logs[g, i] - top > NEGLIGIBLE else 0.0
-            total += weights[g, i]
+            relative = log_odds[g, i] - highest
+            memberships[g, i] = np.exp(relative) if relative > NEGLIGIBLE else 0.0
+            total += memberships[g, i]
         for g in range(k):
-            weights[g, i] *= sample_weight[i] / total
-        likelihood += sample_weight[i] * (top + np.log(total))
-    return likelihood
-
-
-# Each of the next three gives the squared Mahalanobis distances plus the log-determinants. A group with too few
-# objects for a covariance of its own takes the pooled one in place of those that it lacks.
+            memberships[g, i] *= sample_weight[i] / total
+        log_likelihood += sample_weight[i] * (highest + np.log(total))
+    return log_likelihood
 
 
 @compiled
-def _pooled(x: Floats, scatter: Floats, means: Floats, totals: Floats, mass: float, floors: Floats) -> Floats:
-    """The term that is an object's own, the same in every group, is replaced by its mean: only its sum matters."""
-    p, n = x.shape
-    covariance = _scatter(means.T.copy(), np.zeros(p), totals)
+def _pooled_deviances(sample: _Sample, means: Floats, sizes: Floats) -> Floats:
+    """Give the deviances when all groups share one covariance, whose inverse is P.
+
+    The squared distance to a mean m is x'Px − 2m'Px + m'Pm. The first term is the same in every group, so only its
+    sum over the objects matters, and its mean stands in for it.
+    """
+    p, n = sample.x.shape
+    between = _cross_products(means.T.copy(), np.zeros(p), sizes)
+    covariance = np.empty((p, p))
     for u in range(p):
         for v in range(p):
-            covariance[u, v] = (scatter[u, v] - covariance[u, v]) / mass
-        covariance[u, u] += RIDGE * covariance[u, u] + floors[u]
-    whitener, log_det = _whiten(covariance)
+            covariance[u, v] = (sample.cross_products[u, v] - between[u, v]) / sample.total_weight
+        covariance[u, u] += RIDGE * covariance[u, u] + sample.variance_floors[u]
+    whitener, log_determinant = _whitener(covariance)
     precision = np.dot(whitener.T, whitener)
-    slopes, shared = np.dot(means, precision), log_det + _dot(precision.ravel(), scatter.ravel()) / mass
-    squares = np.dot(slopes, x)
+    mean_first_term = _dot(precision.ravel(), sample.cross_products.ravel()) / sample.total_weight
+    slopes = np.dot(means, precision)
+    deviances = np.dot(slopes, sample.x)
     for g in range(len(means)):
-        offset = shared + _dot(slopes[g], means[g])
+        offset = log_determinant + mean_first_term + _dot(slopes[g], means[g])
         for i in range(n):
-            squares[g, i] = offset - 2 * squares[g, i]
-    return squares
+            deviances[g, i] = offset - 2 * deviances[g, i]
+    return deviances
 
 
 @compiled
-def _along_axes(
-    x: Floats, weights: Floats, means: Floats, totals: Floats, mass: float, floors: Floats, spherical: bool
-) -> Floats:
-    (k, p), n = means.shape, x.shape[1]
-    sums, pooled, variances, squares = np.empty((k, p)), np.zeros(p), np.empty(p), np.zeros((k, n))
+def _diagonal_deviances(sample: _Sample, memberships: Floats, means: Floats, sizes: Floats, spherical: bool) -> Floats:
+    """Give the deviances when each group has a variance for each variable or, if `spherical`, one for them all."""
+    x = sample.x
+    p, n = x.shape
+    k = len(means)
+    sums = np.empty((k, p))
+    pooled = np.zeros(p)
     for g in range(k):
         for v in range(p):
-            sums[g, v] = _sum_of_squares(x[v], means[g, v], weights[g])
-            pooled[v] += sums[g, v] / mass
+            sums[g, v] = _sum_of_squares(x[v], means[g, v], memberships[g])
+            pooled[v] += sums[g, v] / sample.total_weight
+    variances = np.empty(p)
+    deviances = np.zeros((k, n))
     for g in range(k):
-        counted, mean_variance = max(totals[g], 4.0), 0.0
+        counted = max(sizes[g], FEWEST_FOR_VARIANCES)
+        borrowed = counted - sizes[g]
+        mean_variance = 0.0
         for v in range(p):
-            variances[v] = (sums[g, v] + (counted - totals[g]) * pooled[v]) / counted + RIDGE * pooled[v] + floors[v]
+            estimate = (sums[g, v] + borrowed * pooled[v]) / counted
+            variances[v] = estimate + RIDGE * pooled[v] + sample.variance_floors[v]
             mean_variance += variances[v] / p
         for v in range(p):
             variance = mean_variance if spherical else variances[v]
-            mean, precision, log_det = means[g, v], 1 / variance, np.log(variance)
+            mean = means[g, v]
+            precision = 1 / variance
+            log_variance = np.log(variance)
             for i in range(n):
-                squares[g, i] += (x[v, i] - mean) ** 2 * precision + log_det
-    return squares
+                deviances[g, i] += (x[v, i] - mean) ** 2 * precision + log_variance
+    return deviances
 
 
 @compiled
-def _free(x: Floats, weights: Floats, means: Floats, totals: Floats, mass: float, floors: Floats) -> Floats:
-    (k, p), n = means.shape, x.shape[1]
-    scatters = [_scatter(x, means[g], weights[g]) for g in range(k)]
-    pooled, squares = np.zeros((p, p)), np.zeros((k, n))
-    for own in scatters:
+def _free_deviances(sample: _Sample, memberships: Floats, means: Floats, sizes: Floats) -> Floats:
+    """Give the deviances when each group has its own covariance.
+
+    A group of fewer than 2(p + 1) objects makes up the number with the pooled covariance.
+    """
+    p, n = sample.x.shape
+    k = len(means)
+    within = [_cross_products(sample.x, means[g], memberships[g]) for g in range(k)]
+    pooled = np.zeros((p, p))
+    for products in within:
         for u in range(p):
             for v in range(p):
-                pooled[u, v] += own[u, v] / mass
-    for g, own in enumerate(scatters):
-        counted = max(totals[g], 2.0 * (p + 1))
+                pooled[u, v] += products[u, v] / sample.total_weight
+    covariance = np.empty((p, p))
+    deviances = np.zeros((k, n))
+    for g, products in enumerate(within):
+        counted = max(sizes[g], 2.0 * (p + 1))
+        borrowed = counted - sizes[g]
         for u in range(p):
             for v in range(p):
-                own[u, v] = (own[u, v] + (counted - totals[g]) * pooled[u, v]) / counted
-            own[u, u] += RIDGE * pooled[u, u] + floors[u]
-        whitener, log_det = _whiten(own)
-        white = np.dot(whitener, x)
+                covariance[u, v] = (products[u, v] + borrowed * pooled[u, v]) / counted
+            covariance[u, u] += RIDGE * pooled[u, u] + sample.variance_floors[u]
+        whitener, log_determinant = _whitener(covariance)
+        whitened = np.dot(whitener, sample.x)
         for v in range(p):
             centre = _dot(whitener[v], means[g])
             for i in range(n):
-                squares[g, i] += (white[v, i] - centre) ** 2 + log_det / p
-    return squares
+                deviances[g, i] += (whitened[v, i] - centre) ** 2 + log_determinant / p
+    return deviances
 
 
 @compiled
-def _scatter(x: Floats, mean: Floats, weights: Floats) -> Floats:
+def _cross_products(x: Floats, mean: Floats, weights: Floats) -> Floats:
+    """Give the (p, p) matrix Σ wᵢ·(xᵢ − mean)(xᵢ − mean)'."""
     counted = np.nonzero(weights)[0]
-    spread = np.empty((len(counted), len(x)))
+    deviations = np.empty((len(counted), len(x)))
     for row, i in enumerate(counted):
         root = np.sqrt(weights[i])
         for v in range(len(x)):
-            spread[row, v] = (x[v, i] - mean[v]) * root
-    return np.dot(spread.T, spread)
+            deviations[row, v] = (x[v, i] - mean[v]) * root
+    return np.dot(deviations.T, deviations)
 
 
 @compiled
-def _whiten(covariance: Floats) -> tuple[Floats, float]:
-    """The inverse of its Cholesky factor, and its log-determinant, by an elimination that overwrites it."""
+def _whitener(covariance: Floats) -> tuple[Floats, float]:
+    """Give the inverse of the Cholesky factor, and the log-determinant. The elimination overwrites `covariance`."""
     p = len(covariance)
-    whitener, log_det = np.zeros((p, p)), 0.0
+    whitener = np.zeros((p, p))
+    log_determinant = 0.0
     for u in range(p):
-        pivot, whitener[u, u] = covariance[u, u], 1
+        pivot = covariance[u, u]
+        whitener[u, u] = 1
         for below in range(u + 1, p):
             factor = covariance[u, below] / pivot
             for v in range(below, p):
@@ -208,8 +277,8 @@ def _whiten(covariance: Floats) -> tuple[Floats, float]:
                 whitener[below, v] -= factor * whitener[u, v]
         for v in range(u + 1):
             whitener[u, v] /= np.sqrt(pivot)
-        log_det += np.log(pivot)
-    return whitener, log_det
+        log_determinant += np.log(pivot)
+    return whitener, log_determinant
 
 
 @compiled_sum

@@ -1,14 +1,16 @@
-"""Ward's method on points with masses, without a distance matrix.
+"""Ward's method on weighted points, without a distance matrix.
 
 Each round merges all pairs of clusters that are each other's cheapest partner. Partners are screened by a
 single-precision matrix product that gives a lower bound on each squared distance, and every candidate that the
 bound cannot rule out is costed in double precision, so the tree is the exact one.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ..model.arrays import Codes, Floats, Ints
+from ..model.arrays import Bools, Codes, Floats, Ints
 from .compiled import compiled, compiled_sum
 from .linkage import generalised_ward
 from .parallel import ONE_BLAS_THREAD
@@ -21,20 +23,231 @@ Singles = NDArray[np.float32]
 SCREENED_AT_ONCE = 128
 FEWEST_SEEKERS = 12  # that make a round worth its cost
 MARGIN = 1.00001  # for the rounding of a bound
-UNKNOWN, LAST = -1, 2**31 - 1
+UNKNOWN = -1  # a partner that has still to be found
+LARGEST_INT32 = 2**31 - 1
+
+
+class _Clusters(NamedTuple):
+    """A row for each cluster, which bears the number of its first object."""
+
+    centres: Floats  # (n, p)
+    weights: Floats  # 0 once the cluster has been merged into another
+    partners: Ints  # the cheapest cluster to merge with
+    partner_costs: Floats
+    changed: Bools  # by the last round
+
+
+class _Screen(NamedTuple):
+    """A slot for each live cluster. They fill the first slots, in table order."""
+
+    clusters: Ints
+    rows: Singles  # (n, p + 2): see _write_screen_row
+    inverse_weights: Singles
+    origin: Floats  # (p,), taken from every centre so that single precision loses less
+    bounds: Singles  # room for the bounds of SCREENED_AT_ONCE clusters
 
 
 def ward(space: Space, monitor: ProgressMonitor) -> Tree:
+    """Build Ward's (1963) tree, with the heights of R's `ward.D2`.
+
+    Merging clusters of weights a and b, whose centres are d apart, costs d²·ab/(a + b): the rise in the sum of
+    squares. Its height is √(2·cost). Distances that are not Euclidean go to `generalised_ward`.
+    """
     if not space.is_euclidean:
         return generalised_ward(space, monitor)
     # A power of two brings any data into the range of single precision without changing a digit.
-    scale = 2.0 ** np.frexp(np.abs(space.points).max())[1]
+    _, exponent = np.frexp(np.abs(space.points).max())
+    scale = 2.0**exponent
     points = space.points / scale
     with ONE_BLAS_THREAD:
         pairs, costs = _merge_in_rounds(points, points.mean(axis=0), space.sample_weight.copy(), monitor.stop)
     monitor.check()
     order = np.argsort(costs, kind="stable")
     return Tree(pairs[order], scale * np.sqrt(2 * costs[order]))
+
+
+@compiled
+def _merge_in_rounds(points: Floats, origin: Floats, sample_weight: Floats, stop: Codes) -> tuple[Ints, Floats]:
+    """Give the (n − 1, 2) merged pairs and their costs, unsorted. Overwrites `points` and `sample_weight`."""
+    n, p = points.shape
+    clusters = _Clusters(
+        centres=points,
+        weights=sample_weight,
+        partners=np.full(n, UNKNOWN),
+        partner_costs=np.empty(n),
+        changed=np.full(n, True),
+    )
+    screen = _Screen(
+        clusters=np.arange(n),
+        rows=np.empty((n, p + 2), np.float32),
+        inverse_weights=np.empty(n, np.float32),
+        origin=origin,
+        bounds=np.empty(SCREENED_AT_ONCE * n, np.float32),
+    )
+    pairs = np.empty((n - 1, 2), np.int64)
+    costs = np.empty(n - 1)
+    live = n
+    merged = 0
+    while merged < n - 1:
+        live = _refresh_screen(screen, live, clusters)
+        seekers, some_wait = _choose_seekers(screen.clusters[:live], clusters.partners)
+        for start in range(0, len(seekers), SCREENED_AT_ONCE):
+            if stop[0]:
+                return pairs, costs
+            _find_partners(seekers[start : start + SCREENED_AT_ONCE], screen, live, clusters)
+        merged_now = _merge_mutual_partners(screen.clusters[:live], clusters, pairs[merged:], costs[merged:])
+        merged += merged_now
+        if merged_now == 0 and not some_wait:  # rounding has left a ring of partners: look afresh
+            clusters.changed[:] = True
+    return pairs, costs
+
+
+@compiled
+def _refresh_screen(screen: _Screen, live: int, clusters: _Clusters) -> int:
+    """Close up the slots of merged clusters, and forget partners that have changed. Give the number still live."""
+    rows = screen.rows
+    changed = clusters.changed
+    partners = clusters.partners
+    kept = 0
+    for slot in range(live):
+        cluster = screen.clusters[slot]
+        if clusters.weights[cluster] == 0:
+            continue
+        if changed[cluster]:
+            _write_screen_row(rows[kept], clusters.centres[cluster], screen.origin)
+        else:
+            source = rows[slot]
+            target = rows[kept]
+            for v in range(len(source)):
+                target[v] = source[v]
+        if changed[cluster] or changed[partners[cluster]]:
+            partners[cluster] = UNKNOWN
+        screen.clusters[kept] = cluster
+        screen.inverse_weights[kept] = 1 / clusters.weights[cluster]
+        kept += 1
+    changed[:] = False
+    return kept
+
+
+@compiled
+def _write_screen_row(row: Singles, centre: Floats, origin: Floats) -> None:
+    """Write (x, 1, |x|²), with the norm lowered by more than single precision can lose in the product."""
+    p = len(origin)
+    norm = 0.0
+    for v in range(p):
+        row[v] = centre[v] - origin[v]
+        norm += (centre[v] - origin[v]) ** 2
+    row[p] = 1
+    row[p + 1] = norm * (1 - (p + 8) * 2.5e-7) - 1e-30
+
+
+@compiled
+def _choose_seekers(live_clusters: Ints, partners: Ints) -> tuple[Ints, bool]:
+    """Give the slots whose partner is to be found in this round, and whether any others must wait.
+
+    A cluster that no other names is unlikely to merge yet, and its partner would often be gone before it did.
+    """
+    named = np.zeros(len(partners), np.bool_)
+    for cluster in live_clusters:
+        if partners[cluster] != UNKNOWN:
+            named[partners[cluster]] = True
+    lacking = 0
+    urgent = 0
+    for cluster in live_clusters:
+        if partners[cluster] == UNKNOWN:
+            lacking += 1
+            if named[cluster]:
+                urgent += 1
+    seekers = np.empty(lacking, np.int64)
+    count = 0
+    for slot, cluster in enumerate(live_clusters):
+        if partners[cluster] == UNKNOWN and (named[cluster] or urgent < FEWEST_SEEKERS):
+            seekers[count] = slot
+            count += 1
+    return seekers[:count], count < lacking
+
+
+@compiled
+def _find_partners(slots: Ints, screen: _Screen, live: int, clusters: _Clusters) -> None:
+    """Find the partners of the clusters in `slots`. The product of (−2y, |y|², 1) and (x, 1, |x|²) is |x − y|²."""
+    p = len(screen.origin)
+    queries = np.empty((len(slots), p + 2), np.float32)
+    for query, slot in enumerate(slots):
+        for v in range(p):
+            queries[query, v] = -2 * screen.rows[slot, v]
+        queries[query, p] = screen.rows[slot, p + 1]
+        queries[query, p + 1] = 1
+    bounds = screen.bounds[: len(slots) * live].reshape(len(slots), live)
+    np.dot(queries, screen.rows[:live].T, bounds)
+    for query, slot in enumerate(slots):
+        _bound_costs(bounds[query], slot, screen.inverse_weights)
+        own = screen.clusters[slot]
+        partner, cost = _cheapest_partner(own, bounds[query], screen.clusters, clusters.centres, clusters.weights)
+        clusters.partners[own] = partner
+        clusters.partner_costs[own] = cost
+
+
+@compiled
+def _bound_costs(bounds: Singles, slot: int, inverse_weights: Singles) -> None:
+    """Turn bounds on the squared distances from `slot` into bounds on the costs: ab/(a + b) is 1/(1/a + 1/b)."""
+    own_inverse = inverse_weights[slot]
+    bounds[slot] = np.inf
+    for other in range(len(bounds)):
+        bounds[other] /= own_inverse + inverse_weights[other]
+
+
+@compiled
+def _cheapest_partner(
+    own: int, bounds: Singles, cluster_in_slot: Ints, centres: Floats, weights: Floats
+) -> tuple[int, float]:
+    """Give the partner and its exact cost. Of equally cheap partners, the first in the table is taken."""
+    likeliest = _first_within(bounds, _lowest(bounds))
+    partner = cluster_in_slot[likeliest]
+    least = _cost(centres, weights, own, partner)
+    bounds[likeliest] = np.inf
+    if _lowest(bounds) <= least * MARGIN:
+        for slot in range(len(bounds)):
+            if bounds[slot] <= least * MARGIN:
+                other = cluster_in_slot[slot]
+                cost = _cost(centres, weights, own, other)
+                if cost < least or (cost == least and other < partner):
+                    partner = other
+                    least = cost
+                if cost == 0:
+                    break
+    return partner, least
+
+
+@compiled
+def _merge_mutual_partners(live_clusters: Ints, clusters: _Clusters, pairs: Ints, costs: Floats) -> int:
+    """Merge the clusters that name each other, writing them at the head of `pairs` and `costs`. Give their number."""
+    centres = clusters.centres
+    weights = clusters.weights
+    merged = 0
+    for b in live_clusters:
+        a = clusters.partners[b]
+        if a == UNKNOWN or a > b or weights[a] == 0:
+            continue
+        # Copies of one point all name the first of them, and join it in one round.
+        is_copy = clusters.partner_costs[b] == 0
+        if clusters.partners[a] == b or is_copy:
+            pairs[merged, 0] = a
+            pairs[merged, 1] = b
+            costs[merged] = clusters.partner_costs[b]
+            merged += 1
+            weights[a] += weights[b]
+            share = weights[b] / weights[a]
+            for v in range(centres.shape[1]):
+                centres[a, v] += (centres[b, v] - centres[a, v]) * share
+            weights[b] = 0
+            clusters.changed[a] = True
+            clusters.changed[b] = True
+    return merged
+
+
+@compiled
+def _cost(centres: Floats, weights: Floats, a: int, b: int) -> float:
+    return _squared_distance(centres, a, b) * (weights[a] * weights[b]) / (weights[a] + weights[b])
 
 
 @compiled_sum
@@ -46,27 +259,12 @@ def _squared_distance(centres: Floats, a: int, b: int) -> float:
 
 
 @compiled
-def _cost(centres: Floats, sample_weight: Floats, a: int, b: int) -> float:
-    return (
-        _squared_distance(centres, a, b) * (sample_weight[a] * sample_weight[b]) / (sample_weight[a] + sample_weight[b])
-    )
-
-
-@compiled
-def _write_screen(screen: Singles, slot: int, centres: Floats, cluster: int, origin: Floats) -> None:
-    """(x, 1, |x|²), with the norm lowered by more than single precision can lose in the product."""
-    p = len(origin)
-    norm = 0.0
-    for v in range(p):
-        screen[slot, v] = centres[cluster, v] - origin[v]
-        norm += (centres[cluster, v] - origin[v]) ** 2
-    screen[slot, p], screen[slot, p + 1] = 1, norm * (1 - (p + 8) * 2.5e-7) - 1e-30
-
-
-@compiled
 def _lowest(bounds: Singles) -> np.float32:
-    """Compared as integers, eight at a time. That misorders only negative bounds, which all rule out nothing."""
-    bits = np.int32(LAST)
+    """Give the least bound, comparing them as integers so that the processor takes eight at a time.
+
+    That misorders only negative bounds, which all rule out nothing.
+    """
+    bits = np.int32(LARGEST_INT32)
     for slot in range(len(bounds)):
         bits = min(bits, np.float32(bounds[slot]).view(np.int32))
     return np.int32(bits).view(np.float32)
@@ -74,107 +272,9 @@ def _lowest(bounds: Singles) -> np.float32:
 
 @compiled
 def _first_within(bounds: Singles, cutoff: np.float32) -> int:
-    first = np.int32(LAST)
+    """Give the first slot whose bound is at most `cutoff`. With no early exit, the loop too takes eight at a time."""
+    first = np.int32(LARGEST_INT32)
     for slot in range(len(bounds)):
-        first = min(first, np.int32(slot) if bounds[slot] <= cutoff else np.int32(LAST))
+        candidate = np.int32(slot) if bounds[slot] <= cutoff else np.int32(LARGEST_INT32)
+        first = min(first, candidate)
     return int(first)
-
-
-@compiled
-def _cheapest_partner(
-    slot: int, bounds: Singles, lightness: Singles, clusters: Ints, centres: Floats, sample_weight: Floats
-) -> tuple[int, float]:
-    """Of equally cheap partners, the first in the table. `bounds` come on squared distances, and become on costs."""
-    own, own_lightness, bounds[slot] = clusters[slot], lightness[slot], np.inf
-    for other in range(len(bounds)):
-        bounds[other] /= own_lightness + lightness[other]
-    likeliest = _first_within(bounds, _lowest(bounds))
-    partner, bounds[likeliest] = clusters[likeliest], np.inf
-    least = _cost(centres, sample_weight, own, partner)
-    if _lowest(bounds) <= least * MARGIN:
-        for other in range(len(bounds)):
-            if bounds[other] <= least * MARGIN:
-                cost = _cost(centres, sample_weight, own, clusters[other])
-                if cost < least or (cost == least and clusters[other] < partner):
-                    partner, least = clusters[other], cost
-                if cost == 0:
-                    break
-    return partner, least
-
-
-@compiled
-def _choose_seekers(clusters: Ints, partners: Ints, seekers: Ints) -> tuple[int, bool]:
-    """Put into `seekers` the slots whose partner is to be found now. Gives their number, and whether any must wait.
-
-    A cluster that no other names is unlikely to merge yet, and its partner would often be gone before it did.
-    """
-    named, lacking, urgent = np.zeros(len(partners), np.bool_), 0, 0
-    for cluster in clusters:
-        if partners[cluster] != UNKNOWN:
-            named[partners[cluster]] = True
-    for cluster in clusters:
-        lacking += partners[cluster] == UNKNOWN
-        urgent += partners[cluster] == UNKNOWN and named[cluster]
-    count = 0
-    for slot, cluster in enumerate(clusters):
-        if partners[cluster] == UNKNOWN and (named[cluster] or urgent < FEWEST_SEEKERS):
-            seekers[count] = slot
-            count += 1
-    return count, count < lacking
-
-
-@compiled
-def _merge_in_rounds(centres: Floats, origin: Floats, sample_weight: Floats, stop: Codes) -> tuple[Ints, Floats]:
-    """A cluster bears the number of its first object; the live ones fill the first slots of `clusters` in order."""
-    n, p = centres.shape
-    pairs, costs = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
-    clusters, partners, partner_costs = np.arange(n), np.full(n, UNKNOWN), np.empty(n)
-    screen, lightness = np.empty((n, p + 2), np.float32), np.empty(n, np.float32)
-    queries, buffer = np.empty((SCREENED_AT_ONCE, p + 2), np.float32), np.empty(SCREENED_AT_ONCE * n, np.float32)
-    seekers, changed = np.empty(n, np.int64), np.full(n, True)
-    live, merged = n, 0
-    while merged < n - 1:
-        kept = 0
-        for slot, cluster in enumerate(clusters[:live]):
-            if sample_weight[cluster] > 0:
-                if changed[cluster]:
-                    _write_screen(screen, kept, centres, cluster, origin)
-                else:
-                    target, source = screen[kept], screen[slot]
-                    for v in range(p + 2):
-                        target[v] = source[v]
-                if changed[cluster] or changed[partners[cluster]]:
-                    partners[cluster] = UNKNOWN
-                clusters[kept], lightness[kept] = cluster, 1 / sample_weight[cluster]
-                kept += 1
-        live = kept
-        changed[:] = False
-
-        seeking, some_wait = _choose_seekers(clusters[:live], partners, seekers)
-        for start in range(0, seeking, SCREENED_AT_ONCE):
-            if stop[0]:
-                return pairs, costs
-            slots = seekers[start : min(start + SCREENED_AT_ONCE, seeking)]
-            for row, slot in enumerate(slots):
-                for v in range(p):
-                    queries[row, v] = -2 * screen[slot, v]
-                queries[row, p], queries[row, p + 1] = screen[slot, p + 1], 1
-            bounds = buffer[: len(slots) * live].reshape(len(slots), live)
-            np.dot(queries[: len(slots)], screen[:live].T, bounds)
-            for row, slot in enumerate(slots):
-                found = _cheapest_partner(slot, bounds[row], lightness, clusters, centres, sample_weight)
-                partners[clusters[slot]], partner_costs[clusters[slot]] = found
-
-        for b in clusters[:live]:
-            a = partners[b]
-            # Copies of one point all name the first of them, and join it in one round.
-            if 0 <= a < b and sample_weight[a] > 0 and (partners[a] == b or partner_costs[b] == 0):
-                pairs[merged, 0], pairs[merged, 1], costs[merged] = a, b, partner_costs[b]
-                merged += 1
-                sample_weight[a] += sample_weight[b]
-                for v in range(p):
-                    centres[a, v] += (centres[b, v] - centres[a, v]) * (sample_weight[b] / sample_weight[a])
-                sample_weight[b], changed[a], changed[b] = 0, True, True
-        if merged == n - live and not some_wait:  # rounding has left a ring of partners: look afresh
-            changed[:] = True
-    return pairs, costs
