@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -14,10 +15,11 @@ class Status(IntEnum):
     BELOW_DETECTION = 1
     MISSING = 2
     UNREADABLE = 3
+    ABOVE_RANGE = 4
 
 
 class Cell(NamedTuple):
-    """`value` is the measurement, or the limit of a cell below detection, or NaN.
+    """`value` is the measurement, or the limit of a cell below detection or above range, or NaN.
 
     `text` is what the lab wrote, kept wherever the cell is not a plain number.
     """
@@ -27,7 +29,8 @@ class Cell(NamedTuple):
     text: str = ""
 
 
-class Reading(NamedTuple):
+@dataclass(frozen=True)
+class CellContent:
     """All that a cell's text states: `12 ± 3 ppm` has an error and a unit too."""
 
     value: float
@@ -36,73 +39,124 @@ class Reading(NamedTuple):
     unit: str = ""
 
 
+@dataclass(frozen=True)
+class DecimalEvidence:
+    """What one number tells of its file's decimal mark. Either mark may be ''."""
+
+    proved: str = ""  # `1,5` proves the comma
+    doubted: str = ""  # the comma of `1,234` may be a decimal or a thousands mark
+
+
+# The patterns match simplified text, which is in lower case.
 _NUMBER = r"[+-]?(?:\d+(?:[.,' ]\d+)*[.,]?|[.,]\d+)(?:e[+-]?\d+)?"
-_LIMIT = r"(?:l\.?o\.?[dq]|[mi]?d\.?l|l\.?l?\.?d|l\.?q|(?:detection )?limit)\.?"
-_STATEMENT = re.compile(
-    rf"(?P<below>(?:<=?|≤) ?(?:{_LIMIT} ?[:=]? ?)?)?(?P<value>{_NUMBER}) ?(?P<first_unit>%|ppm|ppb)??"
+_LIMIT = r"(?:l\.?o\.?[dq]|[mi]?d\.?l|l\.?l?\.?d|l\.?q|m?rl|nwg|(?:detection )?limit)\.?"
+_NOT_DETECTED = r"n[./]? ?d\.?|н[./]? ?о\.?"
+_BELOW_WORDS = (
+    rf"(?:b\.?|below |under )? ?{_LIMIT}|b\.? ?d\.?(?: ?l\.?)?|b\.?l\.?[dq]\.?|below detection"
+    r"|(?:not |un|non.?)detect(?:ed)?"
+    r"|tr\.?|traces?|trazas?|tracce|spur(?:en)?|n\. ?n\.?|u\. ?n\.?|nicht nachweisbar|nicht nachgewiesen"
+    r"|non d[ée]tect[ée]e?|n[oã]o? detectado|non rilevabile|сл\.?|следы|не обн\w*\.?|нпо|未检出|不検出"
+)
+_ABOVE_WORDS = r"(?:over|above)[ -]?(?:range|limit)?|overflow|saturated|sat\.|o/r|u\.?l\.?o\.?[dq]\.?"
+_LESS_THAN = r"<=?|=<|≤|≦|&lt;|less than|lt"
+_MORE_THAN = r">=?|=>|≥|≧|&gt;|(?:more|greater) than|gt"
+
+_QUANTITY = re.compile(
+    rf"(?P<value>{_NUMBER}) ?(?P<first_unit>%|ppm|ppb)??"
     rf" ?(?:(?:±|\+/?-) ?(?P<error>{_NUMBER})|\((?:± ?(?P<signed>{_NUMBER})|(?P<bracketed>{_NUMBER}))\))?"
     r" ?(?P<unit>[^\d\s].*)?"
 )
-_BELOW = re.compile(
-    rf"(?:<|≤|b\.?|below )? ?{_LIMIT}|<|b\.? ?d\.?(?: ?l\.?)?|below detection|not detected|tr\.?|traces?|n\.n\.|<nwg"
+# Each of these may state its limit, as the group `limit`.
+_BELOW_FORMS = (
+    re.compile(rf"(?:{_LESS_THAN}) ?(?:{_LIMIT}[ :=(]*)?(?P<limit>[-\d.,].*?)(?:\)| ?[u*])?"),  # <0.5, <LOD: 0.5
+    re.compile(rf"(?:{_NOT_DETECTED}|{_BELOW_WORDS})[ :,(]*[<(] ?(?P<limit>[\d.,].*?)\)?"),  # ND<0.5, bdl (0.5)
+    re.compile(rf"\(< ?(?P<limit>{_NUMBER})\)"),
+    re.compile(rf"(?P<limit>{_NUMBER}) ?uj?"),  # U is the usual flag for "undetected"
+    re.compile(rf"(?P<limit>)(?:{_BELOW_WORDS}|[<≤] ?(?!na>)[\w. ]{{0,20}}(?<![\d]))"),  # bdl, <LOD, <ПО
+)
+_ABOVE_FORMS = (
+    re.compile(rf"(?:{_MORE_THAN}) ?(?P<limit>[\d.,].*?)\*?"),
+    re.compile(rf"(?P<limit>)(?:{_ABOVE_WORDS}|[>≥] ?[^\W\d]{{0,20}}\.?)"),
 )
 _MISSING = re.compile(
-    r"[-–—_.?*/]*|#?n[./]? ?a\.?|nan|<na>|null|none|missing|no data|n\.? ?[mr]\.?"
-    r"|not (?:analy[sz]ed|determined|measured|available|reported)"
+    rf"[-–—_.?*/]*|#?n[./]? ?a\.?|nan|<na>|null|none|missing|no data|n\.? ?[mrb]\.?|k\. ?a\.?|{_NOT_DETECTED}"
+    r"|not (?:analy[sz]ed|determined|measured|available|reported)|nicht (?:bestimmt|gemessen)"
+    r"|non (?:dosé|déterminé|determinato)|no determinado|не опр\w*\.?"
 )
-_NOT_DETECTED = re.compile(r"n[./]? ?d\.?", re.IGNORECASE)
+_SAYS_NOT_DETECTED = re.compile(_NOT_DETECTED, re.IGNORECASE)
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
-_GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([.,' ])\d{3}(?:\2\d{3})*)(?:(?!\2)([.,])(\d*))?")
+_GROUPED = re.compile(
+    r"(?P<whole>[+-]?[1-9]\d{0,2}(?P<grouping>[.,' ])\d{3}(?:(?P=grouping)\d{3})*)"
+    r"(?:(?!(?P=grouping))(?P<decimal>[.,])(?P<fraction>\d*))?"
+)
+_OTHER_MARK = {".": ",", ",": "."}
 _LONGEST = 60
+_UNREADABLE = CellContent(math.nan, Status.UNREADABLE)
 
 
 def format_number(value: float) -> str:
+    """Write a number with all its digits, and NaN as ''."""
     return "" if math.isnan(value) else f"{value:.15g}"
 
 
+def limit_text(limit: float, status: Status) -> str:
+    """Write a cell below detection or above range so that it reads back: `<0.5`, `<LOD`, `>10000` or `>range`."""
+    if status == Status.ABOVE_RANGE:
+        return f">{format_number(limit) or 'range'}"
+    return f"<{format_number(limit) or 'LOD'}"
+
+
 def parse_cell(text: str, decimal: str = "", unit: str = "") -> Cell:
-    """Typed text as a cell of a column in `unit`.
+    """Read typed text as a cell of a column in `unit`.
 
     `1,5` and `1.5` are the same whatever `decimal` is. It settles only the likes of `1,234`, which without it is
     unreadable, while `1.234` then has a decimal point, as the program itself writes numbers.
     """
     text = text.strip()
-    reading = read_cell(text, decimal)
-    factor = conversion(reading.unit, unit) if reading.unit and unit else 1.0
+    content = read_cell(text, decimal)
+    factor = conversion(content.unit, unit) if content.unit and unit else 1.0
     if factor is None:
         return Cell(math.nan, Status.UNREADABLE, text)
-    is_plain = reading.status == Status.MEASURED and math.isnan(reading.error) and not reading.unit
-    return Cell(reading.value * factor, reading.status, "" if is_plain else text)
+    is_plain = content.status == Status.MEASURED and math.isnan(content.error) and not content.unit
+    return Cell(content.value * factor, content.status, "" if is_plain else text)
 
 
-def read_cell(text: str, decimal: str = "") -> Reading:
+def read_cell(text: str, decimal: str = "") -> CellContent:
+    """Read all that a cell's text states."""
     text = _simplified(text)
-    if len(text) <= _LONGEST:
-        if found := _STATEMENT.fullmatch(text):
-            return _stated(found, decimal)
-        if _BELOW.fullmatch(text):
-            return Reading(math.nan, Status.BELOW_DETECTION)
-        if _MISSING.fullmatch(text) or says_not_detected(text):
-            return Reading(math.nan, Status.MISSING)
-    return Reading(math.nan, Status.UNREADABLE)
+    if len(text) > _LONGEST:
+        return _UNREADABLE
+    content = _quantity(text, decimal)
+    if content.status == Status.MEASURED:
+        return content
+    if _MISSING.fullmatch(text):
+        return CellContent(math.nan, Status.MISSING)
+    for status, forms in ((Status.BELOW_DETECTION, _BELOW_FORMS), (Status.ABOVE_RANGE, _ABOVE_FORMS)):
+        for form in forms:
+            if found := form.fullmatch(text):
+                return _beyond_limit(status, found["limit"], decimal)
+    return _UNREADABLE
 
 
 def says_not_detected(text: str) -> bool:
-    """Whether it is `n.d.`, which one lab writes for "not detected" and the next for "not determined"."""
-    return bool(_NOT_DETECTED.fullmatch(text))
+    """Tell whether it is `n.d.`, which one lab writes for "not detected" and the next for "not determined"."""
+    return bool(_SAYS_NOT_DETECTED.fullmatch(text))
 
 
-def decimal_evidence(text: str) -> tuple[str, str]:
-    """The decimal mark that a cell proves, and the mark that it leaves in doubt, as `1,234` does. Either may be ''."""
-    found = _STATEMENT.fullmatch(_simplified(text)[:_LONGEST])
-    if not found or _stated(found, ".").status == Status.UNREADABLE:
-        return "", ""
-    number = found["value"]
+def decimal_evidence(text: str) -> DecimalEvidence:
+    """Tell which decimal mark a cell proves, or leaves in doubt."""
+    found = re.search(r"[.,]?\d[\d.,' ]*(?:e[+-]?\d+)?", _simplified(text))
+    if not found or read_cell(text, ".").status == Status.UNREADABLE:
+        return DecimalEvidence()
+    number = found[0].strip()
     if doubtful := _AMBIGUOUS.fullmatch(number):
-        return "", doubtful[1]
+        return DecimalEvidence(doubted=doubtful[1])
     if grouped := _GROUPED.fullmatch(number):
-        return grouped[3] or {".": ",", ",": "."}.get(grouped[2], ""), ""
-    return next((mark for mark in ".," if mark in number), ""), ""
+        return DecimalEvidence(proved=grouped["decimal"] or _OTHER_MARK.get(grouped["grouping"], ""))
+    for mark in ".,":
+        if mark in number:
+            return DecimalEvidence(proved=mark)
+    return DecimalEvidence()
 
 
 def _simplified(text: str) -> str:
@@ -114,21 +168,35 @@ def _simplified(text: str) -> str:
     return " ".join(text.lower().split())
 
 
-def _stated(found: re.Match[str], decimal: str) -> Reading:
+def _beyond_limit(status: Status, written_limit: str, decimal: str) -> CellContent:
+    if not written_limit:
+        return CellContent(math.nan, status)
+    limit = _quantity(written_limit, decimal)
+    if limit.status != Status.MEASURED:
+        return _UNREADABLE
+    return CellContent(limit.value if limit.value > 0 else math.nan, status, unit=limit.unit)
+
+
+def _quantity(text: str, decimal: str) -> CellContent:
+    """A number, perhaps with an error and a unit."""
+    found = _QUANTITY.fullmatch(text)
+    if not found:
+        return _UNREADABLE
     written_unit = found["unit"] or found["first_unit"]
     unit = unit_named(written_unit) if written_unit else ""
     value = _number(found["value"], decimal)
     if not math.isfinite(value) or (written_unit and not unit):
-        return Reading(math.nan, Status.UNREADABLE)
-    if found["below"]:
-        return Reading(value if value > 0 else math.nan, Status.BELOW_DETECTION, unit=unit)
+        return _UNREADABLE
     written_error = found["error"] or found["signed"] or found["bracketed"]
-    error = _number(written_error, decimal) if written_error else math.nan
+    if not written_error:
+        return CellContent(value, Status.MEASURED, unit=unit)
+    error = _number(written_error, decimal)
     if (found["bracketed"] or "").isdigit() and "e" not in found["value"]:
-        error /= 10 ** len(f"{_ungrouped(found['value'], decimal)}".partition(".")[2])  # 12.34(5) is 12.34 ± 0.05
-    elif written_error and found["unit"] == "%" and found["first_unit"] != "%":
-        return Reading(value, Status.MEASURED, unit=found["first_unit"] or "")  # ± 3% may be relative or absolute
-    return Reading(value, Status.MEASURED, error if math.isfinite(error) else math.nan, unit)
+        decimals = _ungrouped(found["value"], decimal).partition(".")[2]
+        error /= 10 ** len(decimals)  # 12.34(5) is 12.34 ± 0.05
+    elif found["unit"] == "%" and found["first_unit"] != "%":
+        return CellContent(value, Status.MEASURED, unit=found["first_unit"] or "")  # ± 3% may be relative or absolute
+    return CellContent(value, Status.MEASURED, error if math.isfinite(error) else math.nan, unit)
 
 
 def _number(text: str, decimal: str) -> float:
@@ -145,5 +213,5 @@ def _ungrouped(text: str, decimal: str) -> str:
             return text.replace(",", ".")
         return text.replace(doubtful[1], "") if decimal else ""
     if grouped := _GROUPED.fullmatch(text):
-        return f"{grouped[1].replace(grouped[2], '')}.{grouped[4] or ''}"
+        return f"{grouped['whole'].replace(grouped['grouping'], '')}.{grouped['fraction'] or ''}"
     return text.replace(",", ".")

@@ -39,7 +39,7 @@ def test_a_mark_before_three_digits_follows_the_decimal_mark():
         (Status.MISSING, ["", "-", "—", "NA", "n/a", "n.a.", "NaN", "#N/A", "n.d.", "ND"]),
         (
             Status.UNREADABLE,
-            ["inf", "1e999", "1_000", "1,2,3", "1 2", ">100", "10-12", "ca. 5", "12¹", "5a", "#DIV/0!"],
+            ["inf", "1e999", "1_000", "1,2,3", "1 2", "10-12", "ca. 5", "12¹", "5a", "#DIV/0!"],
         ),
     ],
 )

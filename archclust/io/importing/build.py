@@ -82,7 +82,7 @@ def assemble(parts: Sequence[Column | Numbers], size: int) -> Table:
 def _decimal_question(view: View, layout: Layout) -> ArchClustError:
     numeric = [plan.index for plan in layout.columns if plan.role and plan.role.is_numeric]
     cells = ((row, column, view.cells[row, column]) for row in layout.data_rows for column in numeric)
-    doubtful = (cell for cell in cells if isinstance(cell[2], str) and decimal_evidence(cell[2])[1])
+    doubtful = (cell for cell in cells if isinstance(cell[2], str) and decimal_evidence(cell[2]).doubted)
     example = next((f"“{text}” in cell {view.address(row, column)}" for row, column, text in doubtful), "A number")
     return ArchClustError(
         f"{example} may have a decimal mark or a thousands mark, and the other numbers don't tell which. "

@@ -27,8 +27,8 @@ def guess_decimal(texts: set[str], separator: str) -> str:
     if separator != ";" and not any("," in text for text in texts):
         return "."
     evidence = [decimal_evidence(text) for text in texts if "," in text or "." in text]
-    proved = Counter(mark for mark, _ in evidence if mark)
-    doubted = {mark for _, mark in evidence if mark}
+    proved = Counter(each.proved for each in evidence if each.proved)
+    doubted = {each.doubted for each in evidence if each.doubted}
     if not proved:
         return "" if doubted else "."
     if len(proved) == 1:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...model.arrays import Bools, Codes, Floats
-from ...model.cells import Reading, Status, read_cell, says_not_detected
+from ...model.cells import CellContent, Status, read_cell, says_not_detected
 from ...model.chemistry import recognise
 from ...model.table import Column
 from ...model.units import as_concentration, conversion, unit_named
@@ -44,11 +44,16 @@ def read_numbers(
         named = {text: unit_named(as_text(text)) for text in set(row_units.tolist())}
         units[:] = [named[text] for text in row_units.tolist()]
 
-    readings: dict[Value, Reading] = {}
+    readings: dict[Value, CellContent] = {}
     for row in np.flatnonzero(~plain & (kinds != Kind.BLANK)).tolist():
         cell = cells[row]
         reading = readings.get(cell) or readings.setdefault(cell, _read(cell, decimal, not_detected))
-        values[row], status[row], errors[row], units[row] = *reading[:3], reading.unit or units[row]
+        values[row], status[row], errors[row], units[row] = (
+            reading.value,
+            reading.status,
+            reading.error,
+            reading.unit or units[row],
+        )
         if reading.status != Status.MEASURED:
             texts[row] = as_text(cell)
 
@@ -67,11 +72,11 @@ def read_numbers(
     return Numbers(replace(column, unit=unit, used=plan.used, error_of=plan.error_of), errors, converted)
 
 
-def _read(cell: Value, decimal: str, not_detected: NotDetected | None) -> Reading:
+def _read(cell: Value, decimal: str, not_detected: NotDetected | None) -> CellContent:
     if not isinstance(cell, str):
-        return Reading(float(cell), Status.MEASURED, unit="%")
+        return CellContent(float(cell), Status.MEASURED, unit="%")
     if not_detected == "below" and says_not_detected(cell):
-        return Reading(math.nan, Status.BELOW_DETECTION)
+        return CellContent(math.nan, Status.BELOW_DETECTION)
     return read_cell(cell, decimal)
 
 

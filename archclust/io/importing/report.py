@@ -107,7 +107,7 @@ def _notation_notes(view: View, layout: Layout, numbers: Mapping[int, Numbers]) 
         return listing(first + [""] * (len(places) - len(first)))
 
     def has_thousands_mark(cell: Value) -> bool:
-        return isinstance(cell, str) and grouping in cell and decimal_evidence(cell)[1] == grouping
+        return isinstance(cell, str) and grouping in cell and decimal_evidence(cell).doubted == grouping
 
     grouping = "." if layout.decimal == "," else ","
     if layout.decimal == ",":
