@@ -6,7 +6,7 @@ from pathlib import Path
 
 from archclust_ui.application import Preferences, Window, make_application
 from archclust_ui.views.plot import Plot
-from archclust_ui.workspace import TABS
+from archclust_ui.workspace import BIPLOT_TAB, DENDROGRAM_TAB, HEATMAP_TAB, OVERVIEW_TAB, TABS
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
@@ -42,7 +42,7 @@ def longest_holds(frame, scratch):
     tabs, presenter = bench.window.workspace.tabs, bench.window.presenter
     presenter.controller.apply("Groups", bench.grouped(presenter))
     bench.settle()
-    turns = [lambda title=title: tabs.turn_to(title) for title in [*TABS, "Overview"]]
+    turns = [lambda tab=tab: tabs.turn_to(tab) for tab in [*TABS, OVERVIEW_TAB]]
     holds |= {"Switch tab, for the first time": bench.hold(*turns), "Switch tab": bench.hold(*turns)}
     holds["Select by lasso"] = bench.hold(*bench.drag("Biplot", [(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.5, 0.9)]))
     holds["Hover"] = bench.hold(*(move for title in ("Dendrogram", "Biplot", "Heatmap") for move in bench.hover(title)))
@@ -50,8 +50,8 @@ def longest_holds(frame, scratch):
     start = (cut.view.x(cut.scene.handle) - cut.view.left) / cut.view.width
     holds["Drag the cut"] = bench.hold(*bench.drag("Dendrogram", [(start * (1 - step / 6), 0.5) for step in range(6)]))
     zooms = []
-    for title in ("Dendrogram", "Biplot", "Heatmap"):
-        zooms += [lambda title=title: tabs.turn_to(title), *[lambda title=title: bench.canvas(title).zoom_by(2)] * 4]
+    for tab in (DENDROGRAM_TAB, BIPLOT_TAB, HEATMAP_TAB):
+        zooms += [lambda tab=tab: tabs.turn_to(tab), *[lambda tab=tab: bench.canvas(tab.title).zoom_by(2)] * 4]
     holds["Zoom"] = bench.hold(*zooms)
     editor = bench.window.workspace.editor_page().editor
     bench.settle()

@@ -7,30 +7,32 @@ from itertools import count
 from pathlib import Path
 
 from platformdirs import user_data_path
-from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtGui import QFileOpenEvent, QFont
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from archclust.controller.jobs import Jobs
 from archclust.controller.warm_up import warm_up
 
-from .autosave import offer_recovery
+from .arrivals import FinderFilter
 from .bridge import bridge
-from .commands import files
+from .commands.recovery import offer_recovery
 from .errors import ErrorReporter
 from .preferences import Preferences
 from .window import Window
 
-SWITCH_INTERVAL = 0.0005  # s; after each call into Qt, the window waits this long for a busy worker
+COLLECTION_INTERVAL = 500  # ms
+FULL_COLLECTION_EVERY = 20  # collections
 
 
 def run(file: Path | None) -> int:
+    """Shows the window, opens the file if one is given, and returns the program's exit status."""
     application = make_application()
     window = Window(Preferences(user_data_path("ArchClust", appauthor=False)))
     sys.excepthook = ErrorReporter(window, window.preferences.folder / "errors.log")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.platform == "darwin":
-        application.installEventFilter(_FinderOpener(window))
+        application.installEventFilter(FinderFilter(window.arrivals, launch_words(file)))
     window.show()
     jobs = Jobs(bridge().post)
     QTimer.singleShot(0, window, lambda: _begin(window, jobs, file))
@@ -40,6 +42,7 @@ def run(file: Path | None) -> int:
 
 
 def make_application() -> QApplication:
+    """Creates the Qt application if there is none, and sets it up."""
     application = QApplication.instance() or QApplication(["archclust"])
     assert isinstance(application, QApplication)
     application.setApplicationName("ArchClust")
@@ -48,35 +51,46 @@ def make_application() -> QApplication:
     font = application.font()
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
     application.setFont(font)
-    sys.setswitchinterval(SWITCH_INTERVAL)
+    sys.setswitchinterval(switch_interval(sys.platform))
     _collect_garbage_on_this_thread(application)
     return application
 
 
+def switch_interval(platform: str) -> float:
+    """Returns how many seconds the window waits for a busy worker, after each call into Qt."""
+    if platform == "win32":
+        return 0.001  # Windows waits in whole milliseconds, and with 0 a waiting thread spins
+    return 0.0005
+
+
+def launch_words(file: Path | None) -> list[str]:
+    """Returns the process's command line, without the file that it names to be opened."""
+    return [word for word in sys.orig_argv if Path(word) != file]
+
+
 def _begin(window: Window, jobs: Jobs, file: Path | None) -> None:
-    jobs.start("warm-up", None, warm_up, lambda _: None if window.presenter else gc.freeze())
+    def freeze_libraries(_: object) -> None:
+        if window.presenter is None:  # a project that was frozen with them would never be freed
+            gc.freeze()
+
+    jobs.start("warm-up", None, warm_up, freeze_libraries)
+    if file:
+        window.arrivals.add(file)
     window.run(offer_recovery)
-    if file and not window.presenter:
-        window.run(files.open_path, file)
 
 
 def _collect_garbage_on_this_thread(owner: QObject) -> None:
     """Left to itself, the collector may destroy a widget on a worker thread. Libraries are frozen, to spare it them."""
     gc.disable()
     gc.freeze()
-    timer, ticks = QTimer(owner, interval=500), count(1)
-    timer.timeout.connect(lambda: gc.collect(0 if next(ticks) % 20 else 2))
+    ticks = count(1)
+
+    def collect() -> None:
+        if next(ticks) % FULL_COLLECTION_EVERY == 0:
+            gc.collect()
+        else:
+            gc.collect(generation=0)
+
+    timer = QTimer(owner, interval=COLLECTION_INTERVAL)
+    timer.timeout.connect(collect)
     timer.start()
-
-
-class _FinderOpener(QObject):
-    """macOS hands over a double-clicked file as an event, not as an argument."""
-
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self.window = window
-
-    def eventFilter(self, monitored: QObject, event: QEvent) -> bool:
-        if isinstance(event, QFileOpenEvent):
-            self.window.run(files.open_path, Path(event.file()))
-        return isinstance(event, QFileOpenEvent)

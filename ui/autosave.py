@@ -1,40 +1,88 @@
-"""Unsaved work is copied aside every so often, and offered back if the program did not close in good order."""
+"""Unsaved work is copied aside every so often. commands/recovery.py offers it back after a crash."""
 
 import secrets
 from contextlib import suppress
-from datetime import datetime
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import msgspec
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from archclust.controller.disk_file import DiskFile, FileStamp
 from archclust.controller.jobs import Jobs
 from archclust.engine.progress import ProgressMonitor
-from archclust.io.project_file import SUFFIX, open_project, save_project
-from archclust.io.safe_write import make_folder
+from archclust.io.project_file import SUFFIX, save_project
+from archclust.io.safe_write import make_folder, write_bytes
 from archclust.model.messages import ArchClustError
 from archclust.model.project import Project
 
 from .bridge import bridge
-from .dialogs.messages import ask
-from .dialogs.waiting import wait_for
+from .preferences import Preferences
 from .presenter import ProjectPresenter
-
-if TYPE_CHECKING:
-    from .window import Window
 
 INTERVAL = 20_000  # ms
 FOLDER = "autosave"
 
 
+@dataclass(frozen=True)
+class SpareCopy:
+    """An autosaved project, with two small files beside it.
+
+    A lock tells other windows that its owner is still running. A note names the file that the work began from, with
+    that file's state at the time.
+    """
+
+    path: Path
+
+    @property
+    def note_path(self) -> Path:
+        return self.path.with_suffix(".json")
+
+    def make_lock(self) -> QLockFile:
+        lock = QLockFile(str(self.path.with_suffix(".lock")))
+        lock.setStaleLockTime(0)  # stale only once its process has gone
+        return lock
+
+    def note_origin(self, origin: DiskFile | None) -> None:
+        if origin:
+            write_bytes(self.note_path, msgspec.json.encode([str(origin.path), origin.stamp]))
+
+    def origin(self) -> DiskFile | None:
+        """Returns the file that the work began from, as it was then, if that is known."""
+        try:
+            name, stamp = msgspec.json.decode(self.note_path.read_bytes(), type=tuple[str, FileStamp | None])
+        except (OSError, msgspec.DecodeError):
+            return None
+        return DiskFile(Path(name), stamp)
+
+    def move_to(self, other: "SpareCopy") -> None:
+        self.path.replace(other.path)
+        with suppress(FileNotFoundError):
+            self.note_path.replace(other.note_path)
+
+    def delete(self) -> None:
+        for path in (self.path, self.note_path):
+            with suppress(OSError):
+                path.unlink()
+
+
+def spare_copies(preferences: Preferences) -> list[SpareCopy]:
+    """Lists the copies of every window, running or not, with the newest first."""
+    paths = (preferences.folder / FOLDER).glob(f"*{SUFFIX}")
+    return [SpareCopy(path) for path in sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True)]
+
+
 class Autosave(QObject):
-    """A lock beside the copy tells other windows that its owner is still running."""
+    """Keeps a spare copy of one open project for as long as it has unsaved changes."""
 
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter)
-        self.presenter, self._jobs, self._is_closed = presenter, Jobs(bridge().post), False
-        self.path = presenter.preferences.folder / FOLDER / f"{secrets.token_hex(8)}{SUFFIX}"
-        self._lock = _lock_of(self.path)
+        self.presenter = presenter
+        self.copy = SpareCopy(presenter.preferences.folder / FOLDER / f"{secrets.token_hex(8)}{SUFFIX}")
+        self._lock = self.copy.make_lock()
+        self._jobs = Jobs(bridge().post)
+        self._is_closed = False
         self._copied: Project | None = None
         self._timer = QTimer(self, interval=INTERVAL)
         self._timer.timeout.connect(self.save)
@@ -46,15 +94,17 @@ class Autosave(QObject):
         return bool(self._jobs.running)
 
     def save(self) -> None:
-        if not self.is_busy and self.presenter.controller.is_modified and self.presenter.project is not self._copied:
-            self._copied = self.presenter.project
-            self.presenter.preferences.setValue(_origin_key(self.path), str(self.presenter.controller.path or ""))
-            self._jobs.start("autosave", None, self._write, self._written)
+        """Starts writing the copy, if there is unsaved work that it lacks."""
+        controller = self.presenter.controller
+        if self.is_busy or not controller.is_modified or controller.project is self._copied:
+            return
+        self._copied = controller.project
+        self._jobs.start("autosave", None, partial(self._write, controller.project, controller.file), self._written)
 
-    def adopt(self, copy: Path) -> None:
-        """A recovered copy becomes this one, so that the work is on the disk at every moment."""
+    def adopt(self, recovered: SpareCopy) -> None:
+        """Takes a recovered copy as its own, so that the work is on the disk at every moment."""
         self._lock.tryLock(0)
-        copy.replace(self.path)
+        recovered.move_to(self.copy)
         self._copied = self.presenter.project
 
     def close(self) -> None:
@@ -62,13 +112,13 @@ class Autosave(QObject):
         self._timer.stop()
         self._jobs.close()
         self._discard()
-        self.presenter.preferences.remove(_origin_key(self.path))
         self._lock.unlock()
 
-    def _write(self, monitor: ProgressMonitor) -> None:
-        make_folder(self.path.parent)
-        if self._copied and (self._lock.isLocked() or self._lock.tryLock(0)):
-            save_project(self._copied, self.presenter.computing.cache, self.path)
+    def _write(self, project: Project, origin: DiskFile | None, monitor: ProgressMonitor) -> None:
+        make_folder(self.copy.path.parent)
+        if self._lock.isLocked() or self._lock.tryLock(0):
+            save_project(project, self.presenter.computing.cache, self.copy.path)
+            self.copy.note_origin(origin)  # second, so that old work is never matched with a newer file
         if self._is_closed:
             self._discard()
 
@@ -84,47 +134,4 @@ class Autosave(QObject):
 
     def _discard(self) -> None:
         self._copied = None
-        with suppress(OSError):
-            self.path.unlink()
-
-
-def offer_recovery(window: "Window") -> None:
-    """The newest abandoned copy. One that is put off, or cannot be read, stays on the disk."""
-    copies = sorted((window.preferences.folder / FOLDER).glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime)
-    for path in copies:
-        if (lock := _lock_of(path)).tryLock(0):
-            try:
-                if _recover(window, path):
-                    return
-            finally:
-                lock.unlock()
-
-
-def _recover(window: "Window", path: Path) -> bool:
-    try:
-        project, cache = wait_for(window, "Looking for unsaved work", lambda _: open_project(path))
-    except ArchClustError:
-        return False
-    when = datetime.fromtimestamp(path.stat().st_mtime).strftime("%Y-%m-%d at %H:%M")
-    question = f"ArchClust did not close in good order. It has your unsaved work on “{project.title}”, from {when}."
-    if ask(window, question, "Recover it", "Discard it", way_out="Later") == "Discard it":
-        path.unlink()
-        return False
-    origin = Path(str(window.preferences.value(_origin_key(path), "")))
-    is_older = origin.is_file() and origin.stat().st_mtime <= path.stat().st_mtime
-    window.show_project(project, cache).controller.mark_saved(None, origin if is_older else None)
-    window.preferences.remove(_origin_key(path))
-    if window.autosave:
-        window.autosave.adopt(path)
-    return True
-
-
-def _origin_key(copy: Path) -> str:
-    """Where the preferences note the file that the work belongs in."""
-    return f"autosave/{copy.stem}"
-
-
-def _lock_of(path: Path) -> QLockFile:
-    lock = QLockFile(str(path.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # stale only once its process has gone
-    return lock
+        self.copy.delete()

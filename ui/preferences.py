@@ -15,13 +15,28 @@ class Preferences(QSettings):
 
     @property
     def recent(self) -> list[Path]:
+        """Lists the files that were last opened or saved, with the latest first."""
         return [Path(name) for name in json.loads(str(self.value("recent", "[]")))]
 
     def remember(self, path: Path) -> None:
-        paths = dict.fromkeys([path.absolute(), *self.recent])
-        self.setValue("recent", json.dumps([str(each) for each in paths][:MOST_RECENT]))
-        self.setValue("folder", str(path.absolute().parent))
+        """Puts the file first among the recent ones, and makes its folder the one that dialogs start in."""
+        latest = path.absolute()
+        paths = [latest, *(other for other in self.recent if other != latest)]
+        self.setValue("recent", json.dumps([str(each) for each in paths[:MOST_RECENT]]))
+        self.last_folder = latest.parent
 
     @property
     def last_folder(self) -> Path:
         return Path(str(self.value("folder", str(Path.home()))))
+
+    @last_folder.setter
+    def last_folder(self, folder: Path) -> None:
+        self.setValue("folder", str(folder))
+
+    @property
+    def theme(self) -> str:
+        return str(self.value("theme", "system"))
+
+    @theme.setter
+    def theme(self, name: str) -> None:
+        self.setValue("theme", name)

@@ -65,10 +65,12 @@ def _main_job(window: Window, folder: Path) -> None:
     _expect(adjusted_rand(results.labels, regions) == 1, "the clusters are the three regions")
     _expect(results.stability_at_k and results.stability_at_k.total > 0.85, "they are stable")
     groups.from_clusters(presenter)
-    for title in TABS:
-        page = workspace.tabs.turn_to(title)
+    for tab in TABS:
+        page = workspace.tabs.turn_to(tab)
         _settle(window)
-        _expect(all(canvas.scene for canvas in page.findChildren(Canvas) if canvas.isVisible()), f"{title} is drawn")
+        _expect(
+            all(canvas.scene for canvas in page.findChildren(Canvas) if canvas.isVisible()), f"{tab.title} is drawn"
+        )
     window.show_manual("tutorial.md")
     _expect(
         window.manual and window.manual.page.toPlainText() and not icon("archclust").pixmap(16).isNull(),

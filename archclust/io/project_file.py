@@ -28,7 +28,7 @@ from .safe_write import replacing
 SUFFIX = ".archclust"
 FORMAT = "archclust"
 VERSION = 2
-MIGRATIONS: Mapping[int, Callable[[dict[str, Any]], dict[str, Any]]] = {1: format_1.upgrade}  # to the next
+MIGRATIONS: Mapping[int, Callable[..., dict[str, Any]]] = {1: format_1.upgrade}  # to the next
 DOCUMENT = "project.json"
 MOST_BYTES = 4_000_000_000
 
@@ -71,7 +71,7 @@ def open_project(path: Path) -> tuple[Project, Cache]:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
                 raise ValueError("it unpacks to more than any project does")
-            content = _migrated(json.loads(archive.read(DOCUMENT)), path)
+            content = _migrated(json.loads(archive.read(DOCUMENT)), path, partial(_read_member, archive))
             shared_array: Any = cache(partial(_read_array, archive))
             document = msgspec.convert(content, Document, dec_hook=shared_array)
         _check(document.project)
@@ -84,14 +84,21 @@ def open_project(path: Path) -> tuple[Project, Cache]:
         raise ArchClustError(f"{path.name} is damaged, or is not an ArchClust project. Open a backup of it.") from error
 
 
-def _migrated(content: dict[str, Any], path: Path) -> dict[str, Any]:
+def _migrated(content: dict[str, Any], path: Path, read_member: Callable[[str], np.ndarray]) -> dict[str, Any]:
     if content["format"] != FORMAT:
         raise ValueError("another format")
     if content["version"] > VERSION:
         raise ArchClustError(f"{path.name} was saved by a newer ArchClust. Update the program to open it.")
     for version in range(content["version"], VERSION):
-        content = MIGRATIONS[version](content)
+        content = MIGRATIONS[version](content, read_member)
     return content
+
+
+def _read_member(archive: zipfile.ZipFile, name: str) -> np.ndarray:
+    if name.endswith(".json"):
+        return np.array(msgspec.convert(json.loads(archive.read(name)), list[str]), object)
+    with archive.open(name) as member:
+        return np.lib.format.read_array(member, allow_pickle=False)
 
 
 def _read_array(archive: zipfile.ZipFile, kind: Any, name: str) -> np.ndarray:
@@ -105,7 +112,7 @@ def _read_array(archive: zipfile.ZipFile, kind: Any, name: str) -> np.ndarray:
 
 
 def _check(project: Project) -> None:
-    tables = [project.table, *(source.table for source in project.sources)]
+    tables = [project.table, *(batch.table for batch in project.batches)]
     if not all(map(_is_sound, tables)) or not 0 <= project.current < len(project.analyses):
         raise ValueError("its parts do not fit together")
 

@@ -9,6 +9,7 @@ from archclust_ui.commands import files, groups, selection
 from archclust_ui.commands.exports import settled_results
 from archclust_ui.dialogs.figure import FigureDialog
 from archclust_ui.dialogs.importing import ImportDialog
+from archclust_ui.workspace import COMPARE_TAB, ELEMENTS_TAB, MEMBERSHIP_TAB, OVERVIEW_TAB, STABILITY_TAB
 
 from archclust.figures.catalogue import FIGURES
 from archclust.io.importing import sheet_from_text
@@ -56,8 +57,8 @@ with tempfile.TemporaryDirectory() as scratch:
 
     files.show_example(window, "pottery")
     presenter = window.presenter
-    for tab in ("Overview", "Stability"):
-        show(tab, tab.lower())
+    show(OVERVIEW_TAB, "overview")
+    show(STABILITY_TAB, "stability")
     dialog = FigureDialog(presenter, settled_results(presenter), FIGURES["biplot"], None)
     dialog.show()
     shoot(dialog, "figure", 6)
@@ -66,9 +67,9 @@ with tempfile.TemporaryDirectory() as scratch:
     presenter.controller.select([9, 24, 37])
     selection.mark_unknown(presenter)
     presenter.controller.select([])
-    for tab in ("Elements", "Membership"):
-        show(tab, tab.lower())
+    show(ELEMENTS_TAB, "elements")
+    show(MEMBERSHIP_TAB, "membership")
     window.show_welcome()
     files.show_example(window, "glass")
-    show("Compare", "compare")
+    show(COMPARE_TAB, "compare")
     window.show_welcome()

@@ -11,7 +11,7 @@ from archclust.controller import computing
 from archclust.io.project_file import open_project
 from archclust.model.project import Project
 from tests.window.user import CTRL
-from ui.autosave import offer_recovery
+from ui.commands.recovery import offer_recovery
 from ui.dialogs.manual import PAGES
 from ui.errors import ErrorReporter
 
@@ -26,7 +26,7 @@ def edited(pottery):
 def autosave(user):
     user.window.autosave.save()
     user.qtbot.waitUntil(lambda: not user.window.autosave.is_busy)
-    return user.window.autosave.path
+    return user.window.autosave.copy.path
 
 
 def test_closing_asks_about_unsaved_changes(edited):
@@ -66,26 +66,59 @@ def test_work_is_recovered_after_a_crash(edited):
     edited.window.run(offer_recovery)
     edited.window.run(offer_recovery)
     edited.settle()
-    assert edited.project.recipe.k == 5 and edited.window.isWindowModified() and edited.window.autosave.path.exists()
+    assert edited.project.recipe.k == 5 and edited.window.isWindowModified()
+    assert edited.window.autosave.copy.path.exists()
 
 
-def test_recovered_work_belongs_to_its_file_again(edited):
+def crash(user):
+    """Leaves the autosave folder as a killed program would."""
+    folder = autosave(user).parent
+    left = {path: path.read_bytes() for path in folder.iterdir() if path.suffix != ".lock"}
+    user.window.show_welcome()
+    for path, content in left.items():
+        path.write_bytes(content)
+
+
+def recover(user):
+    user.will("Recover it")
+    user.window.run(offer_recovery)
+    user.settle()
+
+
+def test_recovered_work_belongs_to_its_file_again_even_after_a_second_crash(edited):
     edited.press(Qt.Key.Key_S, CTRL)
     edited.enter("Number of clusters", "6")
-    copy, preferences = autosave(edited), edited.window.preferences
-    content, origin = copy.read_bytes(), preferences.value(f"autosave/{copy.stem}")
-    edited.window.show_welcome()
-    copy.write_bytes(content)
-    preferences.setValue(f"autosave/{copy.stem}", origin)
-    edited.will("Recover it")
-    edited.window.run(offer_recovery)
-    assert (edited.presenter.controller.path, edited.project.recipe.k) == (edited.file, 6)
+    for _ in range(2):
+        crash(edited)
+        recover(edited)
+    assert edited.presenter.controller.path == edited.file
+    edited.press(Qt.Key.Key_S, CTRL)
+    assert open_project(edited.file)[0].recipe.k == 6
+
+
+@pytest.mark.parametrize("colleague_is_first", [True, False])
+def test_recovered_work_does_not_overwrite_a_colleagues_save_unasked(edited, colleague_is_first):
+    shared = edited.file
+    edited.press(Qt.Key.Key_S, CTRL)
+    edited.enter("Number of clusters", "6")
+    if colleague_is_first:
+        shared.write_bytes(b"a colleague's work")
+    crash(edited)
+    if not colleague_is_first:
+        shared.write_bytes(b"a colleague's work")
+    recover(edited)
+    edited.file = edited.folder / "mine.archclust"
+    edited.will("Save under another name…")
+    edited.press(Qt.Key.Key_S, CTRL)
+    assert "changed by someone else" in edited.messages[-1]
+    assert shared.read_bytes() == b"a colleague's work"
+    assert open_project(edited.file)[0].recipe.k == 6
 
 
 def test_the_autosave_goes_once_the_work_is_saved(edited):
     assert autosave(edited).exists()
     edited.press(Qt.Key.Key_S, CTRL)
-    assert not edited.window.autosave.path.exists()
+    assert not edited.window.autosave.copy.path.exists()
 
 
 @pytest.mark.qt_no_exception_capture

@@ -5,14 +5,13 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QListWidget, QToolTip, QTreeWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QListWidget, QTabWidget, QToolTip, QTreeWidget
 from scipy.cluster.hierarchy import cut_tree, linkage
 from sklearn.metrics import adjusted_rand_score
 
 from archclust.analysis.results import STABILITY
 from archclust.engine.catalogue import METHODS
 from tests.window.user import CTRL, LEFT, PLAIN, SHIFT, column_texts, headers
-from ui.tabs.pages import Pages
 from ui.views.finding import Finding
 from ui.views.plot import Plot
 from ui.workspace import TABS
@@ -35,12 +34,15 @@ def is_marked(user, canvas):
 
 
 def every_page(user):
-    for title in TABS:
-        user.tab(title)
-        inner = [pages for pages in user.window.workspace.tabs.findChildren(Pages) if pages.isVisible()]
-        for page in inner[0].builders if inner else [None]:
-            user.tab(*filter(None, [page]))
-            yield title
+    for tab in TABS:
+        user.tab(tab.title)
+        inner = [pages for pages in user.window.workspace.tabs.findChildren(QTabWidget) if pages.isVisible()]
+        if not inner:
+            yield tab.title
+            continue
+        for index in range(inner[0].count()):
+            user.tab(inner[0].tabText(index))
+            yield tab.title
 
 
 def test_from_a_workbook_to_a_reopened_project(user):

@@ -26,7 +26,6 @@ from archclust.figures.layout import compose
 from archclust.figures.scene import NothingToDraw
 from archclust.publish.exports import completed
 from tests.window.user import CTRL, LEFT, PLAIN, SHIFT
-from ui.actions import Item
 from ui.table.editor import Editor
 from ui.table.grid import Grid
 from ui.theme import screen_style
@@ -103,7 +102,7 @@ class RandomUser:
             bar.setCurrentIndex(self.rng.randrange(bar.count()))
 
     def menu(self):
-        actions = [action for item, action in self.window.menus.actions if isinstance(item, Item)]
+        actions = self.window.menus.actions.values()
         action = self.rng.choice([a for a in actions if a.isEnabled() and not is_avoided(a.text())])
         text, saved = action.text().replace("&", ""), self.user.folder / "work.archclust"
         reads = text.startswith(("Append", "Add unknowns", "Join")) or (text == "Open…" and self.rng.random() < 0.5)

@@ -9,14 +9,28 @@ from archclust.analysis.results import Results
 from archclust.engine.stability import StabilityAtK
 from archclust.model import edits
 from archclust.model.arrays import Bools
-from archclust.model.messages import ArchClustError, count
+from archclust.model.messages import ArchClustError
 
-from ..dialogs.form import ask_name
 from ..presenter import ProjectPresenter
 
 
+def has_any(presenter: ProjectPresenter) -> bool:
+    """Tells whether anything is selected, be it objects or variables."""
+    return len(presenter.controller.selection) > 0
+
+
 def has_objects(presenter: ProjectPresenter) -> bool:
-    return bool(len(presenter.controller.selection)) and presenter.controller.selection[-1] >= 0
+    """Tells whether objects are selected. Variables have negative keys."""
+    return has_any(presenter) and bool(presenter.controller.selection[-1] >= 0)
+
+
+def has_unknowns(presenter: ProjectPresenter) -> bool:
+    """Tells whether any selected object is marked as unknown."""
+    return not presenter.project.unknowns.isdisjoint(presenter.controller.selected_objects)
+
+
+def any_left_out(presenter: ProjectPresenter) -> bool:
+    return not presenter.project.table.included.all()
 
 
 def has_stability(presenter: ProjectPresenter) -> bool:
@@ -48,11 +62,12 @@ def _select_by_trust(presenter: ProjectPresenter, rule: Callable[[StabilityAtK],
     results = presenter.current_results()
     keys = results.keys[rule(at_k_of(results))]
     presenter.controller.select(keys)
-    if not len(keys):
+    if len(keys) == 0:
         presenter.said.emit(if_none)
 
 
 def at_k_of(results: Results) -> StabilityAtK:
+    """Returns the stability of the chosen K, or refuses if it has not been tested."""
     if not results.stability_at_k:
         raise ArchClustError("Stability has not been tested for this K. Test it in the Stability tab.")
     return results.stability_at_k
@@ -77,24 +92,3 @@ def mark_unknown(presenter: ProjectPresenter) -> None:
 
 def unmark_unknown(presenter: ProjectPresenter) -> None:
     presenter.edit("Mark as known", edits.mark_unknown, presenter.controller.selected_objects, False)
-
-
-def analyse_alone(presenter: ProjectPresenter) -> None:
-    keys = frozenset(presenter.controller.selected_objects)
-    name = next((group.name for group in presenter.project.groups if group.keys == keys), count(len(keys), "object"))
-    presenter.edit("Analyse alone", edits.add_analysis, name, keys)
-    presenter.controller.select([])
-
-
-def copy_analysis(presenter: ProjectPresenter) -> None:
-    name = ask_name(presenter.window, "New analysis with these settings", presenter.project.analysis.name)
-    presenter.edit("New analysis", edits.add_analysis, name, presenter.project.analysis.subset)
-
-
-def rename_analysis(presenter: ProjectPresenter) -> None:
-    name = ask_name(presenter.window, "Rename the analysis", presenter.project.analysis.name)
-    presenter.edit("Rename the analysis", edits.rename_analysis, name)
-
-
-def remove_analysis(presenter: ProjectPresenter) -> None:
-    presenter.edit("Delete the analysis", edits.remove_analysis)

@@ -10,47 +10,53 @@ from archclust.model.groups import UNASSIGNED
 from ..pane import Pane
 from ..presenter import ProjectPresenter
 from ..widgets import unmnemonic
-from . import groups, selection
+from . import analyses, groups, selection
 
 
 def add_selection_items(menu: QMenu, presenter: ProjectPresenter) -> None:
+    """Adds what can be done with the selected objects, if there are any."""
     if not selection.has_objects(presenter):
         return
+    project = presenter.project
+    keys = presenter.controller.selection
     fill_move_menu(menu.addMenu("Move selection to group"), presenter)
-    chosen = presenter.controller.selection
-    left_out = not presenter.project.table.included[presenter.project.table.rows_of(chosen)].any()
-    unknown = presenter.project.unknowns.issuperset(chosen.tolist())
-    for text, command in (
-        ("Take selection back in", selection.take_in) if left_out else ("Leave selection out", selection.leave_out),
-        ("Mark as known", selection.unmark_unknown) if unknown else ("Mark as unknown", selection.mark_unknown),
-        ("Analyse selection alone", selection.analyse_alone),
-    ):
-        menu.addAction(text, partial(presenter.run, command))
+    if project.table.included[project.table.rows_of(keys)].any():
+        menu.addAction("Leave selection out", partial(presenter.run, selection.leave_out))
+    else:
+        menu.addAction("Take selection back in", partial(presenter.run, selection.take_in))
+    if project.unknowns.issuperset(keys.tolist()):
+        menu.addAction("Mark as known", partial(presenter.run, selection.unmark_unknown))
+    else:
+        menu.addAction("Mark as unknown", partial(presenter.run, selection.mark_unknown))
+    menu.addAction("Analyse selection alone", partial(presenter.run, analyses.analyse_selection))
     menu.addSeparator()
 
 
 def fill_move_menu(menu: QMenu, presenter: ProjectPresenter) -> None:
+    """Lists the groups that the selected objects can be moved to."""
     menu.clear()
     for group in presenter.project.groups:
         menu.addAction(unmnemonic(group.name), partial(presenter.run, groups.move_selection, group.name))
     menu.addSeparator()
     menu.addAction("New group…", partial(presenter.run, groups.from_selection))
-    menu.addAction(UNASSIGNED, partial(presenter.run, groups.move_selection, None)).setEnabled(
-        bool(presenter.project.groups)
-    )
+    unassign = menu.addAction(UNASSIGNED, partial(presenter.run, groups.move_selection, None))
+    unassign.setEnabled(bool(presenter.project.groups))
 
 
 def move_button(pane: Pane) -> QPushButton:
-    def offer(presenter: ProjectPresenter) -> None:
-        fill_move_menu(menu := QMenu(made), presenter)
-        pop_up(menu, made.mapToGlobal(made.rect().bottomLeft()))
+    """Makes a button that opens the list of groups to move the selection to."""
 
-    made = pane.command("Move selection to…", offer, "Put the selected objects into a group", selection.has_objects)
+    def offer(presenter: ProjectPresenter) -> None:
+        menu = QMenu(button)
+        fill_move_menu(menu, presenter)
+        pop_up(menu, button.mapToGlobal(button.rect().bottomLeft()))
+
+    button = pane.command("Move selection to…", offer, "Put the selected objects into a group", selection.has_objects)
     pane.presenter.selected.connect(pane.touch)
-    return made
+    return button
 
 
 def pop_up(menu: QMenu, at: QPoint) -> None:
-
+    """Shows the menu once, and then deletes it."""
     menu.exec(at)
     menu.deleteLater()

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QListWidget, QTex
 from ..theme import em
 from ..widgets import column, fill
 
+TUTORIAL = "tutorial.md"
 PAGES = {
-    "tutorial.md": "Tutorial",
+    TUTORIAL: "Tutorial",
     "window.md": "The window",
     "import.md": "Importing a table",
     "preparing.md": "Preparing the data",
