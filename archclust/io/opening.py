@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..analysis.pipeline import Cache
-from ..model.project import Project, Source
+from ..model.project import Project
 from .distance_matrix import distances_in
 from .importing import Imported, NotDetected, choose_sheet, read_sheets
 from .importing.reading import table_in
@@ -25,5 +25,5 @@ def open_file(
 
 
 def new_project(imported: Imported, title: str) -> Project:
-    project = Project(imported.table, title, import_report=imported.report, sources=(Source(title, imported.table),))
+    project = Project.imported(imported.table, title, imported.report)
     return project.with_recipe(transform=()) if imported.table.holds_distances else project
