@@ -105,16 +105,15 @@ def _merge_in_rounds(points: Floats, origin: Floats, sample_weight: Floats, stop
 @compiled
 def _refresh_screen(screen: _Screen, live: int, clusters: _Clusters) -> int:
     """Close up the slots of merged clusters, and forget partners that have changed. Give the number still live."""
-    rows = screen.rows
-    changed = clusters.changed
-    partners = clusters.partners
+    cluster_in_slot, rows, inverse_weights, origin, _ = screen
+    centres, weights, partners, _, changed = clusters
     kept = 0
     for slot in range(live):
-        cluster = screen.clusters[slot]
-        if clusters.weights[cluster] == 0:
+        cluster = cluster_in_slot[slot]
+        if weights[cluster] == 0:
             continue
         if changed[cluster]:
-            _write_screen_row(rows[kept], clusters.centres[cluster], screen.origin)
+            _write_screen_row(rows, kept, centres, cluster, origin)
         else:
             source = rows[slot]
             target = rows[kept]
@@ -122,23 +121,24 @@ def _refresh_screen(screen: _Screen, live: int, clusters: _Clusters) -> int:
                 target[v] = source[v]
         if changed[cluster] or changed[partners[cluster]]:
             partners[cluster] = UNKNOWN
-        screen.clusters[kept] = cluster
-        screen.inverse_weights[kept] = 1 / clusters.weights[cluster]
+        cluster_in_slot[kept] = cluster
+        inverse_weights[kept] = 1 / weights[cluster]
         kept += 1
     changed[:] = False
     return kept
 
 
 @compiled
-def _write_screen_row(row: Singles, centre: Floats, origin: Floats) -> None:
+def _write_screen_row(rows: Singles, slot: int, centres: Floats, cluster: int, origin: Floats) -> None:
     """Write (x, 1, |x|²), with the norm lowered by more than single precision can lose in the product."""
     p = len(origin)
     norm = 0.0
     for v in range(p):
-        row[v] = centre[v] - origin[v]
-        norm += (centre[v] - origin[v]) ** 2
-    row[p] = 1
-    row[p + 1] = norm * (1 - (p + 8) * 2.5e-7) - 1e-30
+        shifted = centres[cluster, v] - origin[v]
+        rows[slot, v] = shifted
+        norm += shifted**2
+    rows[slot, p] = 1
+    rows[slot, p + 1] = norm * (1 - (p + 8) * 2.5e-7) - 1e-30
 
 
 @compiled
@@ -170,21 +170,22 @@ def _choose_seekers(live_clusters: Ints, partners: Ints) -> tuple[Ints, bool]:
 @compiled
 def _find_partners(slots: Ints, screen: _Screen, live: int, clusters: _Clusters) -> None:
     """Find the partners of the clusters in `slots`. The product of (−2y, |y|², 1) and (x, 1, |x|²) is |x − y|²."""
-    p = len(screen.origin)
+    cluster_in_slot, rows, inverse_weights, origin, room = screen
+    centres, weights, partners, partner_costs, _ = clusters
+    p = len(origin)
     queries = np.empty((len(slots), p + 2), np.float32)
     for query, slot in enumerate(slots):
         for v in range(p):
-            queries[query, v] = -2 * screen.rows[slot, v]
-        queries[query, p] = screen.rows[slot, p + 1]
+            queries[query, v] = -2 * rows[slot, v]
+        queries[query, p] = rows[slot, p + 1]
         queries[query, p + 1] = 1
-    bounds = screen.bounds[: len(slots) * live].reshape(len(slots), live)
-    np.dot(queries, screen.rows[:live].T, bounds)
+    bounds = room[: len(slots) * live].reshape(len(slots), live)
+    np.dot(queries, rows[:live].T, bounds)
     for query, slot in enumerate(slots):
-        _bound_costs(bounds[query], slot, screen.inverse_weights)
-        own = screen.clusters[slot]
-        partner, cost = _cheapest_partner(own, bounds[query], screen.clusters, clusters.centres, clusters.weights)
-        clusters.partners[own] = partner
-        clusters.partner_costs[own] = cost
+        own = cluster_in_slot[slot]
+        own_bounds = bounds[query]
+        _bound_costs(own_bounds, slot, inverse_weights)
+        partners[own], partner_costs[own] = _cheapest_partner(own, own_bounds, cluster_in_slot, centres, weights)
 
 
 @compiled
@@ -221,27 +222,26 @@ def _cheapest_partner(
 @compiled
 def _merge_mutual_partners(live_clusters: Ints, clusters: _Clusters, pairs: Ints, costs: Floats) -> int:
     """Merge the clusters that name each other, writing them at the head of `pairs` and `costs`. Give their number."""
-    centres = clusters.centres
-    weights = clusters.weights
+    centres, weights, partners, partner_costs, changed = clusters
     merged = 0
     for b in live_clusters:
-        a = clusters.partners[b]
+        a = partners[b]
         if a == UNKNOWN or a > b or weights[a] == 0:
             continue
         # Copies of one point all name the first of them, and join it in one round.
-        is_copy = clusters.partner_costs[b] == 0
-        if clusters.partners[a] == b or is_copy:
+        is_copy = partner_costs[b] == 0
+        if partners[a] == b or is_copy:
             pairs[merged, 0] = a
             pairs[merged, 1] = b
-            costs[merged] = clusters.partner_costs[b]
+            costs[merged] = partner_costs[b]
             merged += 1
             weights[a] += weights[b]
             share = weights[b] / weights[a]
             for v in range(centres.shape[1]):
                 centres[a, v] += (centres[b, v] - centres[a, v]) * share
             weights[b] = 0
-            clusters.changed[a] = True
-            clusters.changed[b] = True
+            changed[a] = True
+            changed[b] = True
     return merged
 
 
