@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model.arrays import Floats, Ints
+from .labels import UNGROUPED, cluster_sizes, per_object
 from .parallel import blocks
 from .partition import cluster_means
 from .progress import ProgressMonitor
@@ -12,12 +13,16 @@ from .space import Space
 from .tree import Tree
 
 EXACT_UP_TO = 5000  # past this, measures over all pairs use a sample of the objects
+ONLY_ROUNDING = 1e-12  # a variance below this share of the mean square
 
 
 @dataclass(frozen=True, eq=False)
 class SumsOfSquares:
-    sizes: Ints
-    sums: Floats  # of squares, within each cluster
+    """TSS is of all the objects, so it is more than WSS + BSS when some are in no group."""
+
+    sizes: Ints  # (K,)
+    sums: Floats  # (K,): of the squared distances to each cluster's centre
+    bss: float  # between the clusters
     tss: float
 
     @property
@@ -25,82 +30,128 @@ class SumsOfSquares:
         return float(self.sums.sum())
 
     @property
-    def bss(self) -> float:
-        return self.tss - self.wss
-
-    @property
     def variances(self) -> Floats:
         return self.sums / np.where(self.sizes > 1, self.sizes - 1, np.nan)
 
 
-def scatter(space: Space, labels: Ints) -> SumsOfSquares:
-    return SumsOfSquares(np.bincount(labels)[1:], _sums(space, labels), float(_sums(space, np.ones_like(labels))[0]))
+def sums_of_squares(space: Space, labels: Ints) -> SumsOfSquares:
+    """Divide the objects' sum of squares into that within each cluster and that between the clusters."""
+    within = _within_clusters(space, labels)
+    total = _within_clusters(space, np.ones_like(labels)).sum()
+    is_grouped = labels != UNGROUPED
+    total_of_grouped = total if is_grouped.all() else _within_clusters(space, is_grouped.astype(int)).sum()
+    return SumsOfSquares(
+        sizes=cluster_sizes(labels), sums=within, bss=float(total_of_grouped - within.sum()), tss=float(total)
+    )
 
 
-def _sums(space: Space, labels: Ints) -> Floats:
+scatter = sums_of_squares
+
+
+def _within_clusters(space: Space, labels: Ints) -> Floats:
+    """Give Σ |x − centre|² for each cluster. With no coordinates, it is Σ d² over the ordered pairs / (2·size)."""
     if space.is_euclidean:
-        squares = ((space.points - cluster_means(space.points, labels)[labels - 1]) ** 2).sum(axis=1)
-    else:  # the same quantity from the pairs, as generalised Ward has it
+        squares = (_residuals(space.points, labels) ** 2).sum(axis=1)
+    else:
         squares = np.empty(len(space))
         for block in blocks(len(space), len(space)):
-            squares[block] = (space.squares_between(block) * (labels[block, None] == labels)).sum(axis=1)
-        squares /= 2 * np.bincount(labels)[labels]
+            same_cluster = labels[block, None] == labels
+            squares[block] = (space.squares_between(block) * same_cluster).sum(axis=1)
+        squares /= 2 * per_object(cluster_sizes(labels).astype(float), labels)
     return np.bincount(labels, squares)[1:].astype(float)
 
 
+def _residuals(values: Floats, labels: Ints) -> Floats:
+    return values - per_object(cluster_means(values, labels), labels)
+
+
 def sampled_rows(n: int) -> Ints:
-    return np.arange(n) if n <= EXACT_UP_TO else np.sort(np.random.default_rng(0).choice(n, EXACT_UP_TO, replace=False))
+    """Give all n rows or, past EXACT_UP_TO, a sample that is the same each time."""
+    if n <= EXACT_UP_TO:
+        return np.arange(n)
+    return np.sort(np.random.default_rng(0).choice(n, EXACT_UP_TO, replace=False))
 
 
 def silhouettes(space: Space, partitions: Ints, monitor: ProgressMonitor) -> Floats:
-    """Widths for each row of labels; NaN for objects outside the sample. A cluster of one has width 0."""
-    from scipy.sparse import csr_array
+    """Give each object's silhouette width (Rousseeuw 1987) in each row of the (partitions, n) labels.
 
-    n, ks = len(space), partitions.max(axis=1)
-    offsets = np.cumsum(ks) - ks
-    places = ((partitions + offsets[:, None] - 1).ravel(), np.tile(np.arange(n), len(ks)))
-    members = csr_array((np.ones(partitions.size), places))
-    widths, rows = np.full(partitions.shape, np.nan), sampled_rows(n)
+    It is (b − a) / max(a, b), where a is the mean distance to the rest of its cluster and b that to the nearest other
+    cluster. A cluster of one has 0. It is NaN outside the sample, in no group, and where there is no other cluster.
+    """
+    from scipy.sparse import csr_array, vstack
+
+    n = len(space)
+    # One product sums the distances to the objects of every label of every partition.
+    indicators = [csr_array((np.ones(n), (labels, np.arange(n)))) for labels in partitions]
+    stacked = vstack(indicators, format="csr")
+    ends = np.cumsum([indicator.shape[0] for indicator in indicators])
+    widths = np.full(partitions.shape, np.nan)
+    rows = sampled_rows(n)
     for block in blocks(len(rows), n):
         monitor.report("Measuring silhouettes", block.start / len(rows))
-        here, columns = rows[block], np.arange(block.stop - block.start)
-        distances = space.between(slice(None), here)
-        distances[here, columns] = 0
-        for labels, width, sums in zip(partitions, widths, np.split(members @ distances, offsets[1:])):
-            own, sizes = labels[here] - 1, np.bincount(labels)[1:]
-            inside = sums[own, columns] / np.maximum(sizes[own] - 1, 1)
-            sums[own, columns] = np.inf
-            outside = (sums / sizes[:, None]).min(axis=0)
-            width[here] = (sizes[own] > 1) * (outside - inside) / np.maximum(np.maximum(inside, outside), 1e-300)
+        objects = rows[block]
+        distances = space.between(slice(None), objects)
+        distances[objects, np.arange(len(objects))] = 0  # exactly, whatever the rounding
+        sums_by_partition = np.split(stacked @ distances, ends[:-1])
+        for labels, sums, own_widths in zip(partitions, sums_by_partition, widths):
+            if labels.max() > 1:
+                own_widths[objects] = _widths(sums, labels[objects], np.bincount(labels))
+    return widths
+
+
+def _widths(sums: Floats, own: Ints, sizes: Ints) -> Floats:
+    """Give m objects' widths from their labels, their (1 + K, m) total distances to each label, and its size."""
+    objects = np.arange(len(own))
+    inside = sums[own, objects] / np.maximum(sizes[own] - 1, 1)
+    means = sums / np.maximum(sizes, 1)[:, None]
+    means[UNGROUPED] = np.inf
+    means[own, objects] = np.inf
+    outside = means.min(axis=0)
+    larger = np.maximum(inside, outside)
+    widths = (outside - inside) / np.where(larger > 0, larger, 1)
+    widths[sizes[own] == 1] = 0
+    widths[own == UNGROUPED] = np.nan
     return widths
 
 
 def cophenetic_correlation(space: Space, tree: Tree, monitor: ProgressMonitor) -> float:
+    """Correlate the distance of each pair with the height at which the tree joins it; NaN if either is constant."""
     places = np.sort(tree.nodes.starts[sampled_rows(len(space))])
-    objects, joins = tree.order[places], np.maximum.reduceat(tree.joins[: places[-1]], places[:-1])
-    moments = np.zeros((3, 3))
+    objects = tree.order[places]
+    # Two leaves are joined by the latest of the merges that join the neighbours between them.
+    joins = np.maximum.reduceat(tree.joins[: places[-1]], places[:-1])
+    products = np.zeros((3, 3))  # of (1, height, distance), summed over the pairs
     for block in blocks(len(joins), len(objects)):
         monitor.check()
         for place, distances in enumerate(space.between(objects[block], objects), block.start):
             heights = tree.heights[np.maximum.accumulate(joins[place:])]
             terms = np.stack([np.ones(len(heights)), heights, distances[place + 1 :]])
-            moments += terms @ terms.T
-    (heights_var, covariance), (_, distances_var) = (
-        moments[1:, 1:] - np.outer(moments[0, 1:], moments[0, 1:]) / moments[0, 0]
-    )
-    defined = min(heights_var / moments[1, 1], distances_var / moments[2, 2]) > 1e-12 if moments[1, 1] else False
-    return float(covariance / np.sqrt(heights_var) / np.sqrt(distances_var)) if defined else np.nan
+            products += terms @ terms.T
+    pairs = products[0, 0]
+    sums = products[0, 1:]
+    about_zero = products[1:, 1:]
+    about_means = about_zero - np.outer(sums, sums) / pairs
+    if (np.diag(about_means) <= ONLY_ROUNDING * np.diag(about_zero)).any():
+        return np.nan
+    return float(about_means[0, 1] / np.sqrt(about_means[0, 0]) / np.sqrt(about_means[1, 1]))
 
 
 def separation(values: Floats, labels: Ints) -> Floats:
-    """For each variable, the share of its sum of squares that lies between the clusters."""
-    total = ((values - values.mean(axis=0)) ** 2).sum(axis=0)
-    within = ((values - cluster_means(values, labels)[labels - 1]) ** 2).sum(axis=0)
-    return np.where(total > 0, 1 - within / np.where(total > 0, total, 1), 0)
+    """Give for each column of the (n, p) `values` the share of its sum of squares that lies between the clusters.
+
+    Objects in no group are left out. A constant column has 0, and so has every column with fewer than two clusters.
+    """
+    if labels.max() < 2:
+        return np.zeros(values.shape[1])
+    is_grouped = labels != UNGROUPED
+    grouped = values[is_grouped]
+    total = ((grouped - grouped.mean(axis=0)) ** 2).sum(axis=0)
+    within = (_residuals(grouped, labels[is_grouped]) ** 2).sum(axis=0)
+    return 1 - np.divide(within, total, out=np.ones(len(total)), where=total > 0)
 
 
 def variation_matrix(values: Floats) -> Floats:
-    """var ln(xᵢ/xⱼ) for each pair of variables. Its sum over 2p is the total variation."""
+    """Give the (p, p) variances of ln(xᵢ/xⱼ), from (n, p) values. Their sum over 2p is the total variation."""
     covariance = np.atleast_2d(np.cov(np.log(values), rowvar=False))
     variances = np.diag(covariance)
     return np.maximum(variances[:, None] + variances - 2 * covariance, 0)

@@ -6,37 +6,53 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model.arrays import Codes, Floats, Ints
-from .agreement import score_replicates
+from .agreement import NOT_DRAWN, as_codes, co_clustering, score_replicates
+from .labels import per_object
 from .parallel import in_parallel
 from .progress import ProgressMonitor
 
-Replicate = Callable[[int], tuple[Ints, Ints]]  # its number -> the rows drawn, and their labels for each K
+Replicate = Callable[[int], tuple[Ints, Ints]]  # its number -> the rows drawn, and their labels in each partition
 
-NEAR_THE_BEST = 0.01
-READINGS = ((0.6, "unstable"), (0.75, "doubtful"), (0.85, "stable"), (np.inf, "highly stable"))
+NEAR_THE_BEST = 0.01  # in mean ARI
+DOUBTFUL = 0.6  # this and the next two are Jaccards
 STABLE = 0.75
-RELIABLE = 0.8
+HIGHLY_STABLE = 0.85
+READINGS = ((DOUBTFUL, "unstable"), (STABLE, "doubtful"), (HIGHLY_STABLE, "stable"), (np.inf, "highly stable"))
+RELIABLE = 0.8  # the share of its replicates in which an object stays
 OBJECTS_IN_A_BATCH = 2000  # small replicates go to a thread several at a time
+FEWEST_BATCHES = 20
 
 
 @dataclass(frozen=True, eq=False)
 class StabilityAtK:
-    """The stability of the partition into K clusters."""
+    """The stability of one partition into K clusters. It may leave objects in no group, and K may be 1 or 0."""
 
-    labels: Ints
-    found: Codes  # replicates × objects: the replicate's label, or 0 where it did not draw the object
-    ari: float
+    labels: Ints  # (n,)
+    found: Codes  # (replicates, n): see engine/agreement.py
+    ari: float  # the mean over the replicates
     ari_sd: float
-    jaccard: Floats
-    moves: Floats  # objects × (1 + K): the share of its replicates in which it split off, or went to each cluster
+    jaccard: Floats  # (K,)
+    moves: Floats  # (n, 1 + K): the share of its replicates in which an object went to no cluster, or to each one
 
     @classmethod
     def of(cls, labels: Ints, found: Codes) -> "StabilityAtK":
-        aris, jaccards, moves = score_replicates(labels.astype(np.uint8), found, int(labels.max()))
-        defined, drawn = aris[~np.isnan(aris)], moves.sum(axis=1, keepdims=True)
-        deviation = float(defined.std(ddof=1)) if len(defined) > 1 else 0.0
-        shares = moves / np.where(drawn > 0, drawn, np.nan)
-        return cls(labels, found, float(_mean(aris)), deviation, _mean(jaccards), shares)
+        """Score the partition `labels` against its replicates."""
+        k = int(labels.max())
+        aris, jaccards, move_counts = score_replicates(labels.astype(np.uint8), found, k)
+        # The ARI is undefined where both sides are one group, or both keep every object apart. With several clusters
+        # that is a draw too small to tell anything. With one or none, it is the replicate finding the same answer.
+        if k < 2:
+            aris = np.nan_to_num(aris, nan=1)
+        defined = aris[~np.isnan(aris)]
+        times_drawn = move_counts.sum(axis=1, keepdims=True)
+        return cls(
+            labels=labels,
+            found=found,
+            ari=float(_mean_of_known(aris)),
+            ari_sd=float(defined.std(ddof=1)) if len(defined) > 1 else 0.0,
+            jaccard=_mean_of_known(jaccards),
+            moves=move_counts / np.where(times_drawn > 0, times_drawn, np.nan),
+        )
 
     @property
     def k(self) -> int:
@@ -44,83 +60,109 @@ class StabilityAtK:
 
     @property
     def total(self) -> float:
-        return float(_mean(self.jaccard[self.labels - 1]))
+        """The mean of the clusters' Jaccards, weighted by their sizes."""
+        return float(_mean_of_known(per_object(self.jaccard, self.labels)))
 
     @property
     def reliability(self) -> Floats:
+        """For each object, the share of its replicates in which it stays in its cluster or, if in none, joins none."""
         return self.moves[np.arange(len(self.labels)), self.labels]
 
     def destinations(self) -> tuple[Ints, Floats]:
-        """Where each object most often goes when it leaves its cluster (0: it splits off), and how often."""
+        """Give the cluster to which each object most often goes when it moves (0: to none), and how often."""
         away = np.nan_to_num(self.moves)
         away[np.arange(len(away)), self.labels] = 0
         return away.argmax(axis=1), away.max(axis=1)
 
     def together(self, these: Ints, those: Ints) -> Floats:
-        """Of the replicates that drew both of two objects, the share that put them in one cluster."""
+        """Give for each of `these` objects and each of `those` how often they share a cluster, when both are drawn."""
         return co_clustering(self.found[:, these], self.found[:, those])
 
 
 @dataclass(frozen=True, eq=False)
 class Stability:
     levels: tuple[StabilityAtK, ...]
+    own: StabilityAtK | None = None  # of the partition that a method chose for itself, which is none of those by K
+
+    @property
+    def by_k(self) -> tuple[StabilityAtK, ...]:
+        return self.levels
 
     @property
     def ks(self) -> tuple[int, ...]:
-        return tuple(at_k.k for at_k in self.levels)
+        return tuple(at_k.k for at_k in self.by_k)
 
     @property
     def replicates(self) -> int:
-        return len(self.levels[0].found)
+        any_partition = self.own or self.by_k[0]
+        return len(any_partition.found)
 
     def at(self, k: int) -> StabilityAtK | None:
-        return next((at_k for at_k in self.levels if at_k.k == k), None)
+        for at_k in self.by_k:
+            if at_k.k == k:
+                return at_k
+        return None
 
     def most_stable(self, among: tuple[int, ...]) -> int:
-        """The largest K whose mean ARI is close to the best."""
-        aris = {at_k.k: np.nan_to_num(at_k.ari, nan=-1) for at_k in self.levels if at_k.k in among}
-        return max(k for k, ari in aris.items() if ari >= max(aris.values()) - NEAR_THE_BEST)
+        """Give the largest K whose mean ARI is close to the best."""
+        aris = {at_k.k: np.nan_to_num(at_k.ari, nan=-1) for at_k in self.by_k if at_k.k in among}
+        best = max(aris.values())
+        return max(k for k, ari in aris.items() if ari >= best - NEAR_THE_BEST)
 
 
 def reading(jaccard: float) -> str:
+    """Put a cluster's Jaccard into words."""
     if np.isnan(jaccard):
         return "never drawn"
-    return READINGS[0][1] if jaccard < READINGS[0][0] else next(word for top, word in READINGS[1:] if jaccard <= top)
+    unstable, doubtful, stable, highly_stable = (word for _, word in READINGS)
+    if jaccard > HIGHLY_STABLE:
+        return highly_stable
+    if jaccard > STABLE:
+        return stable
+    if jaccard >= DOUBTFUL:
+        return doubtful
+    return unstable
 
 
 def stability(
-    labels: Ints, replicate: Replicate, replicates: int, monitor: ProgressMonitor, threads: int | None = None
+    labels: Ints,
+    replicate: Replicate,
+    replicates: int,
+    monitor: ProgressMonitor,
+    threads: int | None = None,
+    *,
+    last_is_own: bool = False,
 ) -> Stability:
-    """`labels` has a row for each K. The result does not depend on the number of threads."""
-    found = np.zeros((len(labels), replicates, labels.shape[1]), np.uint8)
-    batch = max(1, min(OBJECTS_IN_A_BATCH // labels.shape[1], replicates // 20))
+    """Run the replicates, and score each row of the (partitions, n) `labels` against the same row of theirs.
 
-    def run(start: int) -> int:
-        for number in range(start, min(start + batch, replicates)):
+    There is a row for each K and then, if `last_is_own`, one for the method's own partition. Any label may be 0.
+    The result does not depend on the number of threads.
+    """
+    partitions, n = labels.shape
+    found = np.full((partitions, replicates, n), NOT_DRAWN, np.uint8)
+    batch_size = max(1, min(OBJECTS_IN_A_BATCH // n, replicates // FEWEST_BATCHES))
+
+    def run_batch(start: int) -> int:
+        end = min(start + batch_size, replicates)
+        for number in range(start, end):
             monitor.check()
             rows, drawn_labels = replicate(number)
-            found[:, number, rows] = drawn_labels
-        return number + 1
+            found[:, number, rows] = as_codes(drawn_labels)
+        return end
 
     def so_far() -> Stability:
-        return Stability(tuple(StabilityAtK.of(own, others[:done]) for own, others in zip(labels, found)))
+        scored = tuple(StabilityAtK.of(row, codes[:done]) for row, codes in zip(labels, found))
+        if last_is_own:
+            return Stability(scored[:-1], own=scored[-1])
+        return Stability(scored)
 
-    for done in in_parallel(run, range(0, replicates, batch), threads):
+    for done in in_parallel(run_batch, range(0, replicates, batch_size), threads):
         monitor.report("Testing stability", done / replicates)
         monitor.draft(so_far)
     return so_far()
 
 
-def co_clustering(these: Codes, those: Codes) -> Floats:
-    """From two partitions × objects arrays of labels (0: absent), how often each pair shares a cluster."""
-    same = np.zeros((these.shape[1], those.shape[1]), np.float32)
-    for label in range(1, int(these.max()) + 1):
-        same += (these == label).astype(np.float32).T @ (those == label).astype(np.float32)
-    both = (these > 0).astype(np.float32).T @ (those > 0).astype(np.float32)
-    return (same / np.maximum(both, 1)).astype(float)
-
-
-def _mean(values: Floats) -> Floats:
-    """Down the first axis, passing over NaN in silence."""
-    counted = (~np.isnan(values)).sum(axis=0)
-    return np.nansum(values, axis=0) / np.where(counted > 0, counted, np.nan)
+def _mean_of_known(values: Floats) -> Floats:
+    """Average down the first axis, passing over NaN. Unlike `np.nanmean`, give no warning where all are NaN."""
+    known = np.count_nonzero(~np.isnan(values), axis=0)
+    return np.nansum(values, axis=0) / np.where(known > 0, known, np.nan)
