@@ -1,88 +1,119 @@
 """Placing text so that none of it overlaps."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..model.arrays import Floats, Ints, Texts
+from ..model.arrays import Bools, Floats, Ints, Texts
 from .layers import Boxes, Layer, Segments, Text, quads
 from .scene import Span, Viewport
 from .style import Style, translucent
 
-SMALLEST_TYPE = 0.7
-MOST_AVOIDED = 1000  # points
-TURNS = np.radians([0, 25, -25, 55, -55, 90, -90, 135, -135, 180])
-REACHES = np.array([0.3, 1.0, 1.9, 2.9, 4.0])  # ems
+SMALLEST_TYPE = 0.7  # of the style's
+MOST_AVOIDED = 1000  # points; among more, a label hides some wherever it goes
+TURNS = np.radians([0, 25, -25, 55, -55, 90, -90, 135, -135, 180])  # from the best direction, the best first
+REACHES = np.array([0.3, 1.0, 1.9, 2.9, 4.0])  # ems from an anchor to its label
+COST_OF_REACH = 0.4  # one em further from the anchor is as bad as hiding this many points
 
 
 class Placer:
     """Puts each label at the free spot near its anchor that hides fewest points, and leaves out one that has none."""
 
     def __init__(self, view: Viewport, style: Style, points: Floats | None = None) -> None:
-        self.view, self.style, self.taken = view, style, np.empty((0, 4))
-        self.points = np.empty((0, 2)) if points is None or len(points) > MOST_AVOIDED else points
+        self.view = view
+        self.style = style
+        self.taken = np.empty((0, 4))  # the left, top, right and bottom of each label so far
+        self.points = np.empty((0, 2))
+        if points is not None and len(points) <= MOST_AVOIDED:
+            self.points = points
 
     def place(
         self, x: float, y: float, text: str, colour: str, heading: float = 0, reaches: Floats = REACHES
     ) -> list[Layer]:
-        style, view = self.style, self.view
+        """Return the layers of a label for the anchor at x and y, best in the direction `heading` (in radians)."""
+        style = self.style
         text = style.shortened(text, 12 * style.em)
-        half_width, half_height = style.measure(text) / 2 + 0.12 * style.em, 0.56 * style.em
-        angles, reach = np.tile(heading + TURNS, len(reaches)), np.repeat(reaches, len(TURNS)) * style.em
-        cosines, sines = np.cos(angles), np.sin(angles)
-        to_edge = np.minimum(half_width / (np.abs(cosines) + 1e-9), half_height / (np.abs(sines) + 1e-9))
-        xs, ys = x + (reach + to_edge) * cosines, y + (reach + to_edge) * sines
-        boxes = quads(xs - half_width, ys - half_height, xs + half_width, ys + half_height)
-        overlaps = (boxes[:, None, :2] < self.taken[:, 2:]) & (boxes[:, None, 2:] > self.taken[:, :2])
-        clash = (overlaps[..., 0] & overlaps[..., 1]).any(axis=1)
-        free, (px, py), rim = (
-            np.flatnonzero(~clash & view.holds(*boxes.T[:2]) & view.holds(*boxes.T[2:])),
-            self.points.T,
-            0.25 * style.em,
-        )
-        hidden = ((abs(xs[free, None] - px) < half_width + rim) & (abs(ys[free, None] - py) < half_height + rim)).sum(
-            axis=1
-        )
-        for spot in free[np.argsort(hidden + 0.4 * reach[free] / style.em, kind="stable")[:1]]:
-            self.taken = np.vstack([self.taken, boxes[spot]])
-            leader = quads(x, y, x + reach[spot] * cosines[spot], y + reach[spot] * sines[spot])
-            lines = [Segments(leader, style.soft, 0.5 * style.line)] if reach[spot] > 0.7 * style.em else []
-            backing = Boxes(boxes[[spot]], translucent(style.paper, 0.72))
-            return [*lines, backing, Text(xs[spot], ys[spot], text, colour)]
-        return []
+        half_size = np.array([style.measure(text) / 2 + 0.12 * style.em, 0.56 * style.em])
+
+        # Each spot is a direction and a reach. The label's edge, not its middle, lies at that reach.
+        angles = np.tile(heading + TURNS, len(reaches))
+        directions = np.column_stack([np.cos(angles), np.sin(angles)])
+        ems_away = np.repeat(reaches, len(TURNS))
+        edges = (x, y) + directions * ems_away[:, None] * style.em
+        edge_to_middle = (half_size / (np.abs(directions) + 1e-9)).min(axis=1)
+        middles = edges + directions * edge_to_middle[:, None]
+        boxes = np.hstack([middles - half_size, middles + half_size])
+
+        free = np.flatnonzero(self._are_free(boxes))
+        if len(free) == 0:
+            return []
+        costs = self._points_hidden(boxes[free]) + COST_OF_REACH * ems_away[free]
+        best = free[costs.argmin()]
+        self.taken = np.vstack([self.taken, boxes[best]])
+
+        layers: list[Layer] = []
+        if ems_away[best] > 0.7:
+            layers.append(Segments(quads(x, y, *edges[best]), style.soft, 0.5 * style.line))
+        layers.append(Boxes(boxes[[best]], translucent(style.paper, 0.72)))
+        layers.append(Text(middles[best, 0], middles[best, 1], text, colour))
+        return layers
+
+    def _are_free(self, boxes: Floats) -> Bools:
+        """Whether each box lies in the plot, clear of the labels so far."""
+        left, top, right, bottom = boxes.T
+        in_plot = self.view.holds(left, top) & self.view.holds(right, bottom)
+        taken_left, taken_top, taken_right, taken_bottom = self.taken.T[:, :, None]
+        overlaps = (left < taken_right) & (right > taken_left) & (top < taken_bottom) & (bottom > taken_top)
+        return np.asarray(in_plot & ~overlaps.any(axis=0))
+
+    def _points_hidden(self, boxes: Floats) -> Ints:
+        """How many points lie in each box, or so close that their symbols would."""
+        rim = 0.25 * self.style.em
+        left, top, right, bottom = (boxes + np.array([-rim, -rim, rim, rim])).T
+        x, y = self.points.T[:, :, None]
+        return np.asarray(((x > left) & (x < right) & (y > top) & (y < bottom)).sum(axis=0))
 
 
-def visible(span: tuple[float, float], size: int) -> Ints:
-    """Of the places 0 to size − 1, those whose middle lies in the span."""
-    return np.arange(max(0, int(np.ceil(min(span)))), min(size, int(np.floor(max(span))) + 1))
+def visible(span: Span, size: int) -> Ints:
+    """Return those of the places 0 to size − 1 whose middle lies in the span."""
+    first = max(math.ceil(min(span)), 0)
+    last = min(math.floor(max(span)), size - 1)
+    return np.arange(first, last + 1)
 
 
 def legible(span: Span, size: int, pitch: float, style: Style) -> tuple[Ints, float]:
-    """The places that there is room to label, and the scale of the type.
+    """Return the places that there is room to label, when they lie `pitch` apart, and the scale of the type.
 
     In print it is all or none. On screen the type shrinks a little, and past that only every few are labelled.
     """
-    places, room = visible(span, size), abs(pitch) / (0.98 * style.row)
-    if room < 1 and not style.on_screen:
-        return places[:0], 1
-    if room >= SMALLEST_TYPE:
-        return places, min(room, 1)
-    every = int(np.ceil(1.3 / room))
-    return places[(places % every == every // 2) & (places >= min(span) + every / 3)], 1
+    places = visible(span, size)
+    lines_to_a_place = abs(pitch) / (0.98 * style.row)
+    if lines_to_a_place >= 1:
+        return places, 1
+    if not style.on_screen:
+        return np.empty(0, np.int64), 1
+    if lines_to_a_place >= SMALLEST_TYPE:
+        return places, lines_to_a_place
+    every = math.ceil(1.3 / lines_to_a_place)
+    is_in_step = places % every == every // 2
+    is_clear_of_the_edge = places >= min(span) + every / 3
+    return places[is_in_step & is_clear_of_the_edge], 1
 
 
 def row_labels(
     view: Viewport, names: Sequence[str] | Texts, x: float, room: float, style: Style, before: bool = False
 ) -> Iterator[Layer]:
-    """For rows at y = 0, 1, 2 …"""
+    """Yield the names of the rows at y = 0, 1, 2 and so on. They start at x, or if `before` they end there."""
     rows, scale = legible(view.ys, len(names), view.y(1) - view.y(0), style)
     for row in rows:
         text = style.shortened(names[row], room / scale)
-        yield Text(x, view.y(row), text, style.ink, "right" if before else "left", scale=scale)
+        yield Text(x, view.y(row), text, style.ink, align="right" if before else "left", scale=scale)
 
 
 def column_labels(view: Viewport, names: Sequence[str] | Texts, y: float, room: float, style: Style) -> Iterator[Layer]:
-    """Hanging below columns at x = 0, 1, 2 …"""
+    """Yield the names of the columns at x = 0, 1, 2 and so on, hanging down from y."""
     columns, scale = legible(view.xs, len(names), view.x(1) - view.x(0), style)
     for column in columns:
-        yield Text(view.x(column), y, style.shortened(names[column], room / scale), style.ink, "right", True, scale)
+        text = style.shortened(names[column], room / scale)
+        yield Text(view.x(column), y, text, style.ink, align="right", upright=True, scale=scale)

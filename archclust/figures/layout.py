@@ -9,134 +9,148 @@ import numpy as np
 from .layers import Boxes, Layer, Points, Segments, Text, quads
 from .scene import Axis, LegendEntry, Scene, Span, Viewport, Zoom
 from .style import Style
+from .ticks import Tick
+from .ticks import ticks as ticks
 
-LEGEND_EMS = 11
-SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+# In ems
+PAGE_MARGIN = 0.7
+TICK_LENGTH = 1 / 3
+WIDEST_LEGEND = 11
+LEGEND_LINE = 1.3
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
+    """A scene, laid out for one size and zoom."""
+
     view: Viewport
     inside: list[Layer]  # cut off at the viewport's edge
     outside: list[Layer]
 
 
+def compose(scene: Scene, width: float, height: float, zoom: Zoom = None) -> Picture:
+    """Lay out a scene, with its axes and legend, on a page of this size."""
+    view = viewport(scene, width, height, zoom)
+    inside = list(scene.draw(view))
+    outside = [*_axes(scene, view), *scene.trim(view), *_legend(scene, view.top, width, height)]
+    return Picture(view, inside, outside)
+
+
 def viewport(scene: Scene, width: float, height: float, zoom: Zoom = None) -> Viewport:
-    style, (xs, ys) = scene.style, zoom or (scene.x.span, scene.y.span)
-    left, top, right, bottom = (margin + 0.7 * style.em for margin in scene.margins(width, height))
+    """Return the rectangle that is left for the plot on a page of this size, and the values at its edges."""
+    em = scene.style.em
+    xs, ys = zoom or (scene.x.span, scene.y.span)
+    left, top, right, bottom = (margin + PAGE_MARGIN * em for margin in scene.margins(width, height))
     right += _legend_width(scene, width)
     if scene.x.scale != "none":
-        bottom += (2.4 if scene.x.title else 1.2) * style.em
-        right, left = max(right, 1.5 * style.em), max(left, 1.5 * style.em)
+        bottom += (2.4 if scene.x.title else 1.2) * em
+        left = max(left, 1.5 * em)  # for half of the first and the last label
+        right = max(right, 1.5 * em)
+    plot_height = max(height - top - bottom, em)
     if scene.y.scale != "none":
-        labels = [text for _, text in ticks(scene.y, scene.y.span, height / (3 * style.em))]
-        left = max(style.widest(labels, 6), 2 * style.em) + (2.6 if scene.y.title else 1.2) * style.em
-    across, down = max(width - left - right, style.em), max(height - top - bottom, style.em)
+        left = _y_axis_width(scene, ys, plot_height)
+    plot_width = max(width - left - right, em)
+
     if scene.equal_scales:
-        per_unit = max(abs(xs[1] - xs[0]) / across, abs(ys[1] - ys[0]) / down)
-        xs, ys = _widened(xs, per_unit * across), _widened(ys, per_unit * down)
-    return Viewport(left, top, left + across, top + down, xs, ys)
+        value_per_length = max(abs(xs[1] - xs[0]) / plot_width, abs(ys[1] - ys[0]) / plot_height)
+        xs = _with_length(xs, value_per_length * plot_width)
+        ys = _with_length(ys, value_per_length * plot_height)
+    return Viewport(left, top, left + plot_width, top + plot_height, xs, ys)
 
 
-def compose(scene: Scene, width: float, height: float, zoom: Zoom = None) -> Picture:
-    view = viewport(scene, width, height, zoom)
-    legend = _legend(scene, width - _legend_width(scene, width), width, view.top, height)
-    return Picture(view, list(scene.draw(view)), [*_axes(scene, view), *scene.trim(view), *legend])
-
-
-def ticks(axis: Axis, span: Span, most: float) -> list[tuple[float, str]]:
-    low, high, most = min(span), max(span), max(most, 2.5)
-    if axis.scale == "log" and high - low < 0.7:
-        return [(math.log10(value), text) for value, text in ticks(Axis(span), (10**low, 10**high), most)]
-    if axis.scale == "log":
-        decades = range(math.floor(low), math.ceil(high) + 1)
-        steps = next((steps for steps in ((1, 2, 5), (1, 3)) if len(steps) * (high - low) <= most), (1,))
-        places = [
-            (d + math.log10(step), _power(step, d))
-            for d in decades[:: math.ceil((high - low) / most)]
-            for step in steps
-        ]
-        return [(place, text) for place, text in places if low <= place <= high]
-    rough = max((high - low) / most, 1 if axis.scale == "whole" else 0)
-    decade = math.floor(math.log10(rough))
-    step = next(factor * 10.0**decade for factor in (1, 2, 5, 10) if factor * 10.0**decade >= rough)
-    values = np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1) * step
-    decimals = max(0, -math.floor(math.log10(step) + 1e-9))
-    plain = decimals <= 6 and max(-low, high) < 1e7
-    return [(float(v), (f"{v:z.{decimals}f}" if plain else f"{v:z.6g}").replace("-", "−")) for v in values]
-
-
-def _power(step: int, decade: int) -> str:
-    if -4 <= decade <= 5:
-        return f"{step * 10.0**decade:.{max(0, -decade)}f}"
-    return f"{f'{step}×' * (step > 1)}10{str(decade).translate(SUPERSCRIPTS)}"
-
-
-def _widened(span: Span, length: float) -> Span:
-    middle, half = sum(span) / 2, math.copysign(length / 2, span[1] - span[0])
+def _with_length(span: Span, length: float) -> Span:
+    middle = (span[0] + span[1]) / 2
+    half = math.copysign(length / 2, span[1] - span[0])
     return middle - half, middle + half
 
 
+def _y_axis_width(scene: Scene, ys: Span, plot_height: float) -> float:
+    """Zooming may widen the axis, for longer labels, but never narrows it."""
+    style = scene.style
+    labels = [tick.label for span in {scene.y.span, ys} for tick in _y_ticks(scene.y, span, plot_height, style)]
+    title_width = (2.6 if scene.y.title else 1.2) * style.em
+    return title_width + max(style.widest(labels, 6), 2 * style.em)
+
+
+def _x_ticks(axis: Axis, span: Span, length: float, style: Style) -> list[Tick]:
+    label_width = style.widest([tick.label for tick in ticks(axis, span, 5)], 8)
+    gap = (0.6 if axis.scale == "whole" else 2.2) * style.em
+    return ticks(axis, span, length / (label_width + gap))
+
+
+def _y_ticks(axis: Axis, span: Span, length: float, style: Style) -> list[Tick]:
+    return ticks(axis, span, length / (2.6 * style.em))
+
+
 def _axes(scene: Scene, view: Viewport) -> Iterator[Layer]:
-    style, em = scene.style, scene.style.em
-    lines = [
-        quads(view.left, view.top, view.right, view.top),
-        quads(view.right, view.top, view.right, view.bottom),
-    ] * scene.framed
+    style = scene.style
+    if scene.framed:
+        top = quads(view.left, view.top, view.right, view.top)
+        right = quads(view.right, view.top, view.right, view.bottom)
+        yield Segments(np.vstack([top, right]), style.soft, style.line)
     if scene.x.scale != "none":
-        widest = style.widest([text for _, text in ticks(scene.x, view.xs, 5)], 8)
-        marks = ticks(scene.x, view.xs, view.width / (widest + (0.6 if scene.x.scale == "whole" else 2.2) * em))
-        places = view.x(np.array([value for value, _ in marks]))
-        lines += [
-            quads(view.left, view.bottom, view.right, view.bottom),
-            quads(places, view.bottom, places, view.bottom + em / 3),
-        ]
-        yield from (Text(x, view.bottom + 1.05 * em, text, style.ink) for x, (_, text) in zip(places, marks))
-        title = style.shortened(scene.x.title, view.width + 2 * view.left)
-        yield Text((view.left + view.right) / 2, view.bottom + 2.3 * em, title, style.ink)
+        yield from _x_axis(scene.x, view, style)
     if scene.y.scale != "none":
-        marks = ticks(scene.y, view.ys, view.height / (2.6 * em))
-        places = view.y(np.array([value for value, _ in marks]))
-        lines += [
-            quads(view.left, view.top, view.left, view.bottom),
-            quads(view.left - em / 3, places, view.left, places),
-        ]
-        yield from (Text(view.left - 0.6 * em, y, text, style.ink, "right") for y, (_, text) in zip(places, marks))
-        yield Text(
-            0.9 * em,
-            (view.top + view.bottom) / 2,
-            style.shortened(scene.y.title, view.height + em),
-            style.ink,
-            upright=True,
-        )
-    if lines:
-        yield Segments(np.vstack(lines), style.soft, style.line)
+        yield from _y_axis(scene.y, view, style)
 
 
-def _legend_width(scene: Scene, width: float) -> float:
+def _x_axis(axis: Axis, view: Viewport, style: Style) -> Iterator[Layer]:
+    lines = [quads(view.left, view.bottom, view.right, view.bottom)]
+    for tick in _x_ticks(axis, view.xs, view.width, style):
+        x = view.x(tick.value)
+        lines.append(quads(x, view.bottom, x, view.bottom + TICK_LENGTH * style.em))
+        yield Text(x, view.bottom + 1.05 * style.em, tick.label, style.ink)
+    title = style.shortened(axis.title, view.width + 2 * view.left)
+    yield Text((view.left + view.right) / 2, view.bottom + 2.3 * style.em, title, style.ink)
+    yield Segments(np.vstack(lines), style.soft, style.line)
+
+
+def _y_axis(axis: Axis, view: Viewport, style: Style) -> Iterator[Layer]:
+    lines = [quads(view.left, view.top, view.left, view.bottom)]
+    for tick in _y_ticks(axis, view.ys, view.height, style):
+        y = view.y(tick.value)
+        lines.append(quads(view.left - TICK_LENGTH * style.em, y, view.left, y))
+        yield Text(view.left - 0.6 * style.em, y, tick.label, style.ink, align="right")
+    title = style.shortened(axis.title, view.height + style.em)
+    yield Text(0.9 * style.em, (view.top + view.bottom) / 2, title, style.ink, upright=True)
+    yield Segments(np.vstack(lines), style.soft, style.line)
+
+
+def _legend_width(scene: Scene, page_width: float) -> float:
     style = scene.style
     if not scene.legend or not style.legend:
         return 0
-    return style.widest([key.text for key in scene.legend], min(LEGEND_EMS, 0.25 * width / style.em)) + 2.2 * style.em
+    most_ems = min(WIDEST_LEGEND, 0.25 * page_width / style.em)
+    return style.widest([entry.text for entry in scene.legend], most_ems) + 2.2 * style.em
 
 
-def _legend(scene: Scene, left: float, right: float, top: float, bottom: float) -> Iterator[Layer]:
-    style, em = scene.style, scene.style.em
-    keys, room = list(scene.legend) if style.legend else [], max(int((bottom - top) / (1.3 * em)), 2)
-    if len(keys) > room:
-        keys[room - 1 :] = [LegendEntry(f"and {len(keys) - room + 1} more")]
-    for line, key in enumerate(keys):
-        y = top + (line + 0.5) * 1.3 * em
-        yield from _swatch(key, left + 0.8 * em, y, style)
-        x = left + (1.7 if key.colour else 0.4) * em
-        yield Text(
-            x, y, style.shortened(key.text, right - 0.4 * em - x), style.ink if key.colour else style.soft, "left"
-        )
+def _legend(scene: Scene, top: float, page_width: float, page_height: float) -> Iterator[Layer]:
+    style = scene.style
+    if not style.legend:
+        return
+    line_height = LEGEND_LINE * style.em
+    most_lines = max(int((page_height - top) / line_height), 2)
+    entries = list(scene.legend)
+    if len(entries) > most_lines:
+        shown = entries[: most_lines - 1]
+        entries = [*shown, LegendEntry(f"and {len(entries) - len(shown)} more")]
+
+    left = page_width - _legend_width(scene, page_width)
+    right = page_width - 0.4 * style.em
+    for line, entry in enumerate(entries):
+        y = top + (line + 0.5) * line_height
+        if entry.colour:
+            yield _swatch(entry, left + 0.8 * style.em, y, style)
+            x = left + 1.7 * style.em
+            ink = style.ink
+        else:
+            x = left + 0.4 * style.em
+            ink = style.soft
+        yield Text(x, y, style.shortened(entry.text, right - x), ink, align="left")
 
 
-def _swatch(key: LegendEntry, x: float, y: float, style: Style) -> Iterator[Layer]:
-    half = 0.45 * style.em
-    if key.symbol is not None:
-        yield Points(np.array([x]), np.array([y]), key.colour, key.symbol, 0.72 * style.em, key.hollow)
-    elif key.colour:
-        yield Boxes(quads(x - half, y - half, x + half, y + half), key.colour)
+def _swatch(entry: LegendEntry, x: float, y: float, style: Style) -> Layer:
+    if entry.symbol is None:
+        half = 0.45 * style.em
+        return Boxes(quads(x - half, y - half, x + half, y + half), entry.colour)
+    return Points(np.array([x]), np.array([y]), entry.colour, entry.symbol, 0.72 * style.em, entry.hollow)
