@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import QLocale, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -15,7 +15,7 @@ from archclust.figures.layout import compose
 from archclust.model.view import Page
 from archclust.publish.printer import Paper, print_style
 from tests.window.user import CTRL
-from ui.views.painting import paint_picture
+from ui.views.picture_view import PictureView
 
 
 def test_the_figure_dialog_previews_and_saves_at_the_chosen_size(pottery):
@@ -124,10 +124,12 @@ def test_screen_and_printer_paint_the_same_picture(pottery, name):
     style = replace(print_style(Page(font_size=12.0)), on_screen=True)
     picture, paper = compose(FIGURES[name].build(pottery.results, style), 720, 480), Paper(720, 480, style)
     paper.put_picture(picture)
-    screen = QImage(720, 480, QImage.Format.Format_RGB32)
-    screen.fill(Qt.GlobalColor.white)
-    with QPainter(screen) as painter:
-        paint_picture(painter, picture, style)
-    on_screen, printed = blurred(screen), blurred(QImage.fromData(paper.encoded("png", 72)))
+    screen = PictureView(pottery.presenter.later)
+    screen.resize(720, 480)
+    screen.show_picture(picture, [], style)
+    pottery.settle()
+    on_screen = blurred(screen.grab().toImage())
+    screen.deleteLater()
+    printed = blurred(QImage.fromData(paper.encoded("png", 72)))
     assert np.corrcoef(on_screen.ravel(), printed.ravel())[0, 1] > 0.9
     assert np.abs(on_screen - printed).max() < 70

@@ -117,7 +117,7 @@ class RandomUser:
                 QTest.mouseMove(area, at := self.spot(area))
             QTest.mouseRelease(area, LEFT, keys, at)
             QTest.mouseMove(area, self.spot(area))
-            canvas.zoom_by(self.rng.choice([0, 1, 3, 40]))
+            canvas.zoom_by(self.rng.choice([0.0001, 1, 3, 40]))
 
     def cell(self):
         if grid := self.any(Grid):

@@ -16,8 +16,9 @@ from ..commands.selection_menu import add_selection_items, pop_up
 from ..presenter import ProjectPresenter
 from ..theme import screen_style
 from ..widgets import tip, tool
-from .canvas import ZOOM_STEP, Canvas
+from .canvas import Canvas
 from .card import Card
+from .zooming import ZOOM_STEP
 
 GESTURES = (
     "Click or drag to select. Shift adds, Ctrl toggles, and both together remove.\n"
