@@ -27,6 +27,8 @@ GESTURES = (
 
 
 class Plot(Card):
+    """A card that holds one figure, with buttons to zoom and export it."""
+
     def __init__(
         self, presenter: ProjectPresenter, figure: Figure | str, needs: Sequence[Stage[Any]] = (), hint: str = ""
     ) -> None:
@@ -35,34 +37,43 @@ class Plot(Card):
         self.canvas = Canvas(presenter)
         self.canvas.setAccessibleName(self.figure.title)
         self.hint.setText(hint)
-        self.zooming = [
+        self.zoom_buttons = [
             tool("zoom-in", "Zoom in (+)", lambda: self.canvas.zoom_by(ZOOM_STEP)),
             tool("zoom-out", "Zoom out (−)", lambda: self.canvas.zoom_by(1 / ZOOM_STEP)),
         ]
-        self.exporting = tool("export", "Export this figure…", self.export)
-        self.frame([*self.zooming, self.exporting], self.canvas)
+        self.export_button = tool("export", "Export this figure…", self.export)
+        self.frame([*self.zoom_buttons, self.export_button], self.canvas)
 
     def copy(self) -> None:
+        """Copy the figure, as far as it is in sight, to the clipboard."""
         self.presenter.run(copy_figure, self.figure, self.canvas.zoom())
 
     def export(self) -> None:
+        """Offer to save the figure, as far as it is in sight."""
         self.presenter.run(export_figure, self.figure, self.canvas.zoom())
 
     def present(self, results: Results | None) -> None:
-        scene, message = None, self.waiting_words()
-        try:
-            scene = self.figure.build(results, screen_style()) if results else None
-        except NothingToDraw as reason:
-            message = message or str(reason)
+        scene = None
+        message = self.waiting_words()
+        if results:
+            try:
+                scene = self.figure.build(results, screen_style())
+            except NothingToDraw as reason:
+                message = message or str(reason)
         self.canvas.show_scene(scene, message)
-        self.exporting.setEnabled(bool(scene))
-        self.title.setToolTip(tip("\n".join([self.figure.caption, *([GESTURES] if self.canvas.zooms else [])])))
-        for zooming in self.zooming:
-            zooming.setVisible(self.canvas.zooms)
+
+        self.export_button.setEnabled(scene is not None)
+        for button in self.zoom_buttons:
+            button.setVisible(self.canvas.zooms)
+        explanation = self.figure.caption
+        if self.canvas.zooms:
+            explanation += f"\n{GESTURES}"
+        self.title.setToolTip(tip(explanation))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        has_figure = self.canvas.scene is not None
         menu = QMenu(self)
         add_selection_items(menu, self.presenter)
-        menu.addAction("Copy figure", self.copy).setEnabled(bool(self.canvas.scene))
-        menu.addAction("Export figure…", self.export).setEnabled(bool(self.canvas.scene))
+        menu.addAction("Copy figure", self.copy).setEnabled(has_figure)
+        menu.addAction("Export figure…", self.export).setEnabled(has_figure)
         pop_up(menu, event.globalPos())
