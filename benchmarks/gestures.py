@@ -2,6 +2,7 @@
 
 import gc
 import time
+from functools import partial
 from pathlib import Path
 
 from archclust_ui.application import Preferences, Window, make_application
@@ -13,20 +14,24 @@ from PySide6.QtTest import QTest
 from archclust.analysis.pipeline import Cache
 from archclust.controller.warm_up import warm_up
 from archclust.engine.progress import ProgressMonitor
+from archclust.figures.catalogue import FIGURES
 from archclust.io.arrays import project_from_data
 from archclust.model import edits, groups
 
 OPENING = "While the first results come in"
+MAIN_FIGURES = {"dendrogram": DENDROGRAM_TAB, "biplot": BIPLOT_TAB, "heatmap": HEATMAP_TAB}
+LASSO = [(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.5, 0.9)]  # shares of the plot's width and height
+LEFT = Qt.MouseButton.LeftButton
 
 
 def table_to_views(frame, scratch):
-    """From a table in memory, in a window that has been open for a moment, to the four views of the Overview."""
-
+    """Time a table in memory becoming the main figures of the Overview, in a window that has finished starting."""
     bench = Bench(scratch)
-    project, start = bench.project_of(frame), time.perf_counter()
-    bench.show(project)
-    plots = [plot for plot in bench.window.findChildren(Plot) if not plot.needs]
-    bench.wait(lambda: all(plot.canvas.view for plot in plots))
+    project = project_from_data(frame, {})
+    start = time.perf_counter()
+    bench.window.show_project(project, Cache())
+    canvases = [bench.canvas(name) for name in MAIN_FIGURES]
+    bench.wait_until(lambda: all(canvas.is_drawn for canvas in canvases))
     bench.window.grab()
     taken = time.perf_counter() - start
     bench.settle()
@@ -35,111 +40,127 @@ def table_to_views(frame, scratch):
 
 
 def longest_holds(frame, scratch):
-
+    """Return, for each gesture, the longest that it held the window's thread, in ms."""
     bench = Bench(scratch)
-    bench.show(bench.project_of(frame).with_recipe(k=8))
-    holds = {OPENING: bench.hold(lambda: None)}
-    tabs, presenter = bench.window.workspace.tabs, bench.window.presenter
-    presenter.controller.apply("Groups", bench.grouped(presenter))
+    window = bench.window
+    window.show_project(project_from_data(frame, {}).with_recipe(k=8), Cache())
+    holds = {OPENING: bench.longest_hold([bench.settle])}
+    _make_groups_of_the_clusters(window.presenter)
     bench.settle()
-    turns = [lambda tab=tab: tabs.turn_to(tab) for tab in [*TABS, OVERVIEW_TAB]]
-    holds |= {"Switch tab, for the first time": bench.hold(*turns), "Switch tab": bench.hold(*turns)}
-    holds["Select by lasso"] = bench.hold(*bench.drag("Biplot", [(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.5, 0.9)]))
-    holds["Hover"] = bench.hold(*(move for title in ("Dendrogram", "Biplot", "Heatmap") for move in bench.hover(title)))
-    cut = bench.canvas("Dendrogram")
-    start = (cut.view.x(cut.scene.handle) - cut.view.left) / cut.view.width
-    holds["Drag the cut"] = bench.hold(*bench.drag("Dendrogram", [(start * (1 - step / 6), 0.5) for step in range(6)]))
-    zooms = []
-    for tab in (DENDROGRAM_TAB, BIPLOT_TAB, HEATMAP_TAB):
-        zooms += [lambda tab=tab: tabs.turn_to(tab), *[lambda tab=tab: bench.canvas(tab.title).zoom_by(2)] * 4]
-    holds["Zoom"] = bench.hold(*zooms)
-    editor = bench.window.workspace.editor_page().editor
+
+    turns = [partial(window.workspace.tabs.turn_to, tab) for tab in [*TABS, OVERVIEW_TAB]]
+    holds["Switch tab, for the first time"] = bench.longest_hold(turns)
+    holds["Switch tab"] = bench.longest_hold(turns)
+    holds["Select by lasso"] = bench.longest_hold(_drag(bench.canvas("biplot"), LASSO))
+    holds["Hover"] = bench.longest_hold(_hover_over_each_figure(bench))
+    holds["Drag the cut"] = bench.longest_hold(_drag_the_cut(bench.canvas("dendrogram")))
+    holds["Zoom"] = bench.longest_hold(_zoom_each_figure(bench))
+
+    editor = window.workspace.editor_page().editor
     bench.settle()
-    bars = editor.verticalScrollBar(), editor.horizontalScrollBar()
-    holds["Scroll the table"] = bench.hold(*(lambda b=bar: b.setValue(b.value() + 200) for bar in bars * 4))
-    holds["Select all cells"] = bench.hold(editor.selectAll)
-    holds["Sort"] = bench.hold(lambda: editor.sort(("var_3", False)))
-    holds["Edit a cell"] = bench.hold(lambda: editor.model().setData(editor.model().index(5, 5), "12.5"))
-    holds["Undo"] = bench.hold(presenter.controller.undo)
-    bench.window.show_welcome()
+    cell = editor.model().index(5, 5)
+    holds["Scroll the table"] = bench.longest_hold(_scroll(editor))
+    holds["Select all cells"] = bench.longest_hold([editor.selectAll])
+    holds["Sort"] = bench.longest_hold([lambda: editor.sort(("var_3", False))])
+    holds["Edit a cell"] = bench.longest_hold([lambda: editor.model().setData(cell, "12.5")])
+    holds["Undo"] = bench.longest_hold([window.presenter.controller.undo])
+    window.show_welcome()
     return holds
 
 
 class Bench:
-    def __init__(self, scratch):
+    """An open window, with a timer that beats on its thread whenever that is free."""
 
+    def __init__(self, scratch):
         self.application = make_application()
         self.window = Window(Preferences(Path(scratch)))
         self.window.resize(1366, 730)
         self.window.show()
         warm_up(ProgressMonitor())
         gc.freeze()
-        self.last, self.longest = time.perf_counter(), 0
-        self.pulse = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-        self.pulse.timeout.connect(self.beat)
-        self.pulse.start()
+        self._last_beat = time.perf_counter()
+        self._longest_gap = 0
+        self._pulse = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._pulse.timeout.connect(self._beat)
+        self._pulse.start()
         self.settle()
 
-    def beat(self):
-        now = time.perf_counter()
-        self.last, self.longest = now, max(self.longest, now - self.last)
-
-    def project_of(self, frame):
-
-        return project_from_data(frame, {})
-
-    def grouped(self, presenter):
-
-        found = groups.from_texts(map(str, presenter.results.labels), presenter.results.keys)
-        return edits.set_groups(presenter.project, found).with_view(colour_by="clusters")
-
-    def show(self, project):
-
-        self.window.show_project(project, Cache())
-
-    def wait(self, done):
-
-        while not done():
-            self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-
-    def settle(self):
-        soon = time.perf_counter() + 0.03
-        self.wait(
-            lambda: time.perf_counter() > soon and (not self.window.presenter or self.window.presenter.is_settled)
-        )
-        self.application.processEvents()
-
-    def hold(self, *acts):
-        """In ms, over the acts and all that they set off."""
-        self.last, self.longest = time.perf_counter(), 0
+    def longest_hold(self, acts):
+        """Do each act, wait for all that it sets off, and return the longest gap between beats, in ms."""
+        self._last_beat = time.perf_counter()
+        self._longest_gap = 0
         for act in acts:
             act()
             self.settle()
-        return 1000 * self.longest
+        return 1000 * self._longest_gap
 
-    def canvas(self, title):
+    def settle(self):
+        """Wait until nothing is left to compute or to draw."""
+        soonest = time.perf_counter() + 0.03
+        self.wait_until(lambda: time.perf_counter() > soonest and self._is_idle())
+        self.application.processEvents()
 
-        return next(p.canvas for p in self.window.findChildren(Plot) if p.isVisible() and p.figure.title == title)
+    def wait_until(self, is_done):
+        while not is_done():
+            self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
-    def points(self, title, shares):
+    def canvas(self, name):
+        """Return the canvas on which this figure of the catalogue is in sight."""
+        for plot in self.window.findChildren(Plot):
+            if plot.figure is FIGURES[name] and plot.isVisibleTo(self.window.workspace):
+                return plot.canvas
+        raise LookupError(f"The {name} is not in sight.")
 
-        canvas = self.canvas(title)
-        view = canvas.view
-        return canvas.viewport(), [
-            QPoint(round(view.left + x * view.width), round(view.top + y * view.height)) for x, y in shares
-        ]
+    def _is_idle(self):
+        return not self.window.presenter or self.window.presenter.is_settled
 
-    def hover(self, title):
+    def _beat(self):
+        now = time.perf_counter()
+        self._longest_gap = max(self._longest_gap, now - self._last_beat)
+        self._last_beat = now
 
-        area, points = self.points(title, [(share / 10, 0.5) for share in range(1, 10)])
-        return [lambda at=at: QTest.mouseMove(area, at) for at in points]
 
-    def drag(self, title, shares):
+def _make_groups_of_the_clusters(presenter):
+    """The Membership and Elements tabs have most to do when there are groups."""
+    found = groups.from_texts(map(str, presenter.results.labels), presenter.results.keys)
+    project = edits.set_groups(presenter.project, found).with_view(colour_by="clusters")
+    presenter.controller.apply("Groups", project)
 
-        (area, points), left = self.points(title, shares), Qt.MouseButton.LeftButton
-        moves = [lambda at=at: QTest.mouseMove(area, at) for at in points[1:]]
-        return [
-            lambda: QTest.mousePress(area, left, pos=points[0]),
-            *moves,
-            lambda: QTest.mouseRelease(area, left, pos=points[-1]),
-        ]
+
+def _place(canvas, across, down):
+    view = canvas.view
+    return QPoint(round(view.left + across * view.width), round(view.top + down * view.height))
+
+
+def _drag(canvas, shares):
+    area = canvas.viewport()
+    places = [_place(canvas, across, down) for across, down in shares]
+    yield partial(QTest.mousePress, area, LEFT, pos=places[0])
+    for place in places[1:]:
+        yield partial(QTest.mouseMove, area, place)
+    yield partial(QTest.mouseRelease, area, LEFT, pos=places[-1])
+
+
+def _drag_the_cut(canvas):
+    start = (canvas.view.x(canvas.scene.handle) - canvas.view.left) / canvas.view.width
+    return _drag(canvas, [(start * (1 - step / 6), 0.5) for step in range(6)])
+
+
+def _hover_over_each_figure(bench):
+    for name in MAIN_FIGURES:
+        canvas = bench.canvas(name)
+        for tenths in range(1, 10):
+            yield partial(QTest.mouseMove, canvas.viewport(), _place(canvas, tenths / 10, 0.5))
+
+
+def _zoom_each_figure(bench):
+    for name, tab in MAIN_FIGURES.items():
+        yield partial(bench.window.workspace.tabs.turn_to, tab)
+        for _ in range(4):
+            yield partial(bench.canvas(name).zoom_by, 2)
+
+
+def _scroll(editor):
+    for _ in range(4):
+        for bar in (editor.verticalScrollBar(), editor.horizontalScrollBar()):
+            yield partial(bar.setValue, bar.value() + 200)

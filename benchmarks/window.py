@@ -12,6 +12,9 @@ from . import gestures
 from .measuring import header, in_fresh_process, race, race_header, row, seconds, verdict
 from .tables import as_frame, simulated
 
+TARGETS = {5000: 50, 30_000: 150}  # for each number of objects, the longest hold in ms
+QUICK_TARGETS = {500: 50, 1000: 150}
+MOST_MEGABYTES = 600
 BARE_WINDOW = """
 import os, pyqtgraph
 application = pyqtgraph.mkQApp()
@@ -56,36 +59,56 @@ print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_m
 def run(options):
     os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if os.environ.get("DISPLAY") else "offscreen")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy has its bytecode, as the peer's libraries do
-    sizes = {500: 50, 1000: 150} if options.quick else {5000: 50, 30_000: 150}
+    targets = QUICK_TARGETS if options.quick else TARGETS
     with tempfile.TemporaryDirectory() as scratch:
-        ours, bare = (min(_start(code, scratch) for _ in range(5)) for code in (OUR_WINDOW, BARE_WINDOW))
-        values = simulated(min(sizes))[0]
-        in_fresh_process(gestures.table_to_views, as_frame(values[:50]), scratch)  # compiles, if need be
-        drawn, megabytes = in_fresh_process(gestures.table_to_views, as_frame(values), scratch)
-        orange, its_megabytes = _orange(values, Path(scratch))
-        race_header()
-        race(f"Table to drawn views, {min(sizes):,} objects", drawn, "Orange", orange, 5)
-        race("Start to a usable window", ours, "a bare pyqtgraph window", bare, 0.5)
-        print(
-            f"\nPeak memory {megabytes:,.0f} MB (Orange: {its_megabytes}); {verdict('under 600 MB', megabytes < 600)}\n"
-        )
-        holds = [in_fresh_process(gestures.longest_holds, as_frame(simulated(size)[0]), scratch)[0] for size in sizes]
-    header("Longest hold of the window's thread", *(f"{size:,} objects" for size in sizes))
-    opening = [each.pop(gestures.OPENING) for each in holds]
-    for name in holds[0]:
-        row(name, *(f"{each[name]:.0f} ms" for each in holds))
-    row("Target", *(verdict(f"{most} ms", max(each.values()) <= most) for most, each in zip(sizes.values(), holds)))
-    row(f"{gestures.OPENING} (no target)", *(f"{each:.0f} ms" for each in opening))
+        _report_races(min(targets), scratch)
+        _report_holds(targets, scratch)
 
 
-def _start(code, scratch):
-    return seconds(lambda: subprocess.run([sys.executable, "-c", code, scratch], check=True))
+def _report_races(size, scratch):
+    our_start = _seconds_to_start(OUR_WINDOW, scratch)
+    bare_start = _seconds_to_start(BARE_WINDOW, scratch)
+    values = simulated(size)[0]
+    in_fresh_process(gestures.table_to_views, as_frame(values[:50]), scratch)  # compiles, if need be
+    our_time, our_megabytes = in_fresh_process(gestures.table_to_views, as_frame(values), scratch)
+    orange_time, orange_memory = _orange(values, Path(scratch))
+
+    race_header()
+    race(f"Table to drawn views, {size:,} objects", our_time, "Orange", orange_time, 5)
+    race("Start to a usable window", our_start, "a bare pyqtgraph window", bare_start, 0.5)
+    outcome = verdict(f"under {MOST_MEGABYTES} MB", our_megabytes < MOST_MEGABYTES)
+    print(f"\nPeak memory {our_megabytes:,.0f} MB (Orange: {orange_memory}); {outcome}\n")
+
+
+def _report_holds(targets, scratch):
+    columns = []
+    openings = []
+    verdicts = []
+    for size, target in targets.items():
+        holds, _ = in_fresh_process(gestures.longest_holds, as_frame(simulated(size)[0]), scratch)
+        openings.append(holds.pop(gestures.OPENING))
+        verdicts.append(verdict(f"{target} ms", max(holds.values()) <= target))
+        columns.append(holds)
+
+    header("Longest hold of the window's thread", *(f"{size:,} objects" for size in targets))
+    for gesture in columns[0]:
+        row(gesture, *(f"{holds[gesture]:.0f} ms" for holds in columns))
+    row("Target", *verdicts)
+    row(f"{gestures.OPENING} (no target)", *(f"{hold:.0f} ms" for hold in openings))
+
+
+def _seconds_to_start(program, scratch):
+    """The best of five starts."""
+    command = [sys.executable, "-c", program, scratch]
+    return min(seconds(lambda: subprocess.run(command, check=True)) for _ in range(5))
 
 
 def _orange(values, scratch):
+    """Orange's time to draw its views, and its peak memory in words."""
     if "ORANGE_PYTHON" not in os.environ:
         return None, "not installed"
     np.save(scratch / "values.npy", values)
     command = [os.environ["ORANGE_PYTHON"], "-c", ORANGE_VIEWS, scratch / "values.npy"]
-    time, megabytes = map(float, subprocess.run(command, capture_output=True, check=True).stdout.split()[-2:])
-    return time, f"{megabytes:,.0f} MB"
+    printed = subprocess.run(command, capture_output=True, check=True).stdout
+    taken, megabytes = map(float, printed.split()[-2:])
+    return taken, f"{megabytes:,.0f} MB"
