@@ -21,14 +21,11 @@ REMEDIES = {
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A stream to a new file beside `path`, which takes its place only when it is complete and on the disk."""
+    """Give a stream to a new file beside `path`, which takes its place only when complete and on the disk."""
     target = path.resolve()
     draft = target.with_name(f".{secrets.token_hex(6)}.archclust-part")
     try:
-        if target.exists() and not os.access(target, os.W_OK):
-            raise PermissionError(errno.EACCES, "read-only")
-        if target.exists() and not (target.is_file() or target.is_dir()):
-            raise OSError(errno.EINVAL, "It is not an ordinary file")
+        _check_replaceable(target)
         with draft.open("xb") as stream:
             if target.is_file():
                 shutil.copymode(target, draft)
@@ -43,12 +40,24 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
+def _check_replaceable(target: Path) -> None:
+    """Renaming would replace even a read-only file or a device, so those are refused here."""
+    if not target.exists():
+        return
+    if not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, "read-only")
+    if not (target.is_file() or target.is_dir()):
+        raise OSError(errno.EINVAL, "It is not an ordinary file")
+
+
 def write_bytes(path: Path, content: bytes) -> None:
+    """Write a whole file, leaving any earlier one as it was if that fails."""
     with replacing(path) as stream:
         stream.write(content)
 
 
 def make_folder(path: Path) -> None:
+    """Make the folder, and its parents, unless it is there."""
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -56,5 +65,7 @@ def make_folder(path: Path) -> None:
 
 
 def refusal(path: Path, error: OSError) -> ArchClustError:
-    remedy = REMEDIES.get(error.errno or 0, f"{error.strerror or error}. Choose another place.")
+    """Put a failure to write into words that name the file and the remedy."""
+    general_remedy = f"{error.strerror or error}. Choose another place."
+    remedy = REMEDIES.get(error.errno or 0, general_remedy)
     return ArchClustError(f"{path.name or path} could not be written. {remedy}")
