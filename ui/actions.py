@@ -111,6 +111,7 @@ DATA_MENU = Submenu(
         Item("Elements to &oxides…", data.to_oxides, when=data.has_measurements),
         Item("Check &totals…", data.check_totals, when=data.has_measurements),
         Item("Add a &ratio…", data.add_ratio, when=data.has_measurements),
+        Item("Add a sum or for&mula…", data.add_formula, when=data.has_measurements),
         Item("A&verage repeat readings…", data.average_repeats, when=data.has_measurements),
         Item("&Carbonate correction…", data.correct_carbonate, when=data.has_measurements),
         SEPARATOR,

@@ -7,8 +7,8 @@ import numpy as np
 
 from . import groups
 from .messages import ArchClustError
-from .project import Analysis, Project
-from .table import Role
+from .project import Absentee, Analysis, Project
+from .table import Column, Role, Table
 from .view import CLUSTERS, GROUPS
 
 FROM_COLUMN = "Groups were those of the column “{}”."
@@ -20,15 +20,24 @@ def tick_variables(project: Project, names: Iterable[str], used: bool) -> Projec
 
 
 def use_only(project: Project, names: Iterable[str]) -> Project:
-    """A variable may be named by its name or by its header, and in any case if that is unambiguous."""
-    measurements, wanted = project.table.having(Role.MEASUREMENT), []
-    for name in names:
-        alike = [c.name for c in measurements if name.casefold() in (c.name.casefold(), c.header.casefold())]
-        column = project.table.column(alike[0] if len(alike) == 1 else name)
-        if column.role is not Role.MEASUREMENT:
-            raise ArchClustError(f"“{name}” was not read as a measurement. Change its role in the Data tab.")
-        wanted.append(column.name)
+    """Tick the named variables, and no others."""
+    wanted = {_measurement_named(project.table, name).name for name in names}
+    measurements = project.table.having(Role.MEASUREMENT)
     return project.with_recipe(ticks=tuple((column.name, column.name in wanted) for column in measurements))
+
+
+def _measurement_named(table: Table, name: str) -> Column:
+    """A variable may be named by its name or by its header, and in any case if that is unambiguous."""
+    alike = []
+    for column in table.having(Role.MEASUREMENT):
+        if name.casefold() in (column.name.casefold(), column.header.casefold()):
+            alike.append(column)
+    if len(alike) == 1:
+        return alike[0]
+    column = table.column(name)
+    if column.role is not Role.MEASUREMENT:
+        raise ArchClustError(f"“{name}” was not read as a measurement. Change its role in the Data tab.")
+    return column
 
 
 def tick_objects(project: Project, keys: Iterable[int], included: bool) -> Project:
@@ -38,13 +47,31 @@ def tick_objects(project: Project, keys: Iterable[int], included: bool) -> Proje
 
 
 def set_groups(project: Project, changed: groups.Groups, how: str = "", afresh: bool = False) -> Project:
-    """An unknown that is put into a group is unknown no longer. The first groups become what the views show."""
-    earlier = () if afresh or not project.groups else project.grouping
-    project = replace(project, grouping=tuple(filter(None, dict.fromkeys([*earlier, how]))))
+    """Replace the groups, and note `how` they came about. With `afresh`, they owe nothing to the earlier ones.
+
+    An unknown that is put into a group is unknown no longer. The first groups become what the views show.
+    """
+    grouping: tuple[str, ...] = ()
+    surviving: set[int] = set()
+    if project.groups and not afresh:
+        grouping = project.grouping
+        surviving = {group.mark for group in changed}
+    if how and how not in grouping:
+        grouping = (*grouping, how)
+    if changed and not project.groups:
+        project = project.with_view(colour_by=GROUPS)
+    elif project.groups and not changed:
+        project = project.with_view(colour_by=CLUSTERS)
     grouped = frozenset().union(*(group.keys for group in changed))
-    if bool(changed) != bool(project.groups):
-        project = project.with_view(colour_by=GROUPS if changed else CLUSTERS)
-    return replace(project, groups=changed, unknowns=project.unknowns - grouped)
+    absentees = tuple(_in_surviving_group(absentee, surviving) for absentee in project.absentees)
+    return replace(project, groups=changed, grouping=grouping, unknowns=project.unknowns - grouped, absentees=absentees)
+
+
+def _in_surviving_group(absentee: Absentee, marks: set[int]) -> Absentee:
+    """The mark of a group that is gone may be given to another, which a deleted object must not return to."""
+    if absentee.group_mark is None or absentee.group_mark in marks:
+        return absentee
+    return replace(absentee, group_mark=None)
 
 
 def mark_unknown(project: Project, keys: Iterable[int], unknown: bool) -> Project:
@@ -55,28 +82,39 @@ def mark_unknown(project: Project, keys: Iterable[int], unknown: bool) -> Projec
 
 
 def add_analysis(project: Project, name: str, subset: frozenset[int] | None) -> Project:
-    """With the present recipe. Other objects start again from the suggested K."""
+    """Add an analysis with the present recipe, and turn to it. Other objects start again from the suggested K."""
     recipe = project.recipe
     if subset != project.analysis.subset:
-        recipe = replace(recipe, k=None, seeds=(), start="random" if recipe.start == "seeds" else recipe.start)
+        recipe = recipe.for_other_objects()
     added = Analysis(_free_analysis_name(project.analyses, name), recipe, subset)
     project = replace(project, analyses=(*project.analyses, added), current=len(project.analyses))
     return project.with_view(colour_by=CLUSTERS)
 
 
 def turn_to_analysis(project: Project, name: str) -> Project:
-    places = (place for place, analysis in enumerate(project.analyses) if analysis.name == name)
-    return replace(project, current=next(places, project.current))
+    names = [analysis.name for analysis in project.analyses]
+    if name not in names:
+        return project
+    return replace(project, current=names.index(name))
 
 
 def rename_analysis(project: Project, name: str) -> Project:
     others = tuple(analysis for analysis in project.analyses if analysis is not project.analysis)
-    return project.with_analysis(name=_free_analysis_name(others, name))
+    old = project.analysis.name
+    new = _free_analysis_name(others, name)
+    absentees = []
+    for absentee in project.absentees:
+        analyses = tuple(new if each == old else each for each in absentee.analyses)
+        absentees.append(replace(absentee, analyses=analyses))
+    return replace(project.with_analysis(name=new), absentees=tuple(absentees))
 
 
 def remove_analysis(project: Project) -> Project:
+    """Remove the present analysis, unless it is the only one."""
     kept = project.analyses[: project.current] + project.analyses[project.current + 1 :]
-    return replace(project, analyses=kept, current=0) if kept else project
+    if not kept:
+        return project
+    return replace(project, analyses=kept, current=0)
 
 
 def _free_analysis_name(others: tuple[Analysis, ...], name: str) -> str:

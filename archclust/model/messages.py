@@ -15,15 +15,25 @@ class Note:
     text: str
     keys: tuple[int, ...] = ()
     variable: str = ""
+    after_import: bool = False  # it concerns something done since the first import, which Restore takes back
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """Write '1 object' or '2,000 objects'."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}s"
+
+
+def was_or_were(number: int) -> str:
+    return "was" if number == 1 else "were"
 
 
 def listing(items: Sequence[object], most: int = 5) -> str:
-    """'a, b and c', or 'a, b and 7 more' past `most` items."""
+    """Write 'a, b and c', or 'a, b and 7 more' past `most` items."""
     words = [str(item) or "(no name)" for item in items[:most]]
     if len(items) > most:
         words.append(f"{len(items) - most:,} more")
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} and {words[-1]}"

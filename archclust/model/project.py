@@ -1,6 +1,7 @@
 """Everything that a user's work consists of, as one immutable value."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from .groups import Groups
 from .messages import Note
 from .recipe import Recipe
 from .sourcing import MembershipRecipe
+from .steps import AnyStep
 from .table import Table
 from .view import Page, View
 
@@ -36,9 +38,21 @@ class Batch:
 
     title: str
     table: Table
+    keys: frozenset[int]  # that its objects have in the project's table
 
 
 Source = Batch
+
+
+@dataclass(frozen=True)
+class Absentee:
+    """Where an object stood when it was deleted or averaged, so that Restore can put it back there."""
+
+    key: int
+    sample: int | None = None  # the key of the mean that it went into, and whose standing it then shares
+    group_mark: int | None = None
+    is_unknown: bool = False
+    analyses: tuple[str, ...] = ()  # the names of those that were confined to a subset with it
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +61,10 @@ class Project:
     title: str = "Untitled"
     credit: str = ""
     import_report: tuple[Note, ...] = ()
-    sources: tuple[Batch, ...] = ()  # the first file, then each appended batch
+    batches: tuple[Batch, ...] = ()  # the first file, then each that was appended
+    batch_column: str = ""  # the description that shows each object's batch, once there are several
+    steps: tuple[AnyStep, ...] = ()  # what has been done to the first batch to make the table, in order
+    absentees: tuple[Absentee, ...] = ()
     analyses: tuple[Analysis, ...] = (Analysis(),)
     current: int = 0
     groups: Groups = ()
@@ -55,18 +72,24 @@ class Project:
     unknowns: frozenset[int] = frozenset()
     membership: MembershipRecipe = MembershipRecipe()
     pin: Pin | None = None
-    history: tuple[str, ...] = ()  # what was done to the data, in sentences for the methods paragraph
     view: View = View()
     page: Page = Page()
 
     @classmethod
     def imported(cls, table: Table, title: str, report: tuple[Note, ...] = ()) -> "Project":
         """Start a project from a table that has just been read."""
-        return cls(table, title, import_report=report, sources=(Batch(title, table),))
+        batch = Batch(title, table, frozenset(table.keys.tolist()))
+        return cls(table, title, import_report=report, batches=(batch,))
 
     @property
-    def batches(self) -> tuple[Batch, ...]:
-        return self.sources
+    def sources(self) -> tuple[Batch, ...]:
+        return self.batches
+
+    @cached_property
+    def history(self) -> tuple[str, ...]:
+        """The steps in sentences, for people to read."""
+        sentences = [step.wording or step.describe(self.table) for step in self.steps]
+        return tuple(sentence for sentence in sentences if sentence)
 
     @property
     def analysis(self) -> Analysis:
@@ -84,13 +107,19 @@ class Project:
     def with_recipe(self, **changes: Any) -> "Project":
         return self.with_analysis(recipe=replace(self.recipe, **changes))
 
-    def recording(self, sentence: str) -> "Project":
-        return replace(self, history=(*self.history, sentence))
+    def batch_of_rows(self) -> Ints:
+        """Give the place among the batches of each row's own, or -1 for a row that was typed or pasted."""
+        places = np.full(len(self.table), -1)
+        for place, batch in enumerate(self.batches):
+            places[np.isin(self.table.keys, list(batch.keys))] = place
+        return places
 
     def free_keys(self, number: int) -> Ints:
-        """For new objects: beyond those of the table, and of the imported one, which may be restored."""
-        tables = [self.table, *(source.table for source in self.sources[:1])]
-        return max(table.keys.max() for table in tables) + 1 + np.arange(number)
+        """Give keys for new objects, beyond those of every object that the project has held."""
+        used = [int(self.table.keys.max())]
+        used += [max(batch.keys, default=0) for batch in self.batches]
+        used += [absentee.key for absentee in self.absentees]
+        return max(used) + 1 + np.arange(number)
 
     def with_view(self, **changes: Any) -> "Project":
         return replace(self, view=replace(self.view, **changes))

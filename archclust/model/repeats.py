@@ -1,79 +1,131 @@
-"""Averaging the repeat readings of each sample."""
+"""Decides which rows are readings of one sample, and what becomes of their groups when they are averaged."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints
-from .cells import Status
-from .groups import unused_name
-from .messages import ArchClustError, count
-from .project import Project
-from .table import Column, Role, Table
-from .table_edits import with_table
+from .arrays import Bools, Ints
+from .groups import labels_of, move, unused_name
+from .messages import ArchClustError, listing
+from .performing import absentees_of, perform
+from .project import Absentee, Project
+from .steps import AverageRepeats
+from .steps.averaging import first_rows_of
+from .table import check_reshapeable
 
 
-def average_repeats(project: Project, by: str) -> Project:
-    """Rows with the same text in the column `by` become one, which has that text as its id.
+@dataclass(frozen=True)
+class Crossings:
+    """The names of the samples whose readings lie in more than one batch, or more than one group."""
 
-    Unticked readings do not count, unless a sample has no other.
-    """
-    table, names = project.table, project.table.column(by).texts
-    firsts: dict[str | int, int] = {}
-    leaders = np.array([firsts.setdefault(name or row, row) for row, name in enumerate(names.tolist())])
-    heads, sample = np.unique(leaders, return_inverse=True)
-    if table.holds_distances or len(heads) == len(table):
-        raise ArchClustError(f"No two rows have the same {by}. Choose the column that names the sample.")
-    included = np.bincount(sample, table.included) > 0
-    counted = table.included | ~included[sample]
+    batches: list[str]
+    groups: list[str]
 
-    ids = np.where(names[heads] == "", table.ids[heads], names[heads])
-    columns, stated = [replace(table.columns[0].take(heads), texts=ids)], {c.error_of: c for c in table.columns}
-    for column in table.columns[1:]:
-        if column.role is Role.DESCRIPTION:
-            columns.append(_described(column, heads, sample))
-        elif column.role is not Role.ERROR:
-            mean, spread = _averaged(column, heads, sample, counted)
-            columns.append(mean)
-            if column.role is Role.MEASUREMENT:
-                columns.append(_errors(table, column, stated.get(column.name), spread, sample, counted))
-    columns.append(Column.of_numbers(unused_name("Readings", table.names), Role.AUXILIARY, _sums(sample, counted)))
-    return with_table(project, Table(tuple(columns), table.keys[heads], included)).recording(
-        f"Repeat readings with the same {by} were averaged ({len(table):,} readings, {count(len(heads), 'sample')}), "
-        "with their standard deviation kept as the error; only readings above detection were averaged, and a value "
-        "counted as below detection where most of its readings were."
+
+def crossings(project: Project, by: str, across_batches: bool = True) -> Crossings:
+    """Find what the user must be asked before rows with the same text in the column `by` are averaged."""
+    names = project.table.column(by).texts
+    batches = _batches(project)
+    in_role = first_rows_of(names, _are_finds(project))
+    in_reach = in_role if across_batches else first_rows_of(names, in_role, batches)
+    groups = labels_of(project.groups, project.table.keys)
+    return Crossings(
+        batches=list(dict.fromkeys(names[_in_mixed_sample(in_role, batches)])),
+        groups=list(dict.fromkeys(names[_in_mixed_sample(in_reach, groups)])),
     )
 
 
-def _sums(sample: Ints, values: Floats | Bools) -> Floats:
-    return np.bincount(sample, values).astype(float)
+def average_repeats(
+    project: Project, by: str, across_batches: bool | None = None, across_groups: bool | None = None
+) -> Project:
+    """Make one row of those with the same text in the column `by`, which becomes its id.
+
+    A find is never averaged with a reference. Readings in different batches or groups are averaged or kept apart as
+    the arguments say, and refused if those do not.
+    """
+    table = project.table
+    check_reshapeable(table)
+    crossed = crossings(project, by, across_batches is not False)
+    _check_is_decided(across_batches, crossed.batches, "batches")
+    _check_is_decided(across_groups, crossed.groups, "groups")
+
+    boundaries: dict[str, Ints | Bools] = {"of references and of finds": _are_finds(project)}
+    if not across_batches:
+        boundaries["in different batches"] = _batches(project)
+    if not across_groups:
+        boundaries["in different groups"] = labels_of(project.groups, table.keys)
+    names = table.column(by).texts
+    first_rows = first_rows_of(names)
+    kept_apart = []
+    for words, classes in boundaries.items():
+        if _in_mixed_sample(first_rows, classes).any():
+            first_rows = first_rows_of(names, first_rows, classes)
+            kept_apart.append(words)
+    if np.array_equal(first_rows, np.arange(len(table))):
+        but = f", except for readings {' or '.join(kept_apart)}" if kept_apart else ""
+        raise ArchClustError(f"No two rows have the same {by}{but}. Choose the column that names the sample.")
+
+    step = AverageRepeats(by, tuple(first_rows.tolist()), unused_name("Readings", table.names), tuple(kept_apart))
+    averaged = perform(_with_readings_pooled(project, first_rows), step)
+    averaged = _with_groups_of_samples(averaged, project, first_rows)
+    return replace(averaged, absentees=(*project.absentees, *_absent_readings(project, first_rows)))
 
 
-def _averaged(column: Column, heads: Ints, sample: Ints, counted: Bools) -> tuple[Column, Floats]:
-    measured, below = (counted & (column.status == status) for status in (Status.MEASURED, Status.BELOW_DETECTION))
-    n, is_below = _sums(sample, measured), _sums(sample, below) > _sums(sample, measured)
-    means = _sums(sample, np.where(measured, column.values, 0)) / np.where(n > 0, n, np.nan)
-    squares = _sums(sample, np.where(measured, column.values - means[sample], 0) ** 2)
-    limits = np.full(len(heads), np.nan)
-    np.fmax.at(limits, sample[below], column.values[below])
-    status = np.select([is_below, n > 0], [Status.BELOW_DETECTION, Status.MEASURED], Status.MISSING).astype(np.uint8)
-    mean = replace(column, values=np.where(is_below, limits, means), status=status, texts=np.full(len(n), "", object))
-    return mean.scaled(1), np.sqrt(squares / np.where((n > 1) & ~is_below, n - 1, np.nan))
+def _check_is_decided(answer: bool | None, samples: list[str], kind: str) -> None:
+    if samples and answer is None:
+        raise ArchClustError(
+            f"The readings of {listing(samples)} are in different {kind}. Say whether to average them together."
+        )
 
 
-def _errors(
-    table: Table, column: Column, stated: Column | None, spread: Floats, sample: Ints, counted: Bools
-) -> Column:
-    """A single reading keeps the error that the lab stated."""
-    if stated:
-        rows = np.flatnonzero(counted & (column.status == Status.MEASURED) & np.isnan(spread[sample]))
-        spread[sample[rows]] = stated.values[rows]
-    name = stated.name if stated else unused_name(f"{column.name} error", table.names)
-    return replace(Column.of_numbers(name, Role.ERROR, spread), unit=column.unit, error_of=column.name)
+def _are_finds(project: Project) -> Bools:
+    finds = project.unknowns.union(*(group.keys for group in project.groups if not group.is_reference))
+    return np.isin(project.table.keys, list(finds))
 
 
-def _described(column: Column, heads: Ints, sample: Ints) -> Column:
-    seen: list[dict[str, None]] = [{} for _ in heads]
-    for own, text in zip(sample.tolist(), column.texts.tolist()):
-        seen[own][text] = None
-    return replace(column.take(heads), texts=np.array([" / ".join(filter(None, texts)) for texts in seen], object))
+def _batches(project: Project) -> Ints:
+    """A reading that was typed in counts with the first batch."""
+    return project.batch_of_rows().clip(0)
+
+
+def _in_mixed_sample(first_rows: Ints, classes: Ints | Bools) -> Bools:
+    """The rows of every sample whose readings are not all in one class."""
+    return np.isin(first_rows, first_rows[classes != classes[first_rows]])
+
+
+def _with_readings_pooled(project: Project, first_rows: Ints) -> Project:
+    """A sample is unknown, or in a subset, if any of its readings is."""
+    keys = project.table.keys
+
+    def with_samples(members: frozenset[int]) -> frozenset[int]:
+        return members.union(keys[first_rows[np.isin(keys, list(members))]].tolist())
+
+    analyses = []
+    for analysis in project.analyses:
+        analyses.append(replace(analysis, subset=with_samples(analysis.subset)) if analysis.subset else analysis)
+    return replace(project, analyses=tuple(analyses), unknowns=with_samples(project.unknowns))
+
+
+def _with_groups_of_samples(averaged: Project, project: Project, first_rows: Ints) -> Project:
+    """A sample is in the one group that any of its readings were in, and in none if they were in several."""
+    keys = project.table.keys
+    labels = labels_of(project.groups, keys)
+    claims: dict[int, set[int]] = {}
+    for row in np.flatnonzero(_in_mixed_sample(first_rows, labels) & (labels > 0)):
+        claims.setdefault(int(keys[first_rows[row]]), set()).add(int(labels[row]))
+
+    groups = move(averaged.groups, claims, None)
+    for label, group in enumerate(project.groups, 1):
+        samples = [key for key, own in claims.items() if own == {label} and key not in averaged.unknowns]
+        groups = move(groups, samples, group.name)
+    return replace(averaged, groups=groups)
+
+
+def _absent_readings(project: Project, first_rows: Ints) -> list[Absentee]:
+    """Readings that agreed follow their sample from now on. Those that did not each keep their own standing."""
+    keys = project.table.keys
+    disagree = _in_mixed_sample(first_rows, labels_of(project.groups, keys))
+    absentees = absentees_of(project, keys[disagree])
+    for row in np.flatnonzero(~disagree & (first_rows != np.arange(len(keys)))):
+        absentees.append(Absentee(int(keys[row]), sample=int(keys[first_rows[row]])))
+    return absentees

@@ -4,9 +4,11 @@ from pytest import approx
 
 from archclust.analysis.methods_text import methods_paragraph
 from archclust.analysis.results import analyse
-from archclust.model import combining, edits, preparation, repeats
+from archclust.model import combining, edits, joining, preparation, repeats
 from archclust.model.cells import Status
 from archclust.model.messages import ArchClustError
+from archclust.model.steps import conversions
+from archclust.model.steps.deriving import TOTAL
 from archclust.model.table import Role
 
 TABLE = """Sample,SiO2 (wt%),SiO2 error,Fe2O3 (wt%),CaO (wt%),Rb (ppm),Sr (ppm),LOI (wt%)
@@ -40,7 +42,7 @@ def test_units_convert_with_their_limits_and_errors(project):
 
 
 def test_oxides_become_elements_by_the_published_factors_and_back(project):
-    elements = preparation.convert_forms(project, preparation.other_forms(project, oxides=False))
+    elements = preparation.convert_forms(project, conversions.as_elements(project.table))
     assert [cells(elements, name)[0] for name in ("Si", "Fe", "Ca", "Si error")] == [
         60 * 0.4674,
         10 * 0.6994,
@@ -52,8 +54,9 @@ def test_oxides_become_elements_by_the_published_factors_and_back(project):
 
 
 def test_totals_add_one_unit_with_the_loss_on_ignition(project):
-    checked, outside = preparation.add_totals(project, 98, 102)
-    assert cells(checked, preparation.TOTAL) == [100, 85.04, 100.03] and outside.tolist() == [1]
+    checked = preparation.add_totals(project)
+    assert cells(checked, TOTAL) == [100, 85.04, 100.03]
+    assert preparation.totals_outside(checked.table, 98, 102).tolist() == [1]
 
 
 def test_a_ratio_never_turns_a_limit_into_a_measurement(project):
@@ -93,7 +96,7 @@ def test_a_batch_is_matched_by_chemistry_and_unit(project, project_of):
     batch = project_of(
         "Find,RB (wt%),Rb error,Si (ppm),Zr (ppm),Zr error,Sr (cps)\nf,0.02,0.001,280440,5,1,9\n", "later"
     )
-    joined = combining.append(project, batch.sources[0])
+    joined = combining.append(project, "later", batch.table)
     last = {name: cells(joined, name)[-1] for name in joined.table.names}
     assert [last[name] for name in ("Sample", "Batch", "Rb", "Rb error", "SiO2", "Zr", "Sr (cps)")] == [
         "f",
@@ -111,24 +114,24 @@ def test_a_batch_is_matched_by_chemistry_and_unit(project, project_of):
         ("Zr error", "Zr"),
     ]
     assert "that table lacks Fe₂O₃, CaO, Sr and LOI" in joined.history[0]
-    assert cells(combining.append(joined, batch.sources[0]), "Batch") == ["table"] * 3 + ["later", "later 2"]
+    assert cells(combining.append(joined, "later", batch.table), "Batch") == ["table"] * 3 + ["later", "later 2"]
 
 
 def test_an_element_without_a_unit_is_never_taken_for_its_oxide(project, project_of):
     with pytest.raises(ArchClustError, match="Check the names and units"):
-        combining.append(project, project_of("Find,Si,Fe\nf,280000,70000\n").sources[0])
+        combining.append(project, "later", project_of("Find,Si,Fe\nf,280000,70000\n").table)
 
 
 def test_a_batch_on_another_scale_is_refused_until_its_unit_is_stated(project, project_of):
     with pytest.raises(ArchClustError, match="SiO2 is about 60 here"):
-        combining.append(project, project_of("Find,SiO2,Rb\nf,600000,90\n").sources[0])
+        combining.append(project, "later", project_of("Find,SiO2,Rb\nf,600000,90\n").table)
 
 
 def test_a_catalogue_is_joined_by_id(project):
     rows = [["Finds", ""], ["Ware", "No"], ["red", "B"], ["grey", "z"], ["red", "B"]]
-    joined = combining.join(project, "finds", rows)
+    joined = joining.join(project, "finds", rows)
     assert joined.table.column("Ware").texts.tolist() == ["", "red", ""] and "(a and c)" in joined.history[0]
     with pytest.raises(ArchClustError, match="different entries for b"):
-        combining.join(project, "finds", [*rows, ["black", "b"]])
+        joining.join(project, "finds", [*rows, ["black", "b"]])
     with pytest.raises(ArchClustError, match="none of this table's ids"):
-        combining.join(project, "finds", rows[:2])
+        joining.join(project, "finds", rows[:2])

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from archclust.model import edits, groups, table_edits
+from archclust.model import edits, groups, restoring, table_edits
 from archclust.model.cells import Status
 from archclust.model.messages import ArchClustError
 from archclust.model.search import column_ordering, matches
-from archclust.model.table import Column, Role
+from archclust.model.table import Role
 
 TABLE = "Sample,Site,Rb (ppm),Rb error,Sr (ppm)\na,X,10,1,<5\nb,X,20,2,50\nc,Y,30,3,\nd,Y,40,4,70\n"
 
@@ -27,7 +27,7 @@ def test_a_new_row_never_inherits_a_deleted_objects_group(project):
     project = table_edits.insert_rows(table_edits.delete_rows(project, [2, 3]), 1, 2)
     assert project.table.keys.tolist() == [0, 4, 5, 1]
     assert project.groups[0].keys == {0} and not project.unknowns
-    assert table_edits.restore_imported(project).table is project.sources[0].table
+    assert restoring.restore_imported(project).table is project.batches[0].table
 
 
 def test_a_renamed_column_keeps_its_errors_ticks_weights_and_plots(project):
@@ -65,7 +65,7 @@ def test_another_column_takes_over_the_ids(project):
         (lambda p: table_edits.delete_rows(p, range(4)), "at least one row"),
         (lambda p: table_edits.delete_columns(p, ["Sample"]), "ids cannot be deleted"),
         (lambda p: table_edits.rename_column(p, "Rb", "Sr"), "taken"),
-        (lambda p: table_edits.insert_column(p, 1, Column.blank(" ", Role.DESCRIPTION, 4)), "empty"),
+        (lambda p: table_edits.insert_column(p, 1, " ", Role.DESCRIPTION), "empty"),
         (lambda p: table_edits.insert_rows(p, 0, 100_000), "at most 100,000"),
         (lambda p: table_edits.set_role(p, ["Site"], Role.ERROR), "no measurement before it"),
         (lambda p: table_edits.set_cells(p, np.array([1]), {"Rb": ["1,234"]}), "Rb of object b"),

@@ -1,27 +1,32 @@
 """The Data menu: preparing the table, and bringing in other files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtWidgets import QPlainTextEdit
 
 from archclust.io.importing import read_sheets
 from archclust.io.importing.sheet import as_text
-from archclust.model import combining, preparation, repeats, table_edits
+from archclust.model import combining, joining, preparation, repeats, restoring
 from archclust.model.chemistry import pretty
 from archclust.model.messages import ArchClustError, count, listing
-from archclust.model.project import Project, Source
+from archclust.model.project import Project
+from archclust.model.steps import conversions
+from archclust.model.steps.deriving import TOTAL
 from archclust.model.table import Role
 from archclust.model.units import FRACTIONS
 
 from ..dialogs.form import Checklist, ask_form
+from ..dialogs.formula import ask_formula
 from ..dialogs.importing import import_sheets
-from ..dialogs.messages import ask, tell
+from ..dialogs.messages import ask, ask_which, tell
 from ..dialogs.paths import file_to_open
 from ..dialogs.waiting import wait_for
 from ..presenter import ProjectPresenter
 from ..theme import em
 from ..widgets import Chooser, Number
+
+APART_OR_TOGETHER = {False: "Keep them apart", True: "Average them together"}
 
 
 def has_measurements(presenter: ProjectPresenter) -> bool:
@@ -29,14 +34,15 @@ def has_measurements(presenter: ProjectPresenter) -> bool:
 
 
 def is_edited(presenter: ProjectPresenter) -> bool:
-    return bool(presenter.project.sources and presenter.project.history)
+    return bool(presenter.project.batches and presenter.project.steps)
 
 
 def convert_units(presenter: ProjectPresenter) -> None:
-    names = preparation.convertible(presenter.project)
+    table = presenter.project.table
+    names = conversions.convertible(table)
     if not names:
         raise ArchClustError("No variable has a known unit. Right-click its header in the Data tab, and choose Unit.")
-    table, unit = presenter.project.table, Chooser().offer({unit: unit for unit in FRACTIONS}, "ppm")
+    unit = Chooser().offer({unit: unit for unit in FRACTIONS}, "ppm")
     chosen = Checklist({name: f"{pretty(name)} ({table.column(name).unit})" for name in names}, names)
     about = "Limits of detection and errors are converted too."
     ask_form(presenter.window, "Convert units", about, {"To": unit, "": chosen}, "Convert")
@@ -44,58 +50,97 @@ def convert_units(presenter: ProjectPresenter) -> None:
 
 
 def to_elements(presenter: ProjectPresenter) -> None:
-    _convert_forms(presenter, "Oxides to elements", preparation.other_forms(presenter.project, oxides=False))
+    _convert_forms(presenter, "Oxides to elements", "oxides", conversions.as_elements(presenter.project.table))
 
 
 def to_oxides(presenter: ProjectPresenter) -> None:
-    _convert_forms(presenter, "Elements to oxides", preparation.other_forms(presenter.project, oxides=True))
+    _convert_forms(presenter, "Elements to oxides", "elements", conversions.as_oxides(presenter.project.table))
 
 
-def _convert_forms(presenter: ProjectPresenter, title: str, forms: dict[str, str]) -> None:
+def _convert_forms(presenter: ProjectPresenter, title: str, kind: str, forms: dict[str, str]) -> None:
     if not forms:
-        raise ArchClustError(f"The table has no {title.split()[0].lower()} that can be converted. Check their names.")
+        raise ArchClustError(f"The table has no {kind} that can be converted. Check their names.")
     chosen = Checklist({name: f"{pretty(name)} → {pretty(form)}" for name, form in forms.items()}, forms)
     ask_form(presenter.window, title, "By atomic weights. The units stay the same.", {"": chosen}, "Convert")
     _prepare(presenter, title, preparation.convert_forms, {name: forms[name] for name in chosen.ticked})
 
 
 def check_totals(presenter: ProjectPresenter) -> None:
-    low, high = Number(0, 1000, 98.0), Number(0, 1000, 102.0)
+    low = Number(0, 1000, 98.0)
+    high = Number(0, 1000, 102.0)
     about = "Adds up the ticked concentrations and any LOI in a new column, and selects the objects outside this range."
     ask_form(presenter.window, "Check totals", about, {"From (wt%)": low, "To (wt%)": high}, "Check")
-    project, outside = preparation.add_totals(presenter.project, low.number, high.number)
-    presenter.controller.apply("Check totals", project)
-    presenter.controller.select(outside)
-    presenter.revealed.emit(preparation.TOTAL)
-    names, bounds = list(project.table.ids[project.table.rows_of(outside)]), f"{low.number:g} to {high.number:g} wt%"
-    text = f"Outside {bounds}, and now selected: {count(len(names), 'object')} ({listing(names, 8)})."
-    tell(presenter.window, text if names else f"Every total is within {bounds}.")
+    presenter.controller.apply("Check totals", preparation.add_totals(presenter.project))
+    table = presenter.project.table
+    outside = preparation.totals_outside(table, low.number, high.number)
+    presenter.controller.select(table.keys[outside])
+    presenter.revealed.emit(TOTAL)
+
+    bounds = f"{low.number:g} to {high.number:g} wt%"
+    ids = table.ids[outside].tolist()
+    if ids:
+        tell(presenter.window, f"Outside {bounds}, and now selected: {count(len(ids), 'object')} ({listing(ids, 8)}).")
+    else:
+        tell(presenter.window, f"Every total is within {bounds}.")
 
 
 def add_ratio(presenter: ProjectPresenter) -> None:
     names = {column.name: pretty(column.name) for column in presenter.project.table.having(Role.MEASUREMENT)}
     if len(names) < 2:
         raise ArchClustError("A ratio needs two measurements, and the table has fewer. Check the columns' roles.")
-    above, below = (
-        Chooser().offer(names, "Rb"),
-        Chooser().offer(names, "Sr" if "Sr" in names else next(reversed(names))),
+    above = Chooser().offer(names, "Rb")
+    below = Chooser().offer(names, "Sr" if "Sr" in names else list(names)[-1])
+    about = (
+        "The ratio becomes a variable, ticked for clustering, and follows every change to its inputs. "
+        "To plot a ratio only, use the Elements tab."
     )
-    about = "The ratio becomes a variable, ticked for clustering. To plot a ratio only, use the Elements tab."
     ask_form(presenter.window, "Add a ratio", about, {"Divide": above, "By": below}, "Add")
     _prepare(presenter, "Add a ratio", preparation.add_ratio, above.value, below.value)
 
 
+def add_formula(presenter: ProjectPresenter) -> None:
+    text, name = ask_formula(presenter.window, presenter.project)
+    _prepare(presenter, "Add a formula", preparation.add_formula, text, name)
+
+
 def average_repeats(presenter: ProjectPresenter) -> None:
-    by = Chooser(letters=20).offer({c.name: c.name for c in presenter.project.table.having(Role.ID, Role.DESCRIPTION)})
-    about = "Rows of one sample become one row: their mean, with their standard deviation as its error."
+    project = presenter.project
+    names = {column.name: column.name for column in project.table.having(Role.ID, Role.DESCRIPTION)}
+    by = Chooser(letters=20).offer(names)
+    about = (
+        "Rows of one sample become one row: their mean, with their standard deviation as its error. "
+        "A find is never averaged with a reference."
+    )
     ask_form(presenter.window, "Average repeat readings", about, {"The sample is named in": by}, "Average")
-    _prepare(presenter, "Average repeats", repeats.average_repeats, by.value)
+    column = by.value
+
+    across_batches = _ask_to_cross(
+        presenter,
+        repeats.crossings(project, column).batches,
+        "batches",
+        "Two batches may give one name to different objects.",
+    )
+    across_groups = _ask_to_cross(
+        presenter,
+        repeats.crossings(project, column, across_batches).groups,
+        "groups",
+        "The mean of readings from two groups is put in neither.",
+    )
+    _prepare(presenter, "Average repeats", repeats.average_repeats, column, across_batches, across_groups)
+
+
+def _ask_to_cross(presenter: ProjectPresenter, samples: list[str], kind: str, advice: str) -> bool:
+    if not samples:
+        return False
+    question = f"The readings of {count(len(samples), 'sample')} ({listing(samples)}) are in different {kind}. {advice}"
+    return ask_which(presenter.window, question, APART_OR_TOGETHER)
 
 
 def correct_carbonate(presenter: ProjectPresenter) -> None:
     about = (
         "For pottery tempered with shell or limestone. All calcium is taken to be calcite, and the other "
-        "concentrations are raised to what they would be without it. Ca and Sr are then unticked."
+        "concentrations are raised to what they would be without it. Ca and Sr are then unticked. "
+        "Objects that you add later are corrected in the same way."
     )
     ask_form(presenter.window, "Carbonate correction", about, {}, "Correct")
     _prepare(presenter, "Correct for carbonate", preparation.correct_carbonate)
@@ -104,12 +149,11 @@ def correct_carbonate(presenter: ProjectPresenter) -> None:
 def append(presenter: ProjectPresenter, as_unknowns: bool = False) -> None:
     title = "Add unknowns" if as_unknowns else "Append a batch"
     path = file_to_open(presenter.window, presenter.preferences, title)
-    imported, name = import_sheets(
-        presenter.window, wait_for(presenter.window, "Reading", lambda _: read_sheets(path)), path.stem
-    )
-    before = presenter.project.table.keys
-    _prepare(presenter, title, combining.append, Source(name, imported.table), imported.report, as_unknowns)
-    presenter.controller.select(presenter.project.table.keys[len(before) :] if not as_unknowns else [])
+    sheets = wait_for(presenter.window, "Reading", lambda _: read_sheets(path))
+    imported, name = import_sheets(presenter.window, sheets, path.stem)
+    size = len(presenter.project.table)
+    _prepare(presenter, title, combining.append, name, imported.table, imported.report, as_unknowns)
+    presenter.controller.select([] if as_unknowns else presenter.project.table.keys[size:])
     tell(presenter.window, presenter.project.history[-1])
 
 
@@ -118,41 +162,40 @@ def add_unknowns(presenter: ProjectPresenter) -> None:
 
 
 def join(presenter: ProjectPresenter) -> None:
-    path, ids = (
-        file_to_open(presenter.window, presenter.preferences, "Join a find catalogue"),
-        presenter.project.table.ids,
-    )
+    path = file_to_open(presenter.window, presenter.preferences, "Join a find catalogue")
+    ids = presenter.project.table.ids
 
-    def best_sheet(_: object) -> list[list[str]]:
-        sheets = (
-            [[as_text(cell) for cell in row] for row in sheet.grid] for sheet in read_sheets(path, by_spaces=False)
-        )
-        return combining.likeliest_catalogue(sheets, ids)
+    def read_catalogue(_: object) -> Sequence[joining.Row]:
+        sheets = []
+        for sheet in read_sheets(path, by_spaces=False):
+            sheets.append([[as_text(cell) for cell in row] for row in sheet.grid])
+        return joining.likeliest_catalogue(sheets, ids)
 
-    _prepare(
-        presenter, "Join a catalogue", combining.join, path.stem, wait_for(presenter.window, "Reading", best_sheet)
-    )
+    rows = wait_for(presenter.window, "Reading", read_catalogue)
+    _prepare(presenter, "Join a catalogue", joining.join, path.stem, rows)
     tell(presenter.window, presenter.project.history[-1])
 
 
 def show_import_report(presenter: ProjectPresenter) -> None:
     project = presenter.project
-    lines = [*filter(None, [project.credit]), *(note.text for note in project.import_report), *project.history]
-    text = QPlainTextEdit("\n\n".join(lines), readOnly=True)
+    paragraphs = [project.credit, *(note.text for note in project.import_report), *project.history]
+    text = QPlainTextEdit("\n\n".join(paragraphs).strip(), readOnly=True)
     text.setMinimumSize(em(50), em(26))
     ask_form(presenter.window, "What was read and done", "", {"": text}, "Close", way_out="")
 
 
 def restore_imported(presenter: ProjectPresenter) -> None:
-    ask(
-        presenter.window,
-        "Go back to the table as it was imported? Every edit and preparation is taken back.",
-        "Restore",
-    )
-    presenter.edit("Restore the imported table", table_edits.restore_imported)
+    question = "Go back to the table as it was imported? Every edit and preparation is taken back."
+    added = [f"“{batch.title}”" for batch in presenter.project.batches[1:]]
+    if added:
+        question += f" The objects of {listing(added)} are taken out."
+    ask(presenter.window, question, "Restore")
+    presenter.edit("Restore the imported table", restoring.restore_imported)
 
 
 def _prepare(presenter: ProjectPresenter, title: str, change: Callable[..., Project], *arguments: Any) -> None:
+    """Make the change on a worker, and show its sentence in the status bar."""
     project = presenter.project
-    presenter.controller.apply(title, wait_for(presenter.window, title, lambda _: change(project, *arguments)))
-    presenter.said.emit(presenter.project.history[-1])
+    prepared = wait_for(presenter.window, title, lambda _: change(project, *arguments))
+    presenter.controller.apply(title, prepared)
+    presenter.said.emit(prepared.history[-1])

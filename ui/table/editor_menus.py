@@ -124,5 +124,4 @@ def _insert_column(presenter: ProjectPresenter, after: Column) -> None:
     name.selectAll()
     role = Chooser().offer({role: ROLES[role] for role in (Role.DESCRIPTION, Role.MEASUREMENT, Role.AUXILIARY)})
     ask_form(presenter.window, "Insert a column", "", {"Name": name, "Role": role}, "Insert")
-    column = Column.blank(name.text(), role.value, len(table))
-    presenter.edit("Insert a column", table_edits.insert_column, table.names[after.name] + 1, column)
+    presenter.edit("Insert a column", table_edits.insert_column, table.names[after.name] + 1, name.text(), role.value)

@@ -5,7 +5,10 @@ from typing import Any
 from . import preparation, recipe, results, sourcing, view
 
 
-def upgrade(content: dict[str, Any], read_member: Any = None) -> dict[str, Any]:
-    for part in (preparation, recipe, view, sourcing, results):
-        part.upgrade(content)
+def upgrade(content: dict[str, Any], read_member: preparation.ReadMember) -> dict[str, Any]:
+    recipe.upgrade(content)
+    preparation.upgrade(content, read_member)
+    view.upgrade(content)
+    sourcing.upgrade(content)
+    results.upgrade(content)
     return content
