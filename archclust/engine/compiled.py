@@ -11,6 +11,7 @@ import numba
 
 
 def compiled(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
+    """Compile a function with Numba. Division by zero gives inf or NaN, as in NumPy."""
     loop = numba.njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # with no folder to write to, each run compiles afresh
         loop.enable_caching()
@@ -18,5 +19,5 @@ def compiled(function: Callable[..., Any], **options: Any) -> Callable[..., Any]
 
 
 def compiled_sum(function: Callable[..., Any]) -> Callable[..., Any]:
-    """For a sum whose terms may be added in any fixed order, which lets the processor add several at once."""
+    """Compile a sum whose terms may be added in any fixed order, which lets the processor add several at once."""
     return compiled(function, fastmath={"reassoc"})

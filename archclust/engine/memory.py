@@ -8,9 +8,15 @@ MATRICES_IN_A_THREAD = 2  # a cloud's distances, and a copy to work on
 
 
 def bytes_needed(objects: int) -> float:
-    """Of installed memory, for the table's own matrix and one thread."""
-    return (1 + MATRICES_IN_A_THREAD) * 8 * objects**2 / USABLE_SHARE
+    """Give the installed memory that is needed for the table's own matrix and one thread."""
+    return (1 + MATRICES_IN_A_THREAD) * _matrix_bytes(objects) / USABLE_SHARE
 
 
 def threads_that_fit(objects: int) -> int:
-    return int((USABLE_SHARE * INSTALLED / (8 * objects**2) - 1) // MATRICES_IN_A_THREAD)
+    """Count the threads that have room beside the table's own matrix. It is below 1 where none has."""
+    matrices = USABLE_SHARE * INSTALLED / _matrix_bytes(objects)
+    return int((matrices - 1) // MATRICES_IN_A_THREAD)
+
+
+def _matrix_bytes(objects: int) -> int:
+    return 8 * objects**2

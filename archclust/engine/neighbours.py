@@ -13,49 +13,65 @@ DONORS = 5
 
 
 def nearest(space: Space, count: int, monitor: ProgressMonitor) -> tuple[Ints, Floats]:
-    """Each object's `count` nearest others, the nearest first, and their distances."""
+    """Give each object's `count` nearest others, the nearest first, and their distances. Both are (n, count)."""
     return nearest_among(space, np.arange(len(space)), np.ones(len(space), bool), count, monitor)
 
 
 def nearest_among(
     space: Space, rows: Ints, allowed: Bools, count: int, monitor: ProgressMonitor
 ) -> tuple[Ints, Floats]:
-    def search(block: slice) -> tuple[Ints, Floats]:
-        squares, lines = space.squares_between(rows[block]), np.arange(block.stop - block.start)
-        squares[lines, rows[block]] = np.inf
-        found = _smallest(squares, lines, allowed, count)
-        return found, np.sqrt(np.maximum(np.take_along_axis(squares, found, axis=1), 0))
+    """Give `nearest` for the objects in `rows` alone, with their neighbours taken from those that are `allowed`."""
+    neighbours = np.empty((len(rows), count), np.int64)
+    distances = np.empty((len(rows), count))
 
-    parts, each = list[tuple[Ints, Floats]](), list(blocks(len(rows), len(space)))
-    for part in in_parallel(search, each):
-        monitor.report("Finding the nearest objects", len(parts) / len(each))
-        parts.append(part)
-    return np.vstack([found for found, _ in parts]), np.vstack([gaps for _, gaps in parts])
+    def search(block: slice) -> int:
+        seekers = rows[block]
+        lines = np.arange(len(seekers))
+        squares = space.squares_between(seekers)
+        squares[lines, seekers] = np.inf  # no object is its own neighbour
+        neighbours[block] = _smallest(squares, lines, allowed, count)
+        nearest_squares = np.take_along_axis(squares, neighbours[block], axis=1)
+        distances[block] = np.sqrt(np.maximum(nearest_squares, 0))
+        return block.stop
+
+    for done in in_parallel(search, blocks(len(rows), len(space))):
+        monitor.report("Finding the nearest objects", done / len(rows))
+    return neighbours, distances
 
 
 def fill_gaps(values: Floats, fitted: int, monitor: ProgressMonitor) -> Floats:
-    """Each gap takes the median of its variable among the nearest of the first `fitted` objects that have it.
+    """Give each NaN in the (n, p) `values` the median of its variable among the nearest objects that have it.
 
-    Nearness is the mean squared difference in rank over the variables that both have, so units play no part.
+    Only the first `fitted` objects are donors. Nearness is the mean squared difference in rank over the variables
+    that both objects have, so units play no part.
     """
     known = ~np.isnan(values)
     incomplete = np.flatnonzero(~known.all(axis=1))
     if not incomplete.size:
         return values
-    scaled = np.nan_to_num(rank_columns(values, fitted) / (known[:fitted].sum(axis=0) + 1) - 0.5)
-    present, filled = known.astype(float), values.copy()
-    donors = np.hstack([present, scaled, scaled**2])[:fitted].T
-    able = np.ascontiguousarray(known[:fitted].T)
+    ranks = np.nan_to_num(rank_columns(values, fitted) / (known[:fitted].sum(axis=0) + 1) - 0.5)
+    present = known.astype(float)
+    # Σ (a − b)² over the shared variables is Σ a² − 2·Σ ab + Σ b², and so one product with these terms.
+    donor_terms = np.hstack([present, ranks, ranks**2])[:fitted].T
+    can_give = np.ascontiguousarray(known[:fitted].T)  # (p, fitted)
+    filled = values.copy()
+
+    def distances_to_donors(rows: Ints) -> Floats:
+        shared = present[rows] @ present[:fitted].T
+        squares = np.hstack([ranks[rows] ** 2, -2 * ranks[rows], present[rows]]) @ donor_terms
+        squares[shared == 0] = 1  # farther than any two ranks can be
+        squares /= np.maximum(shared, 1, out=shared)
+        return squares
 
     def fill(block: slice) -> int:
         rows = incomplete[block]
-        shared = present[rows] @ present[:fitted].T
-        gaps = np.hstack([scaled[rows] ** 2, -2 * scaled[rows], present[rows]]) @ donors
-        gaps[shared == 0] = 1
-        gaps /= np.maximum(shared, 1, out=shared)
-        for j in np.flatnonzero(~known[rows].all(axis=0)):
-            lacking, count = np.flatnonzero(~known[rows, j]), min(DONORS, int(able[j].sum()))
-            filled[rows[lacking], j] = np.sort(values[_smallest(gaps, lacking, able[j], count), j])[:, count // 2]
+        distances = distances_to_donors(rows)
+        for variable in np.flatnonzero(~known[rows].all(axis=0)):
+            lacking = np.flatnonzero(~known[rows, variable])
+            count = min(DONORS, int(can_give[variable].sum()))
+            donors = _smallest(distances, lacking, can_give[variable], count)
+            # Of an even number the upper middle one, so that the estimate is a value that was seen.
+            filled[rows[lacking], variable] = np.sort(values[donors, variable])[:, count // 2]
         return block.stop
 
     for done in in_parallel(fill, blocks(len(incomplete), fitted)):
@@ -65,16 +81,21 @@ def fill_gaps(values: Floats, fitted: int, monitor: ProgressMonitor) -> Floats:
 
 @compiled
 def _smallest(distances: Floats, rows: Ints, allowed: Bools, count: int) -> Ints:
-    found, least = np.zeros((len(rows), count), np.int64), np.empty(count)
-    for row in range(len(rows)):
-        line, worst = distances[rows[row]], np.inf
+    """Give for each of these rows the `count` allowed columns with the least distance, the least first."""
+    columns = np.zeros((len(rows), count), np.int64)
+    least = np.empty(count)
+    for i in range(len(rows)):
+        row = distances[rows[i]]
         least[:] = np.inf
-        for j in range(len(line)):
-            if line[j] < worst and allowed[j]:
+        worst_kept = np.inf
+        for column in range(len(row)):
+            if row[column] < worst_kept and allowed[column]:
                 place = count - 1
-                while place and line[j] < least[place - 1]:
-                    least[place], found[row, place] = least[place - 1], found[row, place - 1]
+                while place > 0 and row[column] < least[place - 1]:
+                    least[place] = least[place - 1]
+                    columns[i, place] = columns[i, place - 1]
                     place -= 1
-                least[place], found[row, place] = line[j], j
-                worst = least[count - 1]
-    return found
+                least[place] = row[column]
+                columns[i, place] = column
+                worst_kept = least[count - 1]
+    return columns

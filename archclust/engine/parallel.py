@@ -15,6 +15,7 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 THREADS = os.cpu_count() or 1
+NUMBERS_IN_A_BLOCK = 1_000_000
 
 
 class _OneBlasThread:
@@ -24,7 +25,9 @@ class _OneBlasThread:
     """
 
     def __init__(self) -> None:
-        self._lock, self._users, self._limit = threading.Lock(), 0, ExitStack()
+        self._lock = threading.Lock()
+        self._users = 0
+        self._limit = ExitStack()
 
     @cached_property
     def _libraries(self) -> ThreadpoolController:
@@ -34,14 +37,14 @@ class _OneBlasThread:
 
     def __enter__(self) -> None:
         with self._lock:
-            if not self._users:
+            if self._users == 0:
                 self._limit.enter_context(self._libraries.limit(limits=1, user_api="blas"))
             self._users += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._users -= 1
-            if not self._users:
+            if self._users == 0:
                 self._limit.close()
 
 
@@ -51,7 +54,10 @@ ONE_BLAS_THREAD = _OneBlasThread()
 def in_parallel(
     task: Callable[[Item], Outcome], items: Iterable[Item], threads: int | None = None
 ) -> Iterator[Outcome]:
-    """Outcomes in the order of the items. Few are queued at once, so an error or a cancel ends it promptly."""
+    """Run the task for each item, on at most `threads` threads, and yield the outcomes in the order of the items.
+
+    Few are queued at once, so an error or a cancel ends it promptly.
+    """
     queue: deque[Future[Outcome]] = deque()
     threads = min(threads or THREADS, THREADS)
     with ONE_BLAS_THREAD, ThreadPoolExecutor(threads) as pool:
@@ -64,6 +70,7 @@ def in_parallel(
 
 
 def blocks(size: int, width: int) -> Iterator[slice]:
-    """Ranges of rows, few enough at a time that `width` numbers for each take a few megabytes."""
-    step = max(1, 1_000_000 // max(width, 1))
-    return (slice(start, min(start + step, size)) for start in range(0, size, step))
+    """Cut `size` rows into slices, each so short that `width` numbers for each of its rows take a few megabytes."""
+    step = max(1, NUMBERS_IN_A_BLOCK // max(width, 1))
+    for start in range(0, size, step):
+        yield slice(start, min(start + step, size))

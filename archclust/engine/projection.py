@@ -16,9 +16,9 @@ LEADING_COORDINATES = 12
 class Projection:
     """Only the components with any variance. Principal coordinates have no loadings."""
 
-    scores: Floats
-    variances: Floats
-    loadings: Floats | None = None
+    scores: Floats  # (n, components)
+    variances: Floats  # (components,), the largest first
+    loadings: Floats | None = None  # (p, components)
     rest: float = 0.0  # the variance of any components that were not computed
 
     @property
@@ -31,43 +31,61 @@ class Projection:
 
 
 def principal_components(points: Floats, sample_weight: Floats | None = None) -> Projection:
-    sample_weight = np.ones(len(points)) if sample_weight is None else sample_weight
-    points = points * (np.ptp(points, axis=0) > 0)  # or a large constant would make the rest pass for rounding
-    centred = points - np.average(points, 0, sample_weight)
-    weighed = centred * np.sqrt(sample_weight)[:, None]
+    """Find the principal components of (n, p) points with (n,) weights, by the SVD of the centred points."""
+    if sample_weight is None:
+        sample_weight = np.ones(len(points))
+    # A large constant column would make the rest pass for rounding.
+    points = np.where(np.ptp(points, axis=0) > 0, points, 0)
+    centred = points - np.average(points, axis=0, weights=sample_weight)
+    weighted = centred * np.sqrt(sample_weight)[:, None]
     with ONE_BLAS_THREAD:
-        _, singular, axes = np.linalg.svd(weighed, full_matrices=False)
-    real = singular > max(points.shape) * np.finfo(float).eps * np.linalg.norm(points)
-    loadings = _largest_positive(axes[real].T)
-    return Projection(centred @ loadings, singular[real] ** 2 / max(sample_weight.sum() - 1, 1), loadings)
+        _, singular_values, axes = np.linalg.svd(weighted, full_matrices=False)
+    rounding = max(points.shape) * np.finfo(float).eps * np.linalg.norm(points)
+    kept = singular_values > rounding
+    loadings = _largest_positive(axes[kept].T)
+    variances = singular_values[kept] ** 2 / max(sample_weight.sum() - 1, 1)
+    return Projection(scores=centred @ loadings, variances=variances, loadings=loadings)
 
 
 def principal_coordinates(matrix: Floats, monitor: ProgressMonitor | None = None) -> Projection:
+    """Find the principal coordinates of (n, n) distances (Gower 1966).
+
+    They are the eigenvectors of −½·J·D²·J, where J centres a vector, that have a positive eigenvalue.
+    """
     from scipy.sparse.linalg import LinearOperator, eigsh
 
-    n, monitor = len(matrix), monitor or ProgressMonitor()
-    squares, total = np.empty((n, n)), 0.0
+    monitor = monitor or ProgressMonitor()
+    n = len(matrix)
+    squares = np.empty((n, n))
+    total = 0.0  # the sum of squares, and the trace of that matrix
     for block in blocks(n, n):
         monitor.check()
-        total += np.square(matrix[block], out=squares[block]).sum() / (2 * n)
+        np.square(matrix[block], out=squares[block])
+        total += squares[block].sum() / (2 * n)
 
-    def products(vectors: Floats) -> Floats:
-        """With the doubly centred matrix, scaled to a trace of 1."""
+    def multiply(vectors: Floats) -> Floats:
+        """Multiply by that matrix over its trace, so that each eigenvalue is a share of the total."""
         monitor.check()
-        found = squares @ (vectors - vectors.mean(axis=0))
-        return (found.mean(axis=0) - found) / (2 * total)
+        product = squares @ (vectors - vectors.mean(axis=0))
+        return (product.mean(axis=0) - product) / (2 * total)
 
     if n <= ALL_COORDINATES_UP_TO:
-        shares, vectors = np.linalg.eigh(products(np.eye(n)))
+        shares, vectors = np.linalg.eigh(multiply(np.eye(n)))
     else:
-        start, operator = np.random.default_rng(0).normal(size=n), LinearOperator((n, n), products, dtype=float)
+        operator = LinearOperator((n, n), multiply, dtype=float)
+        start = np.random.default_rng(0).normal(size=n)
         shares, vectors = eigsh(operator, LEADING_COORDINATES, which="LA", v0=start, tol=1e-8)
-    real = np.flatnonzero(shares > 1e-10 * shares[-1])[::-1]
-    sums = total * shares[real]
-    rest = max(total - sums.sum(), 0) / (n - 1)
-    return Projection(_largest_positive(vectors[:, real]) * np.sqrt(sums), sums / (n - 1), rest=rest)
+    kept = np.flatnonzero(shares > 1e-10 * shares[-1])[::-1]  # both routines give the largest last
+    sums = total * shares[kept]
+    return Projection(
+        scores=_largest_positive(vectors[:, kept]) * np.sqrt(sums),
+        variances=sums / (n - 1),
+        rest=max(total - sums.sum(), 0) / (n - 1),
+    )
 
 
 def _largest_positive(vectors: Floats) -> Floats:
-    """A component's sign is arbitrary: fix it, so that the picture is the same on every machine."""
-    return vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(vectors.shape[1])])
+    """Fix each column's arbitrary sign by its largest entry, so that the picture is the same on every machine."""
+    largest_rows = np.abs(vectors).argmax(axis=0)
+    largest = vectors[largest_rows, np.arange(vectors.shape[1])]
+    return vectors * np.sign(largest)

@@ -1,4 +1,4 @@
-"""What a method clusters: objects with masses, and the distances between them."""
+"""What a method clusters: weighted objects, and the distances between them."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,18 +15,22 @@ from .progress import ProgressMonitor
 class Space:
     """The objects are `rows` of `coordinates` (where the distance is Euclidean) or of a square `matrix`."""
 
-    coordinates: Floats | None
-    matrix: Floats | None
-    rows: Ints
-    sample_weight: Floats
+    coordinates: Floats | None  # (all objects, p)
+    matrix: Floats | None  # (all objects, all objects)
+    rows: Ints  # (n,): a sample shares the whole table's arrays, and differs only in this and the next
+    sample_weight: Floats  # (n,): an object of weight 2 counts as two copies
 
     @classmethod
     def of_points(cls, points: Floats) -> "Space":
-        return cls(np.ascontiguousarray(points, float), None, np.arange(len(points)), np.ones(len(points)))
+        n = len(points)
+        coordinates = np.ascontiguousarray(points, float)
+        return cls(coordinates=coordinates, matrix=None, rows=np.arange(n), sample_weight=np.ones(n))
 
     @classmethod
     def of_matrix(cls, matrix: Floats) -> "Space":
-        return cls(None, np.ascontiguousarray(matrix, float), np.arange(len(matrix)), np.ones(len(matrix)))
+        n = len(matrix)
+        matrix = np.ascontiguousarray(matrix, float)
+        return cls(coordinates=None, matrix=matrix, rows=np.arange(n), sample_weight=np.ones(n))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -37,27 +41,29 @@ class Space:
 
     @cached_property
     def points(self) -> Floats:
+        """The (n, p) coordinates of the objects."""
         assert self.coordinates is not None
         return self.coordinates[self.rows]
 
     def sample(self, rows: Ints, sample_weight: Floats | None = None) -> "Space":
-        return replace(
-            self, rows=self.rows[rows], sample_weight=np.ones(len(rows)) if sample_weight is None else sample_weight
-        )
+        """Take these of the objects, each with the given weight or else 1."""
+        if sample_weight is None:
+            sample_weight = np.ones(len(rows))
+        return replace(self, rows=self.rows[rows], sample_weight=sample_weight)
 
     def moved_to(self, points: Floats) -> "Space":
-        """The same masses at other coordinates."""
+        """Put the same objects, with their weights, at other (n, p) coordinates."""
         return replace(Space.of_points(points), sample_weight=self.sample_weight)
 
     def tabulated(self, monitor: ProgressMonitor) -> "Space":
-        """With every distance worked out once, for methods that will ask for them again and again."""
+        """Work out every distance once, for methods that will ask for them again and again."""
         if self.matrix is not None:
             return self
         assert self.coordinates is not None
         return replace(self, matrix=pairwise(self.coordinates, "euclidean", monitor))
 
     def square(self, monitor: ProgressMonitor) -> Floats:
-        """A matrix of the distances that the caller may write to."""
+        """Give the (n, n) distances, in a new matrix that the caller may write to."""
         if self.matrix is None:
             return pairwise(self.points, "euclidean", monitor)
         square = _gather(self.matrix, self.rows, self.rows, monitor.stop)
@@ -65,14 +71,18 @@ class Space:
         return square
 
     def between(self, these: Ints | slice, those: Ints | slice = slice(None)) -> Floats:
-        """Quick, and good to about eight digits: for pictures and summaries, not for breaking ties."""
+        """Give the distances from `these` objects (rows) to `those` (columns).
+
+        They are quick, and good to about eight digits: for pictures and summaries, not for breaking ties.
+        """
         if self.matrix is not None:
             return _gather(self.matrix, self.rows[these], self.rows[those], ProgressMonitor().stop)
         squares = self.squares_between(these, those)
-        return np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
+        np.maximum(squares, 0, out=squares)
+        return np.sqrt(squares, out=squares)
 
     def squares_between(self, these: Ints | slice, those: Ints | slice = slice(None)) -> Floats:
-        """Likewise. Rounding may leave one a little below zero."""
+        """Give the squares of `between`. Rounding may leave one a little below zero."""
         if self.matrix is not None:
             return self.between(these, those) ** 2
         left, right = self._factors
@@ -80,28 +90,36 @@ class Space:
 
     @cached_property
     def _factors(self) -> tuple[Floats, Floats]:
-        """Two matrices whose product is the squared distances."""
+        """Rows of (−2x, |x|², 1) and of (y, 1, |y|²), whose products are the squared distances |x − y|²."""
         centred = self.points - np.median(self.points, axis=0)
-        norms, ones = (centred**2).sum(axis=1), np.ones(len(self))
-        return np.column_stack([-2 * centred, norms, ones]), np.column_stack([centred, ones, norms])
+        norms = (centred**2).sum(axis=1)
+        ones = np.ones(len(self))
+        left = np.column_stack([-2 * centred, norms, ones])
+        right = np.column_stack([centred, ones, norms])
+        return left, right
 
 
 def pairwise(points: Floats, metric: str, monitor: ProgressMonitor, **options: float) -> Floats:
+    """Give the (n, n) distances between (n, p) points by one of SciPy's metrics. An undefined distance is 0."""
     from scipy.spatial.distance import cdist
 
     points = np.ascontiguousarray(points)
-    matrix = np.empty((len(points), len(points)))
-    for block in blocks(len(points), max(len(points), points.size // 4)):
-        monitor.report("Measuring distances", (block.start / len(points)) ** 2)
-        part = cdist(points[block], points[: block.stop], metric, **options)
-        part[np.isnan(part)] = 0
-        matrix[block, : block.stop], matrix[: block.stop, block] = part, part.T
+    n = len(points)
+    matrix = np.empty((n, n))
+    work_in_a_row = max(n, points.size // 4)  # with many variables the blocks are shorter, so a cancel is seen soon
+    for block in blocks(n, work_in_a_row):
+        monitor.report("Measuring distances", (block.start / n) ** 2)
+        to_earlier = cdist(points[block], points[: block.stop], metric, **options)
+        to_earlier[np.isnan(to_earlier)] = 0
+        matrix[block, : block.stop] = to_earlier
+        matrix[: block.stop, block] = to_earlier.T
     np.fill_diagonal(matrix, 0)
     return matrix
 
 
 @compiled
 def _gather(matrix: Floats, rows: Ints, columns: Ints, stop: Codes) -> Floats:
+    """Give `matrix[np.ix_(rows, columns)]`, without the interpreter's lock and ready to be cancelled."""
     part = np.empty((len(rows), len(columns)))
     for i in range(len(rows)):
         if stop[0]:

@@ -23,14 +23,17 @@ class Nodes(NamedTuple):
 class Tree:
     """Merge i joins the two clusters that hold the objects `pairs[i]`, at `heights[i]`."""
 
-    pairs: Ints
-    heights: Floats
+    pairs: Ints  # (n − 1, 2)
+    heights: Floats  # (n − 1,)
 
     def __len__(self) -> int:
         return len(self.pairs) + 1
 
     def cuts(self, ks: tuple[int, ...]) -> Ints:
-        """A row of labels for each of the ascending `ks`: the first n − K merges, numbered from 1 in table order."""
+        """Give a row of n labels for each of the ascending `ks`.
+
+        The clusters are those after the first n − K merges, numbered from 1 in the order of their first objects.
+        """
         return _cuts(self.pairs, np.array(ks))
 
     def cut(self, k: int) -> Ints:
@@ -38,7 +41,7 @@ class Tree:
 
     @cached_property
     def nodes(self) -> Nodes:
-        return Nodes(*_nodes(self.pairs))
+        return _nodes(self.pairs)
 
     @cached_property
     def order(self) -> Ints:
@@ -51,12 +54,21 @@ class Tree:
         return np.argsort(self.nodes.starts[self.nodes.children[:, 1]])
 
     def leaves(self, node: int) -> Ints:
+        """Give the objects under a node, in the order in which they are drawn."""
         start = self.nodes.starts[node]
         return self.order[start : start + self.nodes.sizes[node]]
 
     def widest_gap(self, ks: tuple[int, ...]) -> int:
-        """The K whose cut has the most room between two merges."""
-        return max(ks, key=lambda k: self.heights[1 - k] - self.heights[-k])
+        """Give the K whose cut has the most room between two merges."""
+
+        def room(k: int) -> float:
+            next_merge = len(self) - k
+            return self.heights[next_merge] - self.heights[next_merge - 1]
+
+        return max(ks, key=room)
+
+
+# In these loops, `parents` leads from each object to an earlier one of its cluster, and so to its first: its root.
 
 
 @compiled
@@ -68,41 +80,60 @@ def _root(parents: Ints, item: int) -> int:
 
 
 @compiled
+def _join(parents: Ints, one: int, other: int) -> tuple[int, int]:
+    """Join the clusters of two objects, and give their roots, the earlier first."""
+    one_root = _root(parents, one)
+    other_root = _root(parents, other)
+    earlier = min(one_root, other_root)
+    later = max(one_root, other_root)
+    parents[later] = earlier
+    return earlier, later
+
+
+@compiled
 def _cuts(pairs: Ints, ks: Ints) -> Ints:
     n = len(pairs) + 1
-    parents, labels = np.arange(n), np.empty((len(ks), n), np.int64)
+    parents = np.arange(n)
+    labels = np.empty((len(ks), n), np.int64)
     merged = 0
     for row in range(len(ks) - 1, -1, -1):
         while merged < n - ks[row]:
-            a, b = _root(parents, pairs[merged, 0]), _root(parents, pairs[merged, 1])
-            parents[max(a, b)] = min(a, b)
+            _join(parents, pairs[merged, 0], pairs[merged, 1])
             merged += 1
-        found = 0
+        clusters = 0
         for item in range(n):
-            found += parents[item] == item
-            labels[row, item] = found if parents[item] == item else labels[row, parents[item]]
+            if parents[item] == item:
+                clusters += 1
+                labels[row, item] = clusters
+            else:
+                labels[row, item] = labels[row, parents[item]]
     return labels
 
 
 @compiled
-def _nodes(pairs: Ints) -> tuple[Ints, Ints, Ints, Floats]:
+def _nodes(pairs: Ints) -> Nodes:
     n = len(pairs) + 1
-    parents, node_of = np.arange(n), np.arange(n)
-    children, sizes, starts = (
-        np.empty((n - 1, 2), np.int64),
-        np.ones(2 * n - 1, np.int64),
-        np.zeros(2 * n - 1, np.int64),
-    )
+    parents = np.arange(n)
+    node_of_root = np.arange(n)
+    children = np.empty((n - 1, 2), np.int64)
+    sizes = np.ones(2 * n - 1, np.int64)
     for merge in range(n - 1):
-        a, b = _root(parents, pairs[merge, 0]), _root(parents, pairs[merge, 1])
-        a, b = min(a, b), max(a, b)
-        children[merge, 0], children[merge, 1] = node_of[a], node_of[b]
-        sizes[n + merge] = sizes[node_of[a]] + sizes[node_of[b]]
-        parents[b], node_of[a] = a, n + merge
+        earlier, later = _join(parents, pairs[merge, 0], pairs[merge, 1])
+        left = node_of_root[earlier]
+        right = node_of_root[later]
+        children[merge, 0] = left
+        children[merge, 1] = right
+        sizes[n + merge] = sizes[left] + sizes[right]
+        node_of_root[earlier] = n + merge
+
+    starts = np.zeros(2 * n - 1, np.int64)
     for merge in range(n - 2, -1, -1):
-        left, right = children[merge, 0], children[merge, 1]
-        starts[left], starts[right] = starts[n + merge], starts[n + merge] + sizes[left]
+        left, right = children[merge]
+        starts[left] = starts[n + merge]
+        starts[right] = starts[n + merge] + sizes[left]
+
     middles = starts.astype(np.float64)
     for merge in range(n - 1):
-        middles[n + merge] = (middles[children[merge, 0]] + middles[children[merge, 1]]) / 2
-    return children, sizes, starts, middles
+        left, right = children[merge]
+        middles[n + merge] = (middles[left] + middles[right]) / 2
+    return Nodes(children, sizes, starts, middles)
