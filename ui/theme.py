@@ -1,5 +1,6 @@
 """Light and dark, the icons, and the style in which figures are drawn on screen."""
 
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -11,50 +12,84 @@ from PySide6.QtWidgets import QApplication
 from archclust.figures.style import Style, mix
 
 THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
-LIGHT = "#1f2933", "#ffffff", "#f2f4f6", "#0b6cad"  # ink, paper, window and accent
-DARK = "#e4e8ec", "#1b1f24", "#343a43", "#2f86c5"
+INK_ROLES = (
+    QPalette.ColorRole.WindowText,
+    QPalette.ColorRole.Text,
+    QPalette.ColorRole.ButtonText,
+    QPalette.ColorRole.ToolTipText,
+)
+WITH_TICK_BOXES = ("QCheckBox", "QListWidget", "QTableView")
+
+
+@dataclass(frozen=True)
+class ThemeColours:
+    ink: str
+    paper: str
+    window: str
+    accent: str
+
+
+LIGHT = ThemeColours(ink="#1f2933", paper="#ffffff", window="#f2f4f6", accent="#0b6cad")
+DARK = ThemeColours(ink="#e4e8ec", paper="#1b1f24", window="#343a43", accent="#2f86c5")
 
 
 def apply_theme(name: str) -> None:
-    follows_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    ink, paper, window, accent = DARK if name == "dark" or (name == "system" and follows_dark) else LIGHT
-    palette, role = QPalette(QColor(mix(paper, window, 0.6)), QColor(window)), QPalette.ColorRole
-    colours = {
-        ink: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
-        paper: (role.Base, role.ToolTipBase),
-        window: (role.AlternateBase,),
-        accent: (role.Highlight, role.Accent, role.Link),
-        "#FFFFFF": (role.HighlightedText,),
-        mix(ink, window, 0.68): (role.PlaceholderText,),
-    }
-    for colour, roles in colours.items():
-        for each in roles:
-            palette.setColor(each, QColor(colour))
-    for each in colours[ink]:
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(mix(ink, window, 0.4)))
+    """Colour the whole program in one of THEMES."""
+    system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    is_dark = name == "dark" or (name == "system" and system_is_dark)
+    colours = DARK if is_dark else LIGHT
+    palette = _palette(colours)
     QApplication.setPalette(palette)
-    if (ink, paper, window, accent) == DARK:  # tick boxes are outlined in a darker shade of the window's colour
-        palette.setColor(role.Window, QColor(mix(ink, window, 0.6)))
-    for kind in ("QCheckBox", "QListWidget", "QTableView"):
-        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
+    if is_dark:  # tick boxes are outlined in a darker shade of the window's colour, which would not show
+        palette.setColor(QPalette.ColorRole.Window, QColor(mix(colours.ink, colours.window, 0.6)))
+    for class_name in WITH_TICK_BOXES:
+        QApplication.setPalette(palette, class_name)  # type: ignore[arg-type]
     screen_style.cache_clear()
+
+
+def _palette(colours: ThemeColours) -> QPalette:
+    button = mix(colours.paper, colours.window, 0.6)
+    palette = QPalette(QColor(button), QColor(colours.window))
+    other_roles = {
+        QPalette.ColorRole.Base: colours.paper,
+        QPalette.ColorRole.ToolTipBase: colours.paper,
+        QPalette.ColorRole.AlternateBase: colours.window,
+        QPalette.ColorRole.Highlight: colours.accent,
+        QPalette.ColorRole.Accent: colours.accent,
+        QPalette.ColorRole.Link: colours.accent,
+        QPalette.ColorRole.HighlightedText: "#ffffff",
+        QPalette.ColorRole.PlaceholderText: mix(colours.ink, colours.window, 0.68),
+    }
+    for role, colour in other_roles.items():
+        palette.setColor(role, QColor(colour))
+    disabled_ink = mix(colours.ink, colours.window, 0.4)
+    for role in INK_ROLES:
+        palette.setColor(role, QColor(colours.ink))
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(disabled_ink))
+    return palette
 
 
 @cache
 def screen_style() -> Style:
-    """The same object until the theme changes."""
-    palette, font = QApplication.palette(), QApplication.font()
+    """Give the style of figures on screen. It is the same object until the theme changes."""
+    palette = QApplication.palette()
+    font = QApplication.font()
     measure = lru_cache(4096)(QFontMetricsF(font).horizontalAdvance)
-    return Style(QFontInfo(font).pixelSize(), measure, palette.text().color().name(), palette.base().color().name())
+    ink = palette.text().color().name()
+    paper = palette.base().color().name()
+    return Style(QFontInfo(font).pixelSize(), measure, ink, paper)
 
 
 def em(times: float) -> int:
+    """Give this multiple of the font's size, in pixels."""
     return round(times * screen_style().em)
 
 
 @cache
 def icon(name: str) -> QIcon:
-    return QIcon(_InkedIcon((files("archclust_resources") / "icons" / f"{name}.svg").read_text()))
+    """Give one of the program's icons, which follows the theme."""
+    path = files("archclust_resources") / "icons" / f"{name}.svg"
+    return QIcon(_InkedIcon(path.read_text()))
 
 
 class _InkedIcon(QIconEngine):
@@ -69,7 +104,8 @@ class _InkedIcon(QIconEngine):
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         style = screen_style()
-        ink = mix(style.ink, style.paper, 0.3 if mode == QIcon.Mode.Disabled else 0.85)
+        strength = 0.3 if mode == QIcon.Mode.Disabled else 0.85
+        ink = mix(style.ink, style.paper, strength)
         QSvgRenderer(self.svg.replace("currentColor", ink).encode()).render(painter, rect)
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:

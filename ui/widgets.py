@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, QLocale, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QPalette, QStandardItemModel, QValidator
+from PySide6.QtCore import QEvent, QLocale, QRect, QSize, Qt
+from PySide6.QtGui import QPalette, QStandardItem, QStandardItemModel, QValidator
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -24,107 +24,128 @@ from PySide6.QtWidgets import (
 
 from .theme import em, icon
 
+LONGEST_UNWRAPPED_TIP = 60  # characters in a line
+
 
 def tip(text: str) -> str:
-    """Qt guesses whether a tooltip is markup, so each is made markup, with the text escaped."""
-    spacing = "pre-wrap" if max(map(len, text.split("\n"))) > 60 else "pre"
-    return f"<p style='white-space:{spacing}'>{html.escape(text)}</p>" if text else ""
+    """Make a tooltip that shows the text as it is. Qt guesses whether a tooltip is markup, so each is made markup."""
+    if not text:
+        return ""
+    longest_line = max(len(line) for line in text.split("\n"))
+    spacing = "pre-wrap" if longest_line > LONGEST_UNWRAPPED_TIP else "pre"
+    return f"<p style='white-space:{spacing}'>{html.escape(text)}</p>"
 
 
 def unmnemonic(text: str) -> str:
+    """Keep an ampersand from marking a shortcut, in the text of a menu or a button."""
     return text.replace("&", "&&")
 
 
 def label(text: str = "", soft: bool = False, wrap: bool = False, bold: bool = False) -> QLabel:
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-    made.setForegroundRole(QPalette.ColorRole.PlaceholderText if soft else QPalette.ColorRole.WindowText)
-    font = made.font()
+    """Make a label of plain text. A `soft` one is grey."""
+    text_label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    text_label.setForegroundRole(QPalette.ColorRole.PlaceholderText if soft else QPalette.ColorRole.WindowText)
+    font = text_label.font()
     font.setBold(bold)
-    made.setFont(font)
-    return made
+    text_label.setFont(font)
+    return text_label
 
 
 def button(text: str, act: Callable[[], object], about: str = "") -> QPushButton:
-    made = QPushButton(text)
-    made.setToolTip(tip(about))
-    made.setAutoDefault(False)
-    made.clicked.connect(lambda: act())
-    return made
+    """Make a push button that calls `act`, with `about` as its tooltip."""
+    push_button = QPushButton(text)
+    push_button.setToolTip(tip(about))
+    push_button.setAutoDefault(False)
+    push_button.clicked.connect(lambda: act())
+    return push_button
 
 
 def tool(picture: str, about: str, act: Callable[[], object]) -> QToolButton:
-    made = QToolButton(autoRaise=True)
-    made.setIcon(icon(picture))
-    made.setToolTip(tip(about))
-    made.setAccessibleName(about)
-    made.clicked.connect(lambda: act())
-    return made
+    """Make a flat button with an icon and no text, which calls `act`."""
+    tool_button = QToolButton(autoRaise=True)
+    tool_button.setIcon(icon(picture))
+    tool_button.setToolTip(tip(about))
+    tool_button.setAccessibleName(about)
+    tool_button.clicked.connect(lambda: act())
+    return tool_button
 
 
 def chip(text: str, colour: str) -> QLabel:
-    made = label(text)
-    made.setAutoFillBackground(True)
-    made.setContentsMargins(em(0.4), em(0.1), em(0.4), em(0.1))
-    made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-    tint_chip(made, colour)
-    return made
+    """Make a small label on a coloured ground."""
+    chip_label = label(text)
+    chip_label.setAutoFillBackground(True)
+    chip_label.setContentsMargins(em(0.4), em(0.1), em(0.4), em(0.1))
+    chip_label.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    tint_chip(chip_label, colour)
+    return chip_label
 
 
-def tint_chip(made: QLabel, colour: str) -> None:
+def tint_chip(chip_label: QLabel, colour: str) -> None:
     palette = QPalette()
     palette.setColor(QPalette.ColorRole.Window, colour)
-    made.setPalette(palette)
+    chip_label.setPalette(palette)
 
 
 def quiet_button(text: str, about: str = "", checkable: bool = False) -> QToolButton:
-    made = QToolButton(autoRaise=True)
-    made.setText(text)
-    made.setToolTip(tip(about))
-    made.setCheckable(checkable)
-    return made
+    """Make a flat button with text."""
+    tool_button = QToolButton(autoRaise=True)
+    tool_button.setText(text)
+    tool_button.setToolTip(tip(about))
+    tool_button.setCheckable(checkable)
+    return tool_button
 
 
 def row(*parts: QWidget | None, gap: float = 0.4, grows: QWidget | None = None) -> QWidget:
-    """Side by side. The slack goes to the one that `grows`, or else to each None."""
-    made = QWidget()
-    fill(QHBoxLayout(made), *parts, gap=gap, grows=grows)
-    return made
+    """Put widgets side by side. The slack goes to the one that `grows`, or else to each None."""
+    holder = QWidget()
+    fill(QHBoxLayout(holder), *parts, gap=gap, grows=grows)
+    return holder
 
 
 def column(*parts: QWidget | None, gap: float = 0.4, margin: float = 0, grows: QWidget | None = None) -> QWidget:
-    made = QWidget()
-    fill(QVBoxLayout(made), *parts, gap=gap, margin=margin, grows=grows)
-    return made
+    """Put widgets one above another. The slack goes to the one that `grows`, or else to each None."""
+    holder = QWidget()
+    fill(QVBoxLayout(holder), *parts, gap=gap, margin=margin, grows=grows)
+    return holder
 
 
 def fill(
     layout: QBoxLayout, *parts: QWidget | None, gap: float = 0.4, margin: float = 0, grows: QWidget | None = None
 ) -> None:
-    layout.setContentsMargins(*[em(margin)] * 4)
+    """Add widgets to a layout, as `row` and `column` do. `gap` and `margin` are multiples of the font's size."""
+    pixels = em(margin)
+    layout.setContentsMargins(pixels, pixels, pixels, pixels)
     layout.setSpacing(em(gap))
     for part in parts:
-        layout.addStretch() if part is None else layout.addWidget(part, int(part is grows))
+        if part is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(part, stretch=1 if part is grows else 0)
 
 
 def split(*parts: QWidget, shares: tuple[int, ...] = (), down: bool = False) -> QSplitter:
-    made = QSplitter(Qt.Orientation.Vertical if down else Qt.Orientation.Horizontal, childrenCollapsible=False)
+    """Put widgets across or `down` a splitter, with sizes in the ratio of `shares`, or else equal."""
+    orientation = Qt.Orientation.Vertical if down else Qt.Orientation.Horizontal
+    splitter = QSplitter(orientation, childrenCollapsible=False)
     for part in parts:
-        made.addWidget(part)
-    made.setSizes([1000 * share for share in shares or (1,) * len(parts)])
-    made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-    return made
+        splitter.addWidget(part)
+    if not shares:
+        shares = (1,) * len(parts)
+    splitter.setSizes([1000 * share for share in shares])  # Qt keeps only the ratio of sizes that are too large
+    splitter.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+    return splitter
 
 
 def flow(*parts: QWidget) -> QWidget:
-    """Side by side, going on to another line where the window is narrow."""
-    made = QWidget()
-    layout = _Flow(made)
+    """Put widgets side by side, going on to another line where the window is narrow."""
+    holder = QWidget()
+    layout = _FlowLayout(holder)
     for part in parts:
         layout.addWidget(part)
-    return made
+    return holder
 
 
-class _Flow(QLayout):
+class _FlowLayout(QLayout):
     def __init__(self, parent: QWidget) -> None:
         self.items: list[QLayoutItem] = []
         super().__init__(parent)
@@ -160,12 +181,17 @@ class _Flow(QLayout):
 
     def _places(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
         shown = [item for item in self.items if not item.isEmpty()]
-        height, at, places = max((item.sizeHint().height() for item in shown), default=0), QPoint(), []
+        line_height = max((item.sizeHint().height() for item in shown), default=0)
+        places = []
+        x = 0
+        y = 0
         for item in shown:
-            if at.x() and at.x() + item.sizeHint().width() > width:
-                at = QPoint(0, at.y() + height + em(0.3))
-            places.append((item, QRect(at, QSize(item.sizeHint().width(), height))))
-            at += QPoint(item.sizeHint().width() + em(0.9), 0)
+            item_width = item.sizeHint().width()
+            if x > 0 and x + item_width > width:
+                x = 0
+                y += line_height + em(0.3)
+            places.append((item, QRect(x, y, item_width, line_height)))
+            x += item_width + em(0.9)
         return places
 
 
@@ -182,7 +208,7 @@ class Chooser(QComboBox):
         self.activated.connect(lambda index: chosen(list(self.options)[index]))
 
     def offer(self, options: Mapping[Any, str], value: Any = None) -> "Chooser":
-        """A value that is not on offer shows as the first."""
+        """Offer these values, under their titles, and show `value`. One that is not on offer shows as the first."""
         if list(options.items()) != list(self.options.items()):
             self.options = dict(options)
             self.clear()
@@ -195,21 +221,23 @@ class Chooser(QComboBox):
         return list(self.options)[self.currentIndex()]
 
     def showPopup(self) -> None:
-        model = self.model()
-        assert isinstance(model, QStandardItemModel)
         for place, value in enumerate(self.options):
             about, allowed = self.explain(value)
-            model.item(place).setToolTip(tip(about))
-            model.item(place).setEnabled(allowed)
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + em(3), em(40)))
+            self._item(place).setToolTip(tip(about))
+            self._item(place).setEnabled(allowed)
+        widest_title = self.view().sizeHintForColumn(0)
+        self.view().setMinimumWidth(min(widest_title + em(3), em(40)))
         super().showPopup()
 
     def hidePopup(self) -> None:
         super().hidePopup()
+        for place in range(self.count()):  # what was ruled out may not be by the next key press
+            self._item(place).setEnabled(True)
+
+    def _item(self, place: int) -> QStandardItem:
         model = self.model()
         assert isinstance(model, QStandardItemModel)
-        for place in range(self.count()):  # what was ruled out may not be by the next key press
-            model.item(place).setEnabled(True)
+        return model.item(place)
 
     def wheelEvent(self, event: QEvent) -> None:
         event.ignore()  # scrolling the side panel must not change the recipe
@@ -230,9 +258,11 @@ class Number(QDoubleSpinBox):
 
     @property
     def number(self) -> Any:
+        """The value: an int if the box began with one, and otherwise a float."""
         return self.value() if self.decimals() else round(self.value())
 
     def show_quietly(self, value: float) -> None:
+        """Show a value without signalling a change."""
         if value != self.value():
             self.blockSignals(True)
             self.setValue(value)
@@ -245,4 +275,7 @@ class Number(QDoubleSpinBox):
         return super().validate(text.replace(",", "."), position)
 
     def wheelEvent(self, event: Any) -> None:
-        super().wheelEvent(event) if self.hasFocus() else event.ignore()
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()  # the side panel scrolls instead

@@ -25,22 +25,33 @@ from .messages import run_dialog
 def ask_form(
     parent: QWidget, title: str, about: str, fields: Mapping[str, QWidget], verb: str = "OK", way_out: str = "Cancel"
 ) -> None:
-    """Raises Cancelled unless the answers, which stay in the widgets, are to be used."""
-    dialog, form = QDialog(parent), QWidget()
+    """Show the named fields, and raise Cancelled unless the user accepts. The answers stay in the fields."""
+    dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(em(32))
-    layout = QFormLayout(form)
-    layout.setContentsMargins(0, 0, 0, 0)
-    for name, field in fields.items():
-        field.setAccessibleName(name)
-        layout.addRow(label(name), field) if name else layout.addRow(field)
-    texts = [label(about, wrap=True)] if about else []
-    fill(QVBoxLayout(dialog), *texts, form, dialog_buttons(dialog, verb, way_out), gap=0.9, margin=1.1)
+    parts = [_form(fields), dialog_buttons(dialog, verb, way_out)]
+    if about:
+        parts.insert(0, label(about, wrap=True))
+    fill(QVBoxLayout(dialog), *parts, gap=0.9, margin=1.1)
     if not run_dialog(dialog):
         raise Cancelled
 
 
+def _form(fields: Mapping[str, QWidget]) -> QWidget:
+    form = QWidget()
+    layout = QFormLayout(form)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for name, field in fields.items():
+        field.setAccessibleName(name)
+        if name:
+            layout.addRow(label(name), field)
+        else:
+            layout.addRow(field)
+    return form
+
+
 def ask_name(parent: QWidget, title: str, name: str) -> str:
+    """Ask for a name, offering this one, or raise Cancelled."""
     line = QLineEdit(name)
     line.selectAll()
     ask_form(parent, title, "", {"Name": line})
@@ -48,6 +59,7 @@ def ask_name(parent: QWidget, title: str, name: str) -> str:
 
 
 def dialog_buttons(dialog: QDialog, verb: str, way_out: str = "Cancel") -> QDialogButtonBox:
+    """Make the buttons that accept the dialog and, unless `way_out` is empty, reject it."""
     buttons = QDialogButtonBox()
     buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
     if way_out:
@@ -58,19 +70,24 @@ def dialog_buttons(dialog: QDialog, verb: str, way_out: str = "Cancel") -> QDial
 
 
 class Checklist(QWidget):
+    """Values to tick, shown under their titles, with buttons to tick all or none."""
+
     def __init__(self, options: Mapping[Any, str], ticked: Collection[Any]) -> None:
         super().__init__()
-        self.values, self.list = list(options), QListWidget()
+        self.values = list(options)
+        self.list = QListWidget()
         for value, title in options.items():
             QListWidgetItem(title, self.list).setCheckState(check_state(value in ticked))
-        every = row(button("All", lambda: self._tick(True)), button("None", lambda: self._tick(False)), None)
-        fill(QVBoxLayout(self), self.list, every)
+        tick_all = button("All", lambda: self._tick_every_item(True))
+        tick_none = button("None", lambda: self._tick_every_item(False))
+        fill(QVBoxLayout(self), self.list, row(tick_all, tick_none, None))
 
     @property
     def ticked(self) -> list[Any]:
-        return [v for place, v in enumerate(self.values) if self.list.item(place).checkState() == check_state(True)]
+        states = [self.list.item(place).checkState() for place in range(self.list.count())]
+        return [value for value, state in zip(self.values, states) if state == Qt.CheckState.Checked]
 
-    def _tick(self, on: bool) -> None:
+    def _tick_every_item(self, on: bool) -> None:
         for place in range(self.list.count()):
             self.list.item(place).setCheckState(check_state(on))
 
