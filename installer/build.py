@@ -20,13 +20,16 @@ def main() -> None:
     options = parser.parse_args()
     require("micromamba", "It is a single program, from the mamba project; put it on the PATH.")
     os.umask(0o022)  # the files are for every user of the computer they are installed on
-    target, scratch, output = TARGETS[options.target], ROOT / "build" / options.target, ROOT / "dist"
+    target = TARGETS[options.target]
+    scratch = ROOT / "build" / options.target
+    output = ROOT / "dist"
     if scratch.exists():
         shutil.rmtree(scratch)
     scratch.mkdir(parents=True)
     output.mkdir(exist_ok=True)
-    for made in BUILDERS[target.system](target, scratch, output, options.quick):
-        print(f"{made} ({made.stat().st_size / 1e6:.0f} MB)")
+    build = BUILDERS[target.system]
+    for installer in build(target, scratch, output, options.quick):
+        print(f"{installer} ({installer.stat().st_size / 1e6:.0f} MB)")
 
 
 if __name__ == "__main__":

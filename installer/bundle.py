@@ -19,6 +19,7 @@ UV = (sys.executable, "-m", "uv", "--quiet")
 
 
 def assemble(target: Target, bundle: Path, scratch: Path) -> None:
+    """Build the whole bundle for a target in the folder `bundle`, with downloads and drafts in `scratch`."""
     python = bundle / "python"
     site_packages = target.site_packages(python)
     say("Fetching Python")
@@ -31,14 +32,19 @@ def assemble(target: Target, bundle: Path, scratch: Path) -> None:
     say("Compiling")
     _compile_to_bytecode(site_packages.parent, scratch)
     shutil.copy(FILES / "start.py", bundle)
-    (bundle / "build.txt").write_text(hashlib.sha256(wheel.read_bytes()).hexdigest()[:12], encoding="ascii")
+    build_id = hashlib.sha256(wheel.read_bytes()).hexdigest()[:12]  # which names its cache of compiled code
+    (bundle / "build.txt").write_text(build_id, encoding="ascii")
 
 
 def _add_python(target: Target, python: Path, scratch: Path) -> list[conda.Package]:
-    wanted = [PYTHON, *(X11_HELPERS if target.system == "linux" else [])]
-    # Paths that are compiled in, such as that of the mouse pointers, must not lead to the build folder.
-    relocation = [] if target.system == "windows" else ["--relocate-prefix", "/usr"]
-    fetched = conda.fetch(scratch / "target", wanted, "--platform", target.conda_platform, *relocation)
+    wanted = [PYTHON]
+    if target.system == "linux":
+        wanted += X11_HELPERS
+    options = ["--platform", target.conda_platform]
+    if target.system != "windows":
+        # Paths that are compiled in, such as that of the mouse pointers, must not lead to the build folder.
+        options += ["--relocate-prefix", "/usr"]
+    fetched = conda.fetch(scratch / "target", wanted, *options)
     packages = [package for package in fetched if not is_unused_package(package.name)]
     for package in packages:
         package.copy_to(python)
@@ -46,6 +52,7 @@ def _add_python(target: Target, python: Path, scratch: Path) -> list[conda.Packa
 
 
 def _add_program(target: Target, site_packages: Path, scratch: Path) -> Path:
+    """Build the program's wheel, install it with its pinned libraries, and give the wheel's path."""
     run(*UV, "build", "--python", sys.executable, "--out-dir", scratch, ROOT)
     (wheel,) = scratch.glob("*.whl")
     platform = ("--python-platform", target.wheel_platform, "--python-version", PYTHON_VERSION)

@@ -29,18 +29,20 @@ class Package:
 
 
 def fetch(prefix: Path, wanted: list[str], *options: str) -> list[Package]:
+    """Install the wanted packages, and all that they need, in `prefix`. The options go to micromamba."""
     channel = ("--override-channels", "--channel", "conda-forge")
     create = ("micromamba", "create", "--yes", "--quiet", "--no-pyc")
     run(*create, "--prefix", prefix, *channel, *options, *wanted, **OLDEST_SYSTEMS)
-    records = [json.loads(path.read_bytes()) for path in sorted(prefix.glob("conda-meta/*.json"))]
-    return [
-        Package(
-            record["name"],
-            record["version"],
-            record["license"],
-            Path(record["extracted_package_dir"], "info", "licenses"),
-            prefix,
-            record["files"],
-        )
-        for record in records
-    ]
+    return [_read_record(path, prefix) for path in sorted(prefix.glob("conda-meta/*.json"))]
+
+
+def _read_record(path: Path, prefix: Path) -> Package:
+    record = json.loads(path.read_bytes())
+    return Package(
+        name=record["name"],
+        version=record["version"],
+        licence=record["license"],
+        licence_folder=Path(record["extracted_package_dir"], "info", "licenses"),
+        prefix=prefix,
+        files=record["files"],
+    )

@@ -13,7 +13,7 @@ LARGEST = 1024
 
 
 def write_icon(path: Path) -> None:
-    """The suffix, .ico or .icns, chooses the format; either holds every size that its system shows."""
+    """Write the icon as .ico or .icns, by the path's suffix. Either holds every size that its system shows."""
     reader = QImageReader(str(ICON))
     reader.setScaledSize(QSize(LARGEST, LARGEST))
     pixels = reader.read().convertToFormat(QImage.Format.Format_RGBA8888)

@@ -53,20 +53,22 @@ class SetUpError(Exception):
 
 
 def main(arguments: list[str]) -> int:
-    command, rest = (arguments[0], arguments[1:]) if arguments else ("", [])
+    command = arguments[0] if arguments else ""
+    rest = arguments[1:]
     if command in ("-h", "--help"):
         print(__doc__)
         return 0
     if sys.version_info < OLDEST_PYTHON:
         raise SetUpError(f"ArchClust needs Python 3.11 or newer, and this is Python {sys.version.split()[0]}.")
-    missing = missing_system_packages(command) if sys.platform == "linux" else []
-    if missing:
-        install_system_packages(missing)
+    if sys.platform == "linux":
+        missing = missing_system_packages(command)
+        if missing:
+            install_system_packages(missing)
     programs = provide_environment(ROOT)
     os.environ["PATH"] = f"{programs}{os.pathsep}{os.environ.get('PATH', '')}"
     if command == "lint":
         statuses = [subprocess.call([str(programs / name), *options], cwd=ROOT) for name, *options in LINTERS]
-        return int(any(statuses))
+        return 1 if any(statuses) else 0
     python = str(programs / "python")
     if command == "test":
         os.chdir(ROOT)
@@ -82,23 +84,25 @@ def main(arguments: list[str]) -> int:
 
 
 def provide_environment(root: Path) -> Path:
-    """The folder of programs in the checkout's .venv, which is made or brought up to date if need be."""
+    """Make the checkout's .venv, or bring it up to date, if need be. Give its folder of programs."""
     environment = root / ".venv"
     programs = environment / ("Scripts" if os.name == "nt" else "bin")
-    stamp = root / STAMP
-    inputs = b"".join((root / name).read_bytes() for name in ("pyproject.toml", "installer/pins.txt"))
-    wanted = [str(root), hashlib.sha256(inputs).hexdigest()]
     python = programs / ("python.exe" if os.name == "nt" else "python")
-    found = stamp.read_text(encoding="utf-8").splitlines() if stamp.exists() and python.exists() else []
-    if found == wanted:
+    requirements = (root / "pyproject.toml").read_bytes() + (root / "installer" / "pins.txt").read_bytes()
+    digest = hashlib.sha256(requirements).hexdigest()
+    stamp = root / STAMP
+    stamp_lines = []  # the folder and the requirements of the last finished set-up
+    if stamp.exists() and python.exists():
+        stamp_lines = stamp.read_text(encoding="utf-8").splitlines()
+    if stamp_lines == [str(root), digest]:
         return programs
 
     say(f"Setting up ArchClust in {environment}. This needs the internet, and takes a few minutes, once.")
     stamp.unlink(missing_ok=True)
-    if found[:1] != wanted[:1]:  # new, unfinished or moved
+    if str(root) not in stamp_lines:  # new, unfinished or moved
         run_step([sys.executable, "-m", "venv", "--clear", str(environment)], root, f"{environment} could not be made.")
     pip_install(str(python), ["--editable", ".[dev]"], root)
-    stamp.write_text("\n".join(wanted), encoding="utf-8")
+    stamp.write_text(f"{root}\n{digest}", encoding="utf-8")
     return programs
 
 
@@ -113,10 +117,13 @@ def pip_install(python: str, requirements: list[str], root: Path) -> None:
 
 
 def missing_system_packages(command: str) -> list[str]:
+    """List the Debian packages that this command needs and the system lacks."""
     missing = []
     if command not in ("cli", "lint"):
         opens_a_window = command not in ("test", "build")
-        libraries = {**DRAWING_LIBRARIES, **(X11_LIBRARIES if opens_a_window and uses_x11() else {})}
+        libraries = dict(DRAWING_LIBRARIES)
+        if opens_a_window and uses_x11():
+            libraries.update(X11_LIBRARIES)
         missing += [package for library, package in libraries.items() if not can_load(library)]
         if shutil.which("apt-get") and not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
             missing.append(FONT_PACKAGE)
@@ -139,6 +146,7 @@ def can_load(library: str) -> bool:
 
 
 def install_system_packages(packages: list[str]) -> None:
+    """Install Debian packages, or else raise a SetUpError that says how to."""
     names = " ".join(packages)
     if not shutil.which("apt-get"):
         raise SetUpError(f"Install your system's equivalents of these Debian packages, and try again:\n\n    {names}")
@@ -158,12 +166,14 @@ def install_system_packages(packages: list[str]) -> None:
 
 
 def run_step(command: list[str], folder: Path, remedy: str) -> None:
+    """Run a command in silence. If it fails, raise a SetUpError with its last lines and the remedy."""
     done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace")
     if done.returncode:
         raise SetUpError("\n".join([*done.stdout.splitlines()[-5:], "", remedy]).strip())
 
 
 def hand_over(command: list[str]) -> int:
+    """Become the command or, on Windows, run it and give its status."""
     if os.name == "posix":
         os.execv(command[0], command)
     return subprocess.call(command)

@@ -24,6 +24,7 @@ their source code, under the version numbers below.
 
 
 def write_licences(folder: Path, packages: list[Package], site_packages: Path) -> None:
+    """Copy the licences of the conda packages and of the wheels in `site_packages` to `folder`, and index them."""
     index = []
     for package in packages:
         texts = [path for path in package.licence_folder.rglob("*") if path.is_file()]
@@ -35,7 +36,8 @@ def write_licences(folder: Path, packages: list[Package], site_packages: Path) -
         else:
             _copy(list(_licence_files(wheel)), site_packages, folder / wheel.name)
         index.append(f"{wheel.name} {wheel.version}: {_licence_name(wheel)}")
-    (folder / "README.txt").write_text(PREFACE + "\n".join(sorted(index, key=str.lower)) + "\n", encoding="utf-8")
+    index.sort(key=str.lower)
+    (folder / "README.txt").write_text(PREFACE + "\n".join(index) + "\n", encoding="utf-8")
 
 
 def _licence_files(wheel: Distribution) -> Iterator[Path]:
@@ -46,10 +48,14 @@ def _licence_files(wheel: Distribution) -> Iterator[Path]:
 
 
 def _licence_name(wheel: Distribution) -> str:
+    """Give the most exact of the three statements that a wheel may make. The last may be a whole licence text."""
     fields = wheel.metadata
     classified = [each.split(" :: ")[-1] for each in fields.get_all("Classifier", []) if each.startswith("License")]
-    names = [*fields.get_all("License-Expression", []), *classified, *fields.get_all("License", []), "see its folder"]
-    return names[0].strip().partition("\n")[0]
+    statements = [*fields.get_all("License-Expression", []), *classified, *fields.get_all("License", [])]
+    if not statements:
+        return "see its folder"
+    first_line, _, _ = statements[0].strip().partition("\n")
+    return first_line
 
 
 def _copy(texts: list[Path], root: Path, folder: Path) -> None:

@@ -18,6 +18,7 @@ DESKTOP_FILES = {
 
 
 def build(target: Target, scratch: Path, output: Path, quick: bool) -> list[Path]:
+    """Build the archive and the .deb in `output`, and give their paths."""
     require("dpkg-deb", "Build on Debian or Ubuntu.")
     require("xz", "Build on Debian or Ubuntu.", "xz-utils")
     root = scratch / "root"
@@ -26,7 +27,8 @@ def build(target: Target, scratch: Path, output: Path, quick: bool) -> list[Path
     add_launchers(bundle)
     say("Compressing")
     level = 0 if quick else 6
-    archive, deb = output / f"{target.title}.tar.xz", output / f"archclust_{VERSION}_amd64.deb"
+    archive = output / f"{target.title}.tar.xz"
+    deb = output / f"archclust_{VERSION}_amd64.deb"
     run("tar", "-cJf", archive, "--owner=0", "--group=0", "-C", bundle.parent, bundle.name, XZ_OPT=f"-{level} -T0")
     lay_out_package(root, bundle)
     run("dpkg-deb", "--root-owner-group", "-Zxz", f"-z{level}", "--build", root, deb)
@@ -34,6 +36,7 @@ def build(target: Target, scratch: Path, output: Path, quick: bool) -> list[Path
 
 
 def add_launchers(bundle: Path) -> None:
+    """Add the scripts that start the programs, and the files that put them in a desktop's menu."""
     for name in PROGRAMS:
         copy_program(FILES / "start.sh", bundle / name)
     copy_program(FILES / "add-to-menu", bundle / "add-to-menu")
@@ -43,7 +46,10 @@ def add_launchers(bundle: Path) -> None:
 
 
 def lay_out_package(root: Path, bundle: Path) -> None:
-    """No scripts are needed: the desktop's own packages notice new menu entries, icons and file types."""
+    """Turn `root`, which holds the bundle, into the tree of a Debian package.
+
+    No scripts are needed: the desktop's own packages notice new menu entries, icons and file types.
+    """
     (bundle / "add-to-menu").unlink()
     for folder in ("DEBIAN", "usr/bin"):
         (root / folder).mkdir(parents=True)
@@ -62,4 +68,5 @@ def lay_out_package(root: Path, bundle: Path) -> None:
         "Depends": ", ".join([f"libc6 (>= {OLDEST_GLIBC})", "libstdc++6", *libraries, FONT_PACKAGE]),
         "Description": PROJECT["description"],
     }
-    (root / "DEBIAN" / "control").write_text("".join(f"{key}: {value}\n" for key, value in control.items()), "utf-8")
+    control_text = "".join(f"{key}: {value}\n" for key, value in control.items())
+    (root / "DEBIAN" / "control").write_text(control_text, encoding="utf-8")

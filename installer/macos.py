@@ -20,7 +20,9 @@ TABLE_TYPES = [
 
 
 def build(target: Target, scratch: Path, output: Path, quick: bool) -> list[Path]:
-    volume, image = scratch / "volume", output / f"{target.title}.dmg"
+    """Build the disk image in `output`, and give its path."""
+    volume = scratch / "volume"
+    image = output / f"{target.title}.dmg"
     application = volume / "ArchClust.app"
     assemble(target, application / "Contents" / "Resources", scratch)
     make_application(application / "Contents", target)
@@ -34,7 +36,9 @@ def build(target: Target, scratch: Path, output: Path, quick: bool) -> list[Path
 
 
 def make_application(contents: Path, target: Target) -> None:
-    programs, resources = contents / "MacOS", contents / "Resources"
+    """Add the launchers, icon and Info.plist to an application's Contents, whose Resources are the bundle."""
+    programs = contents / "MacOS"
+    resources = contents / "Resources"
     programs.mkdir()
     copy_program(FILES / "start-macos.sh", programs / "archclust")
     copy_program(FILES / "start.sh", resources / "archclust-cli")
@@ -52,8 +56,8 @@ def make_application(contents: Path, target: Target) -> None:
         "LSArchitecturePriority": [target.processor],  # or a script is taken for an Intel program
         "NSHighResolutionCapable": True,
         "CFBundleDocumentTypes": [
-            _document_type("ArchClust project", [PROJECT_TYPE], "Editor", "Owner"),
-            _document_type("Table", TABLE_TYPES, "Viewer", "Alternate"),
+            _document_type("ArchClust project", [PROJECT_TYPE], role="Editor", rank="Owner"),
+            _document_type("Table", TABLE_TYPES, role="Viewer", rank="Alternate"),
         ],
         "UTExportedTypeDeclarations": [
             {

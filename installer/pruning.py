@@ -35,6 +35,7 @@ def is_unused_package(name: str) -> bool:
 
 
 def prune(python: Path, site_packages: Path) -> None:
+    """Delete the unused parts of a bundle's Python and its libraries."""
     _remove_matching(python, UNUSED_IN_PYTHON)
     _remove_matching(site_packages.parent, UNUSED_IN_STANDARD_LIBRARY)
     _remove_matching(site_packages, UNUSED_IN_SITE_PACKAGES)
@@ -43,7 +44,10 @@ def prune(python: Path, site_packages: Path) -> None:
     for program in list(python.glob("bin/*")):
         if not re.fullmatch(r"python[\d.]*", program.name):
             _remove(program)
-    qt = site_packages / "PySide6"
+    _prune_qt(site_packages / "PySide6")
+
+
+def _prune_qt(qt: Path) -> None:
     for path in [*qt.glob("*"), *qt.glob("Qt/*"), *qt.glob("Qt/lib/*")]:
         if not _is_used_part_of_qt(path.name):
             _remove(path)

@@ -12,6 +12,7 @@ FILES = ROOT / "installer" / "files"
 PYTHON_VERSION = "3.13"
 OLDEST_GLIBC = "2.34"  # both are Qt's limits
 OLDEST_MACOS = "14.0"
+MANYLINUX = "manylinux_" + OLDEST_GLIBC.replace(".", "_")
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,14 @@ class Target:
         return f"ArchClust-{VERSION}-{self.system}-{self.processor}"
 
     def site_packages(self, python: Path) -> Path:
-        return python / ("Lib" if self.system == "windows" else f"lib/python{PYTHON_VERSION}") / "site-packages"
+        if self.system == "windows":
+            return python / "Lib" / "site-packages"
+        return python / "lib" / f"python{PYTHON_VERSION}" / "site-packages"
 
 
 TARGETS = {
-    "linux": Target("linux", "x86_64", "linux-64", f"x86_64-manylinux_{OLDEST_GLIBC.replace('.', '_')}"),
-    "windows": Target("windows", "x86_64", "win-64", "x86_64-pc-windows-msvc"),
-    "macos": Target("macos", "arm64", "osx-arm64", "aarch64-apple-darwin"),
-    "macos-intel": Target("macos", "x86_64", "osx-64", "x86_64-apple-darwin"),
+    "linux": Target("linux", "x86_64", conda_platform="linux-64", wheel_platform=f"x86_64-{MANYLINUX}"),
+    "windows": Target("windows", "x86_64", conda_platform="win-64", wheel_platform="x86_64-pc-windows-msvc"),
+    "macos": Target("macos", "arm64", conda_platform="osx-arm64", wheel_platform="aarch64-apple-darwin"),
+    "macos-intel": Target("macos", "x86_64", conda_platform="osx-64", wheel_platform="x86_64-apple-darwin"),
 }

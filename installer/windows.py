@@ -10,8 +10,10 @@ from .tools import require, run
 
 
 def build(target: Target, scratch: Path, output: Path, quick: bool) -> list[Path]:
+    """Build the setup program in `output`, and give its path."""
     require("makensis", "Install NSIS 3, and put its folder on the PATH.", "nsis")
-    bundle, setup = scratch / "ArchClust", output / f"{target.title}-setup.exe"
+    bundle = scratch / "ArchClust"
+    setup = output / f"{target.title}-setup.exe"
     assemble(target, bundle, scratch)
     write_icon(bundle / "archclust.ico")
     for name in ("archclust", "archclust-cli"):
@@ -25,5 +27,6 @@ def build(target: Target, scratch: Path, output: Path, quick: bool) -> list[Path
         "PYTHON_DLL": f"python{PYTHON_VERSION.replace('.', '')}.dll",
         "COMPRESSOR": "zlib" if quick else "/SOLID lzma",
     }
-    run("makensis", "-V2", "-WX", *(f"-D{name}={value}" for name, value in definitions.items()), FILES / "setup.nsi")
+    defines = [f"-D{name}={value}" for name, value in definitions.items()]
+    run("makensis", "-V2", "-WX", *defines, FILES / "setup.nsi")
     return [setup]

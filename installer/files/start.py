@@ -10,10 +10,11 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 MODULES = {"archclust": "archclust_ui.app", "archclust-cli": "archclust.cli"}
+MB_ICONERROR = 0x10
 
 
 def main() -> int:
-    del sys.argv[0]
+    del sys.argv[0]  # so that the program finds its own name there
     sys.dont_write_bytecode = True  # nothing is written into the bundle, which may be signed
     for name in ("QT_PLUGIN_PATH", "QT_QPA_PLATFORM_PLUGIN_PATH"):  # another program's plug-ins would crash this Qt
         os.environ.pop(name, None)
@@ -25,7 +26,7 @@ def main() -> int:
     except Exception:
         if sys.platform == "win32" and sys.stderr is None:  # under pythonw, which would end without a word
             text = f"ArchClust could not run. Installing it again may help.\n\n{traceback.format_exc(limit=-3)}"
-            ctypes.windll.user32.MessageBoxW(None, text, "ArchClust", 0x10)
+            ctypes.windll.user32.MessageBoxW(None, text, "ArchClust", MB_ICONERROR)
         raise
 
 
