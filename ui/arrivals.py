@@ -20,21 +20,21 @@ class Arrivals(QObject):
         super().__init__(window)
         self.window = window
         self.waiting: list[Path] = []
-        self._timer = QTimer(self, interval=RETRY_INTERVAL, singleShot=True)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._open_next)
 
     def add(self, path: Path) -> None:
         """Queues the file. It never opens within this call, which would keep the file manager waiting."""
         if path.absolute() not in self.waiting:
             self.waiting.append(path.absolute())
-        self._timer.start()
+        self._timer.start(0)
 
     def _open_next(self) -> None:
         if self.waiting and not user_is_occupied():
             self.window.finish_typing()
             self.window.run(files.open_path, self.waiting.pop(0))
         if self.waiting:
-            self._timer.start()
+            self._timer.start(RETRY_INTERVAL)
 
 
 class FinderFilter(QObject):

@@ -1,104 +1,146 @@
-"""The results that are saved with a project, so that no later library or version can change them unseen."""
+"""The results that are saved with a project, so that no later library or version can change them unseen.
 
+To have a stage saved, add it to SAVED_STAGES.
+"""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from importlib.metadata import version
 from typing import Any
-
-import numpy as np
 
 from ..engine.cloud import Band
 from ..engine.partition import Partition
 from ..engine.stability import Stability
 from ..engine.tree import Tree
-from ..model.messages import ArchClustError
+from ..model.messages import ArchClustError, listing
 from ..model.project import Project
+from . import saved_checks
 from .baseline import BASELINE
 from .clustering import PARTITION, TREE
 from .compare import COMPARISON, Comparison
 from .pipeline import Cache, Pipeline, Stage
 from .results import STABILITY
 from .sensitivity import SENSITIVITY, Trial
-from .spaces import items
 
-WHOLE: tuple[Stage[Any], ...] = (TREE, STABILITY, BASELINE, COMPARISON)
+
+@dataclass(frozen=True)
+class SavedStage:
+    """Declares that a stage's outcome is saved, under the stage's name."""
+
+    stage: Stage[Any]
+    outcome_type: Any  # made of dataclasses, tuples, mappings, plain values and the arrays of model/arrays.py
+    check: Callable[[Any, Pipeline], None]  # raises Damage if an outcome that was read does not fit its analysis
+    prose: str  # for saying which version computed it
+    for_each_k: bool = False
+
+
+SAVED_STAGES: Mapping[str, SavedStage] = {
+    saved.stage.name: saved
+    for saved in (
+        SavedStage(TREE, Tree, saved_checks.check_tree, "the tree"),
+        SavedStage(PARTITION, Partition, saved_checks.check_partition, "the clusters", for_each_k=True),
+        SavedStage(STABILITY, Stability, saved_checks.check_stability, "the stability"),
+        SavedStage(BASELINE, Band, saved_checks.check_band, "the simulated clouds"),
+        SavedStage(COMPARISON, Comparison, saved_checks.check_comparison, "the comparison of recipes"),
+        SavedStage(SENSITIVITY, tuple[Trial, ...], saved_checks.check_trials, "the sensitivity", for_each_k=True),
+    )
+}
 
 
 @dataclass(frozen=True, eq=False)
-class SavedK:
-    partition: Partition
-    sensitivity: tuple[Trial, ...] | None = None
+class SavedResult:
+    """The outcome of one stage of one analysis."""
+
+    stage: str
+    k: int | None  # that was asked of a stage which is saved for each K
+    computed_by: str  # the version of ArchClust
+    outcome: Any
 
 
-@dataclass(frozen=True, eq=False)
-class Saved:
-    """Whatever had been computed for one analysis. The first fields are named after their stages."""
+class RestoredCache(Cache):
+    """A cache that began with the results of a project file, and knows which version computed each."""
 
-    tree: Tree | None = None
-    stability: Stability | None = None
-    baseline: Band | None = None
-    comparison: Comparison | None = None
-    by_k: tuple[SavedK, ...] = ()
+    def __init__(self) -> None:
+        super().__init__()
+        self.computed_by: dict[tuple[Stage[Any], Hashable], str] = {}
 
 
-def collect(project: Project, cache: Cache) -> tuple[Saved, ...]:
-    def of(pipeline: Pipeline) -> Saved:
-        ks = sorted({*range(2, pipeline.recipe.max_k + 1), pipeline.recipe.k or len(pipeline.recipe.seeds)})
-        by_k = tuple(
-            SavedK(found, at.find(SENSITIVITY)) for at in map(pipeline.at, ks) if (found := at.find(PARTITION))
-        )
-        return Saved(
-            pipeline.find(TREE), pipeline.find(STABILITY), pipeline.find(BASELINE), pipeline.find(COMPARISON), by_k
-        )
+def collect(project: Project, cache: Cache) -> tuple[tuple[SavedResult, ...], ...]:
+    """Gathers, for each analysis, whatever has been computed of the saved stages."""
+    collected = []
+    for pipeline in _pipelines(project, cache):
+        collected.append(_results_of(pipeline) if pipeline else ())
+    return tuple(collected)
 
-    return tuple(of(pipeline) if pipeline else Saved() for pipeline in _pipelines(project, cache))
+
+def restore(project: Project, results: Sequence[Sequence[SavedResult]]) -> Cache:
+    """Checks each analysis's results, and puts them in a cache so that they are not computed again."""
+    cache = RestoredCache()
+    for pipeline, own_results in zip(_pipelines(project, cache), results, strict=True):
+        if pipeline is None:
+            continue
+        for result in own_results:
+            saved = SAVED_STAGES[result.stage]
+            owner = pipeline.at(result.k) if saved.for_each_k else pipeline
+            saved.check(result.outcome, owner)
+            key = owner.key(saved.stage)
+            cache.keep(saved.stage, key, result.outcome)
+            cache.computed_by[saved.stage, key] = result.computed_by
+    return cache
 
 
 def hold(pipeline: Pipeline) -> None:
     """Keeps an analysis's results from being crowded out of the cache, and so out of the file, by another's."""
-    for stage in (*WHOLE, PARTITION, SENSITIVITY):
-        if (outcome := pipeline.find(stage)) is not None:
-            pipeline.cache.keep(stage, pipeline.key(stage), outcome)
+    for saved in SAVED_STAGES.values():
+        outcome = pipeline.find(saved.stage)
+        if outcome is not None:
+            pipeline.cache.keep(saved.stage, pipeline.key(saved.stage), outcome)
 
 
-def restore(project: Project, results: tuple[Saved, ...]) -> Cache:
-    cache = Cache()
-    for pipeline, saved in zip(_pipelines(project, cache), results):
-        if pipeline:
-            _check(saved, pipeline)
-            found = [(pipeline, stage, getattr(saved, stage.name)) for stage in WHOLE]
-            for at in saved.by_k:
-                at_k = pipeline.at(at.partition.k)
-                found += [(at_k, PARTITION, at.partition), (at_k, SENSITIVITY, at.sensitivity)]
-            for owner, stage, outcome in found:
-                if outcome is not None:
-                    cache.keep(stage, owner.key(stage), outcome)
-    return cache
+def credit(pipeline: Pipeline) -> str:
+    """Names the version of ArchClust that computed the results, or each version with its part of them."""
+    running = version("archclust")
+    parts_by_version: dict[str, list[str]] = {}
+    for saved in SAVED_STAGES.values():
+        computed_by = _computed_by(pipeline, saved.stage, running)
+        if computed_by != running:
+            parts_by_version.setdefault(computed_by, []).append(saved.prose)
+    if not parts_by_version:
+        return f"ArchClust {running}"
+    others = [f"ArchClust {name} for {listing(parts, len(parts))}" for name, parts in parts_by_version.items()]
+    return f"{', '.join(others)}, and ArchClust {running} for the rest"
 
 
-def _check(saved: Saved, pipeline: Pipeline) -> None:
-    """Compiled loops trust these arrays, so one that does not fit its table must never reach them."""
-    comparison = saved.comparison or Comparison((), (), ())
-    trees = [tree for tree in (saved.tree, comparison.tree, *(at.partition.tree for at in saved.by_k)) if tree]
-    levels = [at_k for found in (saved.stability, comparison.stability) if found for at_k in found.levels]
-    partitions = [*(at.partition.labels for at in saved.by_k), *(at_k.labels for at_k in levels)]
-    partitions += [labels for entry in comparison.entries for labels in entry.labels]
-    n = len(items(pipeline)[0]) if trees or partitions else 0
-    fits = (
-        all(
-            t.pairs.shape == (n - 1, 2) == (len(t.heights), 2) and 0 <= t.pairs.min() <= t.pairs.max() < n
-            for t in trees
-        )
-        and all(each.shape == (n,) and each.min() == 1 and each.max() == len(np.unique(each)) for each in partitions)
-        and all(at.found.shape[1:] == (n,) and at.found.max() <= at.k == at.labels.max() for at in levels)
-    )
-    if not fits:
-        raise ValueError("the saved results do not fit the table")
+def _computed_by(pipeline: Pipeline, stage: Stage[Any], running: str) -> str:
+    if isinstance(pipeline.cache, RestoredCache):
+        return pipeline.cache.computed_by.get((stage, pipeline.key(stage)), running)
+    return running
+
+
+def _results_of(pipeline: Pipeline) -> tuple[SavedResult, ...]:
+    running = version("archclust")
+    results = []
+    for name, saved in SAVED_STAGES.items():
+        owners = _at_each_k(pipeline) if saved.for_each_k else {None: pipeline}
+        for k, owner in owners.items():
+            outcome = owner.find(saved.stage)
+            if outcome is not None:
+                results.append(SavedResult(name, k, _computed_by(owner, saved.stage, running), outcome))
+    return tuple(results)
+
+
+def _at_each_k(pipeline: Pipeline) -> dict[int | None, Pipeline]:
+    """Each K that is tested or chosen, and None, under which a method that chooses K for itself has its answer."""
+    recipe = pipeline.recipe
+    ks = {*range(2, recipe.max_k + 1), recipe.k or len(recipe.seeds)} - {0}
+    return {k: pipeline.at(k) for k in (None, *sorted(ks))}
 
 
 def _pipelines(project: Project, cache: Cache) -> list[Pipeline | None]:
-    def pipeline(current: int) -> Pipeline | None:
+    pipelines: list[Pipeline | None] = []
+    for current in range(len(project.analyses)):
         try:
-            return Pipeline(replace(project, current=current), cache)
+            pipelines.append(Pipeline(replace(project, current=current), cache))
         except ArchClustError:  # an analysis that cannot run has no results, and is saved all the same
-            return None
-
-    return [pipeline(current) for current in range(len(project.analyses))]
+            pipelines.append(None)
+    return pipelines

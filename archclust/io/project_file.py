@@ -1,129 +1,138 @@
-"""The .archclust file: a zip archive of one JSON document and plain NumPy arrays. docs/project-format.md describes it.
+"""The .archclust file: a zip archive of one JSON text and plain NumPy arrays.
 
-The fields of the saved dataclasses are the format. Give a new field a default; any other change needs a new
-VERSION, a migration and a fixture.
+The fields of the saved dataclasses are the format, and any change to them needs a new VERSION.
+docs/project-format.md describes the file, and the steps of such a change.
 """
 
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cache, partial
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 import numpy as np
 
 from ..analysis.pipeline import Cache
-from ..analysis.saved import Saved, collect, restore
-from ..model.cells import Status
+from ..analysis.saved import SAVED_STAGES, SavedResult, collect, restore
+from ..model.damage import Damage, require
 from ..model.messages import ArchClustError
 from ..model.project import Project
-from ..model.table import Role, Table
 from . import format_1
+from .project_arrays import ArrayReader, ArrayWriter
+from .project_checks import check_project
 from .safe_write import replacing
+
+Json = dict[str, Any]
+Migration = Callable[[Json, Callable[[str], np.ndarray]], Json]  # also gets a reader of the file's arrays
 
 SUFFIX = ".archclust"
 FORMAT = "archclust"
 VERSION = 2
-MIGRATIONS: Mapping[int, Callable[..., dict[str, Any]]] = {1: format_1.upgrade}  # to the next
-DOCUMENT = "project.json"
+MIGRATIONS: Mapping[int, Migration] = {1: format_1.upgrade}  # from each version to the next
+JSON_MEMBER = "project.json"
 MOST_BYTES = 4_000_000_000
+
+# What the libraries, and the migrations, raise when the bytes or the JSON are not as they were written.
+SIGNS_OF_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    OSError,
+    EOFError,
+    LookupError,
+    ValueError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+    RuntimeError,
+    MemoryError,
+)
 
 
 @dataclass(frozen=True)
-class Document:
+class FileContents:
+    """What the JSON member holds."""
+
     format: str
     version: int
     project: Project
-    results: tuple[Saved, ...]  # one for each analysis
+    results: tuple[tuple[SavedResult, ...], ...]  # for each analysis
 
 
-def save_project(project: Project, results: Cache, path: Path) -> None:
-    document = Document(FORMAT, VERSION, project, collect(project, results))
-    names: dict[int, str] = {}
+def save_project(project: Project, cache: Cache, path: Path) -> None:
+    """Writes the project, with whatever the cache holds of its results. The file is replaced whole or not at all."""
+    contents = FileContents(FORMAT, VERSION, project, collect(project, cache))
     with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-
-        def encode(value: Any) -> Any:
-            if isinstance(value, np.generic):
-                return value.item()
-            if id(value) not in names:  # most arrays of the table are also those of the table as imported
-                names[id(value)] = _write_array(archive, value)
-            return names[id(value)]
-
-        archive.writestr(DOCUMENT, json.dumps(msgspec.to_builtins(document, enc_hook=encode)))
-
-
-def _write_array(archive: zipfile.ZipFile, array: np.ndarray) -> str:
-    name = f"arrays/{len(archive.filelist)}.{'json' if array.dtype == object else 'npy'}"
-    with archive.open(name, "w", force_zip64=True) as member:
-        if array.dtype == object:
-            member.write(json.dumps(array.tolist()).encode())
-        else:
-            np.lib.format.write_array(member, array, allow_pickle=False)
-    return name
+        builtins = msgspec.to_builtins(contents, enc_hook=ArrayWriter(archive).encode)
+        archive.writestr(JSON_MEMBER, json.dumps(builtins))
 
 
 def open_project(path: Path) -> tuple[Project, Cache]:
+    """Reads a project, and a cache that holds its saved results. A damaged or newer file is refused."""
     try:
         with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-                raise ValueError("it unpacks to more than any project does")
-            content = _migrated(json.loads(archive.read(DOCUMENT)), path, partial(_read_member, archive))
-            shared_array: Any = cache(partial(_read_array, archive))
-            document = msgspec.convert(content, Document, dec_hook=shared_array)
-        _check(document.project)
-        return document.project, restore(document.project, document.results)
+            contents = _read(archive, path)
+        check_project(contents.project)
+        return contents.project, restore(contents.project, contents.results)
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise ArchClustError(f"{path.name} could not be opened: {error.strerror}. Check its name and place.") from error
-    except (
-        zipfile.BadZipFile, zlib.error, OSError, EOFError, LookupError, ValueError, TypeError, RuntimeError, MemoryError
-    ) as error:  # fmt: skip
+    except Damage as damage:
+        raise ArchClustError(f"{path.name} is damaged: {damage}. Open a backup of it.") from damage
+    except SIGNS_OF_DAMAGE as error:
         raise ArchClustError(f"{path.name} is damaged, or is not an ArchClust project. Open a backup of it.") from error
 
 
-def _migrated(content: dict[str, Any], path: Path, read_member: Callable[[str], np.ndarray]) -> dict[str, Any]:
+def _read(archive: zipfile.ZipFile, path: Path) -> FileContents:
+    unpacked = sum(member.file_size for member in archive.infolist())
+    require(unpacked <= MOST_BYTES, "it unpacks to more than any project does")
+    arrays = ArrayReader(archive)
+    content = _migrated(json.loads(archive.read(JSON_MEMBER)), arrays, path)
+    contents = msgspec.convert(content, FileContents, dec_hook=arrays.decode)
+    results = [tuple(_with_typed_outcome(result, arrays, path) for result in own) for own in contents.results]
+    contents = replace(contents, results=tuple(results))
+
+    known = msgspec.to_builtins(contents, enc_hook=lambda array: None)
+    unknown = list(_unknown_fields(content, known))
+    if unknown:
+        raise _not_understood(path, f"the field “{unknown[0]}”")
+    return contents
+
+
+def _migrated(content: Json, arrays: ArrayReader, path: Path) -> Json:
     if content["format"] != FORMAT:
         raise ValueError("another format")
     if content["version"] > VERSION:
         raise ArchClustError(f"{path.name} was saved by a newer ArchClust. Update the program to open it.")
     for version in range(content["version"], VERSION):
-        content = MIGRATIONS[version](content, read_member)
+        content = MIGRATIONS[version](content, arrays.member)
     return content
 
 
-def _read_member(archive: zipfile.ZipFile, name: str) -> np.ndarray:
-    if name.endswith(".json"):
-        return np.array(msgspec.convert(json.loads(archive.read(name)), list[str]), object)
-    with archive.open(name) as member:
-        return np.lib.format.read_array(member, allow_pickle=False)
+def _with_typed_outcome(result: SavedResult, arrays: ArrayReader, path: Path) -> SavedResult:
+    """An outcome is first read as plain JSON, because its type depends on its stage."""
+    if result.stage not in SAVED_STAGES:
+        raise _not_understood(path, f"the result “{result.stage}”")
+    outcome_type = SAVED_STAGES[result.stage].outcome_type
+    return replace(result, outcome=msgspec.convert(result.outcome, outcome_type, dec_hook=arrays.decode))
 
 
-def _read_array(archive: zipfile.ZipFile, kind: Any, name: str) -> np.ndarray:
-    (scalar,) = get_args(get_args(kind)[1])
-    if scalar is np.object_:
-        return np.array(msgspec.convert(json.loads(archive.read(name)), list[str]), object)
-    with archive.open(name) as member:
-        array = np.lib.format.read_array(member, allow_pickle=False)
-        member.read()  # to the end, where the checksum is tested
-    return array.astype(scalar, casting="same_kind", copy=False)
+def _unknown_fields(given: Any, known: Any) -> Iterator[str]:
+    """Yields the path of each field that is in the file's JSON, and would be lost from it on saving."""
+    if isinstance(given, dict):
+        for name, value in given.items():
+            if name not in known:
+                yield name
+            else:
+                yield from (f"{name}.{inner}" for inner in _unknown_fields(value, known[name]))
+    elif isinstance(given, list | tuple):
+        for value, known_value in zip(given, known):
+            yield from _unknown_fields(value, known_value)
 
 
-def _check(project: Project) -> None:
-    tables = [project.table, *(batch.table for batch in project.batches)]
-    if not all(map(_is_sound, tables)) or not 0 <= project.current < len(project.analyses):
-        raise ValueError("its parts do not fit together")
-
-
-def _is_sound(table: Table) -> bool:
-    arrays = [table.included, *(array for c in table.columns for array in (c.values, c.status, c.texts))]
-    return (
-        all(array.shape == table.keys.shape == (len(table),) for array in arrays)
-        and 0 < len(np.unique(table.keys)) == len(table)
-        and len(table.names) == len(table.columns)
-        and table.columns[0].role is Role.ID
-        and all((column.status < len(Status)).all() for column in table.columns)
-        and (not table.holds_distances or len(table.having(Role.MEASUREMENT)) == len(table))
+def _not_understood(path: Path, what: str) -> ArchClustError:
+    return ArchClustError(
+        f"{path.name} holds {what}, which this ArchClust does not know and would lose on saving. "
+        "Update the program to open it."
     )

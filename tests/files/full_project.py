@@ -1,4 +1,4 @@
-"""A project that uses every part of the format. Run as a module, it writes the fixture of the present version."""
+"""A project that uses every part of the format."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +11,6 @@ from archclust.analysis.results import analyse, analyse_fully
 from archclust.analysis.sensitivity import SENSITIVITY
 from archclust.engine.progress import ProgressMonitor
 from archclust.io.examples import open_example
-from archclust.io.project_file import VERSION, save_project
 from archclust.model import edits, groups, table_edits
 from archclust.model.project import Pin
 from archclust.model.sourcing import MembershipRecipe
@@ -40,8 +39,3 @@ def full_project():
     project = edits.add_analysis(project, "Part", frozenset(range(20))).with_recipe(method="gaussian", k=2)
     analyse(project, cache)
     return replace(project, current=0), cache
-
-
-if __name__ == "__main__":
-    FIXTURES.mkdir(exist_ok=True)
-    save_project(*full_project(), FIXTURES / f"version-{VERSION}.archclust")

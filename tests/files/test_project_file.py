@@ -1,22 +1,27 @@
 import dataclasses
 import io
-import json
 import pickle
-import zipfile
+from importlib.metadata import version
 
 import numpy as np
 import pytest
 
 from archclust.analysis import results as results_module
+from archclust.analysis import saved
+from archclust.analysis.clustering import PARTITION
 from archclust.analysis.compare import COMPARISON
+from archclust.analysis.pipeline import Cache, Pipeline
 from archclust.analysis.results import analyse, analyse_fully
 from archclust.analysis.saved import collect
 from archclust.analysis.sensitivity import SENSITIVITY
+from archclust.engine.catalogue import METHODS
 from archclust.engine.progress import ProgressMonitor
-from archclust.io.project_file import DOCUMENT, VERSION, open_project, save_project
+from archclust.io.examples import open_example
+from archclust.io.project_file import VERSION, open_project, save_project
 from archclust.model.cells import Status
 from archclust.model.messages import ArchClustError
 from tests.files.full_project import FIXTURES, full_project
+from tests.files.tampering import at, decoded, encoded, outcome_of, pack, places, rewritten, unpacked
 
 
 @pytest.fixture(scope="module")
@@ -41,22 +46,11 @@ def assert_same(one, other):
         np.testing.assert_equal(one, other)
 
 
-def rewritten(path, change):
-    with zipfile.ZipFile(path) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    document = json.loads(members[DOCUMENT])
-    change(document, members)
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, content in (members | {DOCUMENT: json.dumps(document)}).items():
-            archive.writestr(name, content)
-    return path
-
-
 def test_everything_comes_back(original, path):
     project, cache = open_project(path)
     assert_same(original[0], project)
     assert_same(collect(*original), collect(project, cache))
-    assert project.table.column("Milk").values is project.sources[0].table.column("Milk").values
+    assert project.table.column("Milk").values is project.batches[0].table.column("Milk").values
 
 
 def test_saved_results_are_not_computed_again(original, path, monkeypatch):
@@ -67,18 +61,18 @@ def test_saved_results_are_not_computed_again(original, path, monkeypatch):
 
 def test_the_saved_grouping_wins_over_what_would_be_computed_now(path):
     def other_labels(document, members):
-        name = document["results"][0]["by_k"][-1]["partition"]["labels"]
+        name = outcome_of(document, "partition", 4)["labels"]
         np.save(stream := io.BytesIO(), np.arange(23) % 4 + 1)
         members[name] = stream.getvalue()
 
     assert analyse(*open_project(rewritten(path, other_labels))).labels.tolist() == (np.arange(23) % 4 + 1).tolist()
 
 
-@pytest.mark.parametrize("version", range(1, VERSION + 1))
-def test_every_released_version_opens_whole(version):
-    project, cache = open_project(FIXTURES / f"version-{version}.archclust")
+@pytest.mark.parametrize("number", range(1, VERSION + 1))
+def test_every_released_version_opens_whole(number):
+    project, cache = open_project(FIXTURES / f"version-{number}.archclust")
     results, fish = analyse(project, cache), project.table.column("Fish")
-    assert project.table.ids[:2].tolist() == ["Shqipëria", "=Ω"] and project.sources[0].table.ids[0] == "Albania"
+    assert project.table.ids[:2].tolist() == ["Shqipëria", "=Ω"] and project.batches[0].table.ids[0] == "Albania"
     assert (fish.values[0], *fish.status[:2]) == (0.5, Status.BELOW_DETECTION, Status.MISSING)
     assert [(group.name, len(group.keys), group.colour) for group in project.groups] == [
         ("A", 10, "#123456"),
@@ -117,20 +111,90 @@ def test_a_pickle_inside_is_never_loaded(path, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-@pytest.mark.parametrize("spoil", ["pairs", "labels", "found"])
-def test_saved_results_that_do_not_fit_the_table_are_refused(path, spoil):
+@pytest.mark.parametrize(("stage", "k", "array"), [("tree", None, "pairs"), ("partition", 2, "labels")])
+def test_saved_results_that_do_not_fit_the_table_are_refused(path, stage, k, array):
     def with_wild_numbers(document, members):
-        saved = document["results"][0]
-        name = {
-            "pairs": saved["tree"],
-            "labels": saved["by_k"][0]["partition"],
-            "found": saved["stability"]["levels"][0],
-        }[spoil][spoil]
-        np.save(stream := io.BytesIO(), np.load(io.BytesIO(members[name])) + 100)
-        members[name] = stream.getvalue()
+        name = outcome_of(document, stage, k)[array]
+        members[name] = encoded(decoded(name, members[name]) + 100)
 
-    with pytest.raises(ArchClustError, match="damaged"):
+    with pytest.raises(ArchClustError, match="damaged: its saved"):
         open_project(rewritten(path, with_wild_numbers))
+
+
+def test_a_partition_may_leave_objects_in_no_group(path):
+    labels = np.arange(23) % 5
+
+    def with_strays(document, members):
+        members[outcome_of(document, "partition", 4)["labels"]] = encoded(labels)
+
+    assert Pipeline(*open_project(rewritten(path, with_strays))).find(PARTITION).labels.tolist() == labels.tolist()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"method": method} for method in METHODS),
+        {"method": "gaussian", "k": 12},
+        {"subject": "variables"},
+        {"scheme": "subsample", "k": 1},
+    ],
+    ids=str,
+)
+def test_whatever_is_computed_passes_the_checks_on_opening(settings, tmp_path):
+    project = open_example("protein").with_recipe(replicates=3, max_k=3, grid_methods=("ward",), **settings)
+    cache = Cache()
+    results = analyse_fully(project, cache, ProgressMonitor(), stability=True, baseline=False)
+    save_project(project, cache, tmp_path / "study.archclust")
+    reopened = open_project(tmp_path / "study.archclust")
+    assert_same(collect(project, cache), collect(*reopened))
+    assert np.array_equal(analyse(*reopened).labels, results.labels)
+
+
+def test_an_unknown_field_is_refused_at_every_depth(path):
+    document, members = unpacked(path)
+    records = {shape: place for place, shape, value in places(document) if isinstance(value, dict)}
+    assert len(records) > 15
+    for place in records.values():
+        record = at(document, place)
+        if place and place[-1] in ("bics", "settings"):  # mappings, whose keys are kept whatever they are
+            continue
+        record["novelty"] = 1
+        pack(path, document, members)
+        del record["novelty"]
+        with pytest.raises(ArchClustError, match="novelty”, which this ArchClust does not know"):
+            open_project(path)
+
+
+def test_an_unknown_result_is_refused(path):
+    with pytest.raises(ArchClustError, match="the result “divination”, which this ArchClust does not know"):
+        open_project(rewritten(path, lambda document, _: document["results"][0][0].update(stage="divination")))
+
+
+def test_an_unknown_method_is_refused_by_name(path):
+    def with_other_method(document, _):
+        document["project"]["analyses"][1]["recipe"]["method"] = "divination"
+
+    with pytest.raises(ArchClustError, match="method “divination”"):
+        open_project(rewritten(path, with_other_method))
+
+
+def test_each_result_is_credited_to_the_version_that_computed_it(path, monkeypatch):
+    first = version("archclust")
+    assert saved.credit(analyse(*open_project(path)).pipeline) == f"ArchClust {first}"
+
+    monkeypatch.setattr(saved, "version", lambda _: "9.0")
+    project, cache = open_project(path)
+    project = project.with_recipe(replicates=5)
+    analyse_fully(project, cache, ProgressMonitor(), stability=True, baseline=False)
+    save_project(project, cache, path)
+
+    monkeypatch.setattr(saved, "version", lambda _: "10.0")
+    project, cache = open_project(path)
+    assert saved.credit(analyse(project, cache).pipeline) == (
+        f"ArchClust {first} for the tree, the clusters and the sensitivity, ArchClust 9.0 for the stability, "
+        "and ArchClust 10.0 for the rest"
+    )
+    assert saved.credit(analyse(project.with_recipe(transform=("log10",)), cache).pipeline) == "ArchClust 10.0"
 
 
 def test_a_damaged_file_is_refused_or_opens_unchanged(original, path):

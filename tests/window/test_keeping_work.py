@@ -162,4 +162,5 @@ def test_an_analysis_keeps_its_results_however_long_another_is_worked_on(edited)
         edited.presenter.edit("Seed", Project.with_recipe, seed=seed, replicates=5)
         edited.settle()
     edited.press(Qt.Key.Key_S, CTRL)
-    assert [saved.stability.replicates for saved in collect(*open_project(edited.file))] == [250, 5]
+    saved = [result for results in collect(*open_project(edited.file)) for result in results]
+    assert [result.outcome.replicates for result in saved if result.stage == "stability"] == [250, 5]

@@ -10,5 +10,5 @@ def upgrade(content: dict[str, Any], read_member: preparation.ReadMember) -> dic
     preparation.upgrade(content, read_member)
     view.upgrade(content)
     sourcing.upgrade(content)
-    results.upgrade(content)
+    results.upgrade(content, read_member)
     return content

@@ -1,7 +1,29 @@
-"""The results of a format-1 project."""
+"""The results of a format-1 project, which had a field for each study and did not say what had computed them."""
 
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 
-def upgrade(content: dict[str, Any]) -> None:
-    pass
+ONLY_RELEASE = "0.1.0"  # that wrote format 1
+
+
+def upgrade(content: dict[str, Any], read_member: Callable[[str], np.ndarray]) -> None:
+    content["results"] = [_as_list(saved, read_member) for saved in content["results"]]
+
+
+def _as_list(saved: dict[str, Any], read_member: Callable[[str], np.ndarray]) -> list[dict[str, Any]]:
+    by_k = saved.pop("by_k")
+    results = _entries(saved, k=None)
+    for outcomes in by_k:
+        labels = read_member(outcomes["partition"]["labels"])
+        results += _entries(outcomes, k=int(labels.max()))
+    return results
+
+
+def _entries(outcomes: dict[str, Any], k: int | None) -> list[dict[str, Any]]:
+    return [
+        {"stage": stage, "k": k, "computed_by": ONLY_RELEASE, "outcome": outcome}
+        for stage, outcome in outcomes.items()
+        if outcome is not None
+    ]

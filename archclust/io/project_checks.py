@@ -1,0 +1,74 @@
+"""Checks that the parts of a project read from a file fit together, beyond what their types can say."""
+
+import re
+from collections.abc import Container, Iterable
+from itertools import chain
+
+import numpy as np
+
+from ..engine.catalogue import DISTANCES, METHODS, SCHEMES, TRANSFORMS
+from ..model.cells import Status
+from ..model.damage import require
+from ..model.groups import Groups
+from ..model.project import Analysis, Pin, Project
+from ..model.table import Column, Role, Table
+
+COLOUR = re.compile("#[0-9a-fA-F]{6}")
+
+
+def check_project(project: Project) -> None:
+    """Raises Damage if the project holds something that the program would never have written."""
+    for table in (project.table, *(batch.table for batch in project.batches)):
+        _check_table(table)
+    require(0 <= project.current < len(project.analyses), "its current analysis does not exist")
+    for analysis in project.analyses:
+        _check_analysis(analysis)
+    _check_groups(project.groups)
+    if project.pin is not None:
+        _check_pin(project.pin)
+
+
+def _check_table(table: Table) -> None:
+    keys = table.keys
+    require(keys.ndim == 1 and len(keys) > 0 and table.included.shape == keys.shape, "a table has no proper rows")
+    require(keys.min() >= 0 and len(np.unique(keys)) == len(keys), "the objects of a table cannot be told apart")
+    require(table.columns and table.having(Role.ID) == [table.columns[0]], "a table does not start with its ids")
+    require(len(table.names) == len(table.columns), "two columns of a table have one name")
+    for column in table.columns:
+        _check_column(column, len(table))
+    if table.holds_distances:
+        require(len(table.having(Role.MEASUREMENT)) == len(table), "its matrix of distances is not square")
+
+
+def _check_column(column: Column, rows: int) -> None:
+    for array in (column.values, column.status, column.texts):
+        require(array.shape == (rows,), f"the column “{column.name}” has the wrong number of cells")
+    require(np.isin(column.status, list(Status)).all(), f"the column “{column.name}” has a cell of no known kind")
+    if column.role.is_numeric:
+        measured = column.values[column.status == Status.MEASURED]
+        require(np.isfinite(measured).all(), f"the column “{column.name}” has a measurement that is no number")
+
+
+def _check_analysis(analysis: Analysis) -> None:
+    recipe = analysis.recipe
+    _require_known("transform", chain(recipe.transform, *recipe.grid_transforms), TRANSFORMS)
+    _require_known("distance", [recipe.distance], DISTANCES)
+    _require_known("method", [recipe.method, *recipe.grid_methods], METHODS)
+    _require_known("scheme of resampling", [recipe.scheme], SCHEMES)
+
+
+def _require_known(kind: str, names: Iterable[str], known: Container[str]) -> None:
+    for name in names:
+        require(name in known, f"it names the {kind} “{name}”, which this ArchClust does not have")
+
+
+def _check_groups(groups: Groups) -> None:
+    require(len({group.name for group in groups}) == len(groups), "two groups have one name")
+    for group in groups:
+        has_colour = group.colour == "" or COLOUR.fullmatch(group.colour)
+        require(group.mark >= 0 and has_colour, f"the group “{group.name}” has an impossible colour or symbol")
+
+
+def _check_pin(pin: Pin) -> None:
+    require(0 < len(pin.keys) == len(pin.labels), "the pinned result does not have one cluster for each object")
+    require(min(pin.labels) >= 0, "the pinned result has impossible clusters")
