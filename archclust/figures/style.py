@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..analysis.provenance import THRESHOLD
 from ..analysis.tables.shape import Field
+from ..engine.labels import UNGROUPED
 from ..engine.stability import READINGS, RELIABLE, reading
 from ..model.arrays import Floats
 from .layers import STAR
@@ -28,16 +29,29 @@ SERIES = (
     "#8c6d46",
 )
 GREYS = ("#000000", "#949494", "#454545", "#bdbdbd", "#6b6b6b")
-TRUST = dict(zip((word for _, word in READINGS), ("#e0684b", "#f5c26b", "#a6d3e8", "#4f9fcf")))
-GREY_TRUST = dict(zip(TRUST, ("#ececec", "#cfcfcf", "#a8a8a8", "#808080")))
 RAMP = ("#14213d", "#1d4e89", "#2a8fbd", "#7fcdbb", "#e3f2c1", "#fffdf0")
-ALERT, SELECTED = "#d1432c", "#f2b705"
+GREY_RAMP = ("#000000", "#ffffff")
+ALERT = "#d1432c"
+SELECTED = "#f2b705"
+NEUTRAL = "#8a9199"
+
+# A colour for each reading of a cluster's Jaccard, from unstable to highly stable.
+RED = "#e0684b"
+AMBER = "#f5c26b"
+PALE_BLUE = "#a6d3e8"
+BLUE = "#4f9fcf"
+TRUST = dict(zip((word for _, word in READINGS), (RED, AMBER, PALE_BLUE, BLUE)))
+GREY_TRUST = dict(zip(TRUST, ("#ececec", "#cfcfcf", "#a8a8a8", "#808080")))
+
+LONGEST_TEXT = 300  # letters; no more are ever measured
 
 
 @dataclass(frozen=True)
 class Style:
+    """How figures look on one screen or one kind of page."""
+
     em: float  # the size of the type, in pixels or points; every other size follows from it
-    measure: Callable[[str], float]  # the width of a text
+    measure: Callable[[str], float]  # gives the width of a text
     ink: str = "#1f2933"
     paper: str = "#ffffff"
     grain: float = 1.0  # the smallest detail worth drawing
@@ -48,83 +62,116 @@ class Style:
 
     @property
     def line(self) -> float:
+        """The width of an ordinary line."""
         return self.em / 12
 
     @property
     def row(self) -> float:
+        """The height of a line of text."""
         return 1.15 * self.em
 
     @property
     def soft(self) -> str:
+        """The colour of axes and of lesser text."""
         return mix(self.ink, self.paper, 0.62)
 
     @property
     def faint(self) -> str:
+        """The colour of grid lines."""
         return mix(self.ink, self.paper, 0.13)
 
     @property
     def alert(self) -> str:
+        """The colour of what needs the reader's attention."""
         return self.ink if self.greyscale else ALERT
 
     def colour(self, mark: int) -> str:
-        return GREYS[mark % len(GREYS)] if self.greyscale else SERIES[mark % len(SERIES)]
+        """Return the colour of a cluster or group, counted from 0. The colours repeat."""
+        colours = GREYS if self.greyscale else SERIES
+        return colours[mark % len(colours)]
 
     def trust(self, jaccard: float) -> str:
-        return (GREY_TRUST if self.greyscale else TRUST).get(reading(jaccard), self.faint)
+        """Return the colour that says how stable a cluster with this Jaccard is."""
+        colours = GREY_TRUST if self.greyscale else TRUST
+        return colours.get(reading(jaccard), self.faint)
 
     def ramp(self, shares: Floats) -> NDArray[np.uint8]:
-        """From dark at 0 to light at 1."""
-        stops = np.array([_channels(colour) for colour in (("#000000", "#ffffff") if self.greyscale else RAMP)])
+        """Colour shares from dark at 0 to light at 1. The result has a last axis more, of red, green and blue."""
+        colours = GREY_RAMP if self.greyscale else RAMP
+        stops = np.linspace(0, 1, len(colours))
+        channels = np.array([_channels(colour) for colour in colours]).T
         steps = np.linspace(0, 1, 256)
-        table = np.column_stack([np.interp(steps, np.linspace(0, 1, len(stops)), channel) for channel in stops.T])
-        return table.astype(np.uint8).take((shares * 255).astype(np.intp), axis=0, mode="clip")
+        table = np.column_stack([np.interp(steps, stops, channel) for channel in channels]).astype(np.uint8)
+        return table.take((shares * 255).astype(np.intp), axis=0, mode="clip")
 
     def shortened(self, text: str, room: float) -> str:
-        text = " ".join(text[:300].split())
-        while len(text) > 2 and (width := self.measure(text)) > room + 0.01:
-            text = text[: max(1, min(len(text) - 2, int(len(text) * room / width)))] + "…"
+        """Return the text on one line, cut off with an ellipsis if it is wider than the room."""
+        text = " ".join(text[:LONGEST_TEXT].split())
+        while len(text) > 2:
+            width = self.measure(text)
+            if width <= room + 0.01:
+                break
+            letters_that_fit = int(len(text) * room / width)
+            kept = min(letters_that_fit, len(text) - 2)  # with the ellipsis, still shorter than before
+            text = text[: max(kept, 1)] + "…"
         return text
 
     def widest(self, texts: list[str], most: float) -> float:
-        """Judged from the longest few, and no more than `most` ems."""
-        return min(max(map(self.measure, sorted(texts, key=len)[-20:]), default=0) + self.line, most * self.em)
+        """Return the room that these texts need, up to `most` ems. Only the longest few are measured."""
+        longest = sorted(texts, key=len)[-20:]
+        width = max(map(self.measure, longest), default=0)
+        return min(width + self.line, most * self.em)
 
 
 def symbol(mark: int) -> int:
+    """Return the symbol of a cluster or group, counted from 0. The symbols repeat, and none is the star."""
     return mark % STAR
 
 
 @lru_cache(1024)
 def mix(colour: str, base: str, share: float) -> str:
+    """Return the base with this share of the colour mixed in."""
     return hexadecimal(np.array(_channels(colour)) * share + np.array(_channels(base)) * (1 - share))
 
 
 def hexadecimal(channels: np.ndarray) -> str:
+    """Write red, green and blue, each from 0 to 255, as #rrggbb."""
     return "#" + "".join(f"{round(float(channel)):02x}" for channel in channels)
 
 
 def translucent(colour: str, opacity: float) -> str:
+    """Return the colour with an opacity from 0 to 1."""
     return f"{colour[:7]}{round(255 * opacity):02x}"
 
 
 def legible_on(colour: str) -> str:
-    return "#ffffff" if np.dot(_channels(colour), (0.299, 0.587, 0.114)) < 125 else "#000000"
+    """Return white or black, whichever reads better on this colour, by its luma (ITU-R BT.601)."""
+    luma = np.dot(_channels(colour), (0.299, 0.587, 0.114))
+    return "#ffffff" if luma < 125 else "#000000"
 
 
 def cell_colour(field: Field, row: int, paper: str = "#ffffff") -> str:
-    """The background of a table's cell, or nothing."""
-    value = (field.values if field.toned_by is None else field.toned_by)[row] if field.tone else np.nan
+    """Return the background of a table's cell, or an empty text if it has none."""
+    if not field.tone:
+        return ""
+    value = field.values[row] if field.toned_by is None else field.toned_by[row]
     if np.isnan(value):
         return ""
-    if field.tone == "cluster":
-        return mix(SERIES[(int(value) - 1) % len(SERIES)], paper, 0.4)
-    if field.tone == "jaccard":
-        return mix(TRUST[reading(value)], paper, 0.6)
-    if field.tone == "reliability":
-        return "" if value >= 100 * RELIABLE else mix(TRUST["doubtful" if value >= 50 else "unstable"], paper, 0.55)
-    if field.tone == "probability":
-        return mix(TRUST["highly stable"], paper, 0.45) if value >= 100 * THRESHOLD else ""
-    return mix(TRUST["doubtful"], paper, 0.45) if value else ""
+    match field.tone:
+        case "cluster" if value == UNGROUPED:
+            return mix(NEUTRAL, paper, 0.25)
+        case "cluster":
+            return mix(SERIES[(int(value) - 1) % len(SERIES)], paper, 0.4)
+        case "jaccard":
+            return mix(TRUST[reading(value)], paper, 0.6)
+        case "reliability" if value < 50:
+            return mix(RED, paper, 0.55)
+        case "reliability":
+            return mix(AMBER, paper, 0.55) if value < 100 * RELIABLE else ""
+        case "probability":
+            return mix(BLUE, paper, 0.45) if value >= 100 * THRESHOLD else ""
+        case _:
+            return mix(AMBER, paper, 0.45) if value else ""
 
 
 def _channels(colour: str) -> list[int]:

@@ -1,4 +1,4 @@
-"""Drawing a figure's layers with matplotlib, in points, always on white."""
+"""Printing layers with Matplotlib, in points, always on white."""
 
 import base64
 import io
@@ -6,32 +6,27 @@ import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import matplotlib
-import numpy as np
 from fontTools import subset
 from fontTools.ttLib import TTFont
 from matplotlib.backends.backend_pdf import PdfPages
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.image import BboxImage
-from matplotlib.lines import Line2D
-from matplotlib.markers import MarkerStyle
-from matplotlib.patches import PathPatch, Polygon
-from matplotlib.path import Path as Outline
-from matplotlib.text import Text as Lettering
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
-from ..figures.layers import BASELINE, SYMBOLS, Boxes, Curve, Image, Layer, Points, Segments, Text
+from ..figures.layers import Layer, Text
 from ..figures.layout import Picture
 from ..figures.style import Style
 from ..model.view import Page
+from .artists import artist_for
 
 FONT = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
-POINTS_IN_MM = 72 / 25.4
+POINTS_IN_INCH = 72
+POINTS_IN_MM = POINTS_IN_INCH / 25.4
 SETTINGS: Any = {
     "pdf.fonttype": 42,
     "svg.fonttype": "none",
@@ -40,54 +35,88 @@ SETTINGS: Any = {
     "text.usetex": False,
     "savefig.bbox": "standard",
 }
+# With no date in it, a file is the same each time that it is printed.
 UNDATED = {"pdf": {"CreationDate": None, "Creator": "ArchClust"}, "svg": {"Date": None, "Creator": "ArchClust"}}
 
 _one_at_a_time = threading.RLock()  # matplotlib's settings and fonts are global
 
 
 def print_style(page: Page) -> Style:
-    def measure(text: str) -> float:
-        return page.font_size * sum(_advances().get(ord(letter), 1.0) for letter in text)
+    """Return the style of figures that are printed with these settings."""
 
-    return Style(page.font_size, measure, "#000000", "#ffffff", 0.12, False, page.greyscale, page.legend, page.labels)
+    def measure(text: str) -> float:
+        widths = _letter_widths()
+        return page.font_size * sum(widths.get(ord(letter), 1.0) for letter in text)
+
+    return Style(
+        em=page.font_size,
+        measure=measure,
+        ink="#000000",
+        paper="#ffffff",
+        grain=0.12,  # a dot at 600 dpi
+        on_screen=False,
+        greyscale=page.greyscale,
+        legend=page.legend,
+        labels=page.labels,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedLayer:
+    layer: Layer
+    left: float  # where the layer's origin lies on the paper
+    top: float
+    clip: Bbox | None  # in the layer's own coordinates
 
 
 class Paper:
     """One page, measured in points from its top left."""
 
     def __init__(self, width: float, height: float, style: Style) -> None:
-        self.width, self.height, self.style = width, height, style
-        self.placed: list[tuple[Layer, float, float, Bbox | None]] = []
+        self.width = width
+        self.height = height
+        self.style = style
+        self.placed: list[PlacedLayer] = []
 
     def put(self, layers: Iterable[Layer], left: float = 0, top: float = 0, clip: Bbox | None = None) -> None:
-        self.placed += [(layer, left, top, clip) for layer in layers]
+        """Lay layers over what is there, with their origin at this place."""
+        self.placed += [PlacedLayer(layer, left, top, clip) for layer in layers if not layer.is_empty]
 
     def put_picture(self, picture: Picture, left: float = 0, top: float = 0) -> None:
+        """Lay a picture over what is there, with its top left at this place."""
         view = picture.view
-        self.put(picture.inside, left, top, Bbox.from_extents(view.left, view.top, view.right, view.bottom))
+        self.put(picture.inside, left, top, clip=Bbox.from_extents(view.left, view.top, view.right, view.bottom))
         self.put(picture.outside, left, top)
 
     def figure(self) -> Figure:
-        figure = Figure((self.width / 72, self.height / 72), facecolor="white")
-        for depth, (layer, left, top, clip) in enumerate(self.placed):
-            to_page = Affine2D().translate(left, top - self.height).scale(1 / 72, -1 / 72) + figure.dpi_scale_trans
-            if artist := _artist(layer, to_page, self.style):
-                figure.add_artist(artist).set_zorder(depth)
-                artist.set_clip_box(TransformedBbox(clip, to_page) if clip else None)
+        """Return the page as a Matplotlib figure, whose y runs upward and in inches."""
+        inch = POINTS_IN_INCH
+        figure = Figure((self.width / inch, self.height / inch), facecolor="white")
+        for depth, placed in enumerate(self.placed):
+            to_inches = Affine2D().translate(placed.left, placed.top - self.height).scale(1 / inch, -1 / inch)
+            to_figure = to_inches + figure.dpi_scale_trans
+            artist = figure.add_artist(artist_for(placed.layer, to_figure, self.style))
+            artist.set_zorder(depth)
+            if placed.clip is not None:
+                artist.set_clip_box(TransformedBbox(placed.clip, to_figure))
         return figure
 
     def encoded(self, kind: str, dpi: float) -> bytes:
+        """Return the page as a file of this kind: pdf, svg, png or tiff."""
+        options: dict[str, Any] = {"metadata": UNDATED.get(kind)}
+        if kind == "tiff":
+            options["pil_kwargs"] = {"compression": "tiff_lzw"}
         stream = io.BytesIO()
-        options: Any = {"pil_kwargs": {"compression": "tiff_lzw"}} if kind == "tiff" else {}
         with _printing():
-            self.figure().savefig(
-                stream, format=kind, dpi=dpi, facecolor="white", metadata=UNDATED.get(kind), **options
-            )
-        letters = "".join(layer.text for layer, *_ in self.placed if isinstance(layer, Text))
-        return _with_font(stream.getvalue(), letters) if kind == "svg" else stream.getvalue()
+            self.figure().savefig(stream, format=kind, dpi=dpi, facecolor="white", **options)
+        if kind == "svg":
+            letters = "".join(placed.layer.text for placed in self.placed if isinstance(placed.layer, Text))
+            return _with_font(stream.getvalue(), letters)
+        return stream.getvalue()
 
 
 def write_pages(papers: Iterable[Paper], stream: BinaryIO) -> None:
+    """Write the pages as one PDF."""
     with _printing(), PdfPages(stream, metadata=UNDATED["pdf"]) as document:
         for paper in papers:
             document.savefig(paper.figure(), dpi=300)
@@ -100,91 +129,28 @@ def _printing() -> Iterator[None]:
         yield
 
 
-def _artist(layer: Layer, to_page: Any, style: Style) -> Any:
-    match layer:
-        case Segments() if len(layer.ends):
-            lines = list(layer.ends.reshape(-1, 2, 2))
-            return LineCollection(
-                lines, colors=layer.colour, linewidths=layer.width, capstyle="projecting", transform=to_page
-            )
-        case Curve() if len(layer.x) > 1:
-            look: Any = {
-                "fc": layer.fill or "none",
-                "ec": layer.colour or "none",
-                "lw": layer.width,
-                "joinstyle": "round",
-            }
-            return Polygon(
-                np.column_stack([layer.x, layer.y]),
-                closed=bool(layer.x[0] == layer.x[-1] and layer.y[0] == layer.y[-1]),
-                ls="--" if layer.dashed else "-",
-                transform=to_page,
-                **look,
-            )
-        case Boxes() if len(layer.corners):
-            outline = Outline.make_compound_path_from_polys(
-                layer.corners[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2)
-            )
-            return PathPatch(outline, fc=layer.colour, lw=0, transform=to_page, snap=False)
-        case Points() if len(layer.x):
-            shape = SYMBOLS[layer.symbol] * [1, -1]
-            face, edge, width = (style.paper, layer.colour, 1.1) if layer.hollow else (layer.colour, style.paper, 0.4)
-            marker, size = (
-                MarkerStyle(Outline(np.vstack([shape, shape[:1]]), closed=True)),
-                2 * np.abs(shape).max() * layer.size,
-            )
-            return Line2D(
-                layer.x,
-                layer.y,
-                ls="",
-                marker=marker,
-                ms=size,
-                mfc=face,
-                mec=edge,
-                mew=width * style.line,
-                transform=to_page,
-            )
-        case Text() if layer.text:
-            size = style.em * layer.scale
-            x, y = (layer.x + BASELINE * size, layer.y) if layer.upright else (layer.x, layer.y + BASELINE * size)
-            text = "".join(letter if letter.isprintable() else " " for letter in layer.text)
-            look = {"size": size, "weight": "bold" if layer.bold else "normal", "ha": layer.align, "va": "baseline"}
-            return Lettering(
-                x,
-                y,
-                text,
-                color=layer.colour,
-                rotation=90 * layer.upright,
-                rotation_mode="anchor",
-                parse_math=False,
-                transform=to_page,
-                **look,
-            )
-        case Image():
-            image = BboxImage(
-                TransformedBbox(Bbox.from_extents(*layer.corners), to_page), interpolation="nearest", origin="upper"
-            )
-            image.set_data(layer.pixels)
-            return image
-    return None
-
-
 @cache
-def _advances() -> dict[int, float]:
-    """The width of each letter, in ems."""
+def _letter_widths() -> dict[int, float]:
+    """The width in ems of each letter of the font, by its code point."""
     with TTFont(FONT) as font:
-        return {code: font["hmtx"][glyph][0] / font["head"].unitsPerEm for code, glyph in font.getBestCmap().items()}
+        units_in_em = font["head"].unitsPerEm
+        return {code: font["hmtx"][glyph][0] / units_in_em for code, glyph in font.getBestCmap().items()}
 
 
 def _with_font(svg: bytes, letters: str) -> bytes:
-    """matplotlib keeps an SVG's text as text, but only names the font."""
-    cutter, stream = subset.Subsetter(subset.Options(layout_features=[], hinting=False)), io.BytesIO()
-    cutter.options.drop_tables += ["FFTM", "MATH"]
-    cutter.populate(text=letters)
+    """Embed the font for these letters. Matplotlib keeps an SVG's text as text, but only names the font."""
+    encoded = base64.b64encode(_font_cut_down_to(letters))
+    font_face = b"@font-face{font-family:'DejaVu Sans';src:url(data:font/ttf;base64,%s)}" % encoded
+    style_tag = b'<style type="text/css">'
+    return svg.replace(style_tag, style_tag + font_face, 1)
+
+
+def _font_cut_down_to(letters: str) -> bytes:
+    subsetter = subset.Subsetter(subset.Options(layout_features=[], hinting=False))
+    subsetter.options.drop_tables += ["FFTM", "MATH"]
+    subsetter.populate(text=letters)
+    stream = io.BytesIO()
     with TTFont(FONT, recalcTimestamp=False) as font:
-        cutter.subset(font)
+        subsetter.subset(font)
         font.save(stream)
-    face = b"@font-face{font-family:'DejaVu Sans';src:url(data:font/ttf;base64,%s)}" % base64.b64encode(
-        stream.getvalue()
-    )
-    return svg.replace(b'<style type="text/css">', b'<style type="text/css">' + face, 1)
+    return stream.getvalue()
