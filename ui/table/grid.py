@@ -4,23 +4,18 @@ It keeps its first column in sight, and paints all its cells in one call: each c
 for the interpreter's lock, which busy workers also want.
 """
 
+from dataclasses import dataclass
 from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QFrame,
-    QHeaderView,
-    QStyle,
-    QStyleOptionButton,
-    QTableView,
-)
+from PySide6.QtWidgets import QFrame, QHeaderView, QStyle, QStyleOptionButton, QTableView
 
 from archclust.figures.layers import BASELINE
 from archclust.figures.scene import LegendEntry
-from archclust.figures.style import SELECTED, mix
+from archclust.figures.style import LONGEST_TEXT, SELECTED, mix
 from archclust.model.arrays import Ints
 
 from ..theme import em, screen_style
@@ -28,48 +23,62 @@ from ..views.painting import qcolour, swatch
 from ..widgets import tip
 
 MOST_FITTED = 300  # columns
-TICK = 1.7  # ems
-LEFT, RIGHT = (
-    side.value | Qt.AlignmentFlag.AlignVCenter.value
-    for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
-)
+LONGEST_NUMBER = 20  # letters
+TICK = 1.7  # ems that a tick box takes
+PADDING = 0.4  # ems at each side of a cell's text
 
 
 class Look(NamedTuple):
+    """How a cell or a heading is shown."""
+
     text: str
     background: str = ""
-    soft: bool = False
-    right: bool = False
-    tick: bool | None = None
+    soft: bool = False  # whether the text is greyed
+    right: bool = False  # whether it is aligned to the right, as numbers are
+    tick: bool | None = None  # None for no tick box
     tip: str = ""
 
 
+@dataclass(frozen=True)
+class _Section:
+    """A row or a column that is in sight, and its pixels."""
+
+    number: int
+    start: int
+    size: int
+
+
 class GridModel(QAbstractTableModel):
+    """What a grid shows. A subclass gives the `look` of each cell and each `heading`."""
+
     rows: Ints = np.empty(0, np.int64)  # for each row shown, its place in what is shown
     columns = 0
 
     def look(self, row: int, column: int) -> Look:
+        """Return how a cell is shown."""
         raise NotImplementedError
 
     def heading(self, column: int) -> Look:
-        """Of one or two lines."""
+        """Return a column's heading, of one or two lines."""
         raise NotImplementedError
 
     def row_heading(self, row: int) -> LegendEntry:
+        """Return the text and the symbol at the left of a row."""
         return LegendEntry("")
 
     def is_linked(self, row: int) -> bool:
-        """Whether its object is among those selected in every view."""
+        """Tell whether the row's object is among those selected in every view."""
         return False
 
     def reshape(self, rows: Ints, columns: int) -> None:
-        """The view keeps its place and its selection if the size is the same."""
-        resized = (len(rows), columns) != (len(self.rows), self.columns)
-        if resized:
-            self.beginResetModel()
-        self.rows, self.columns = rows, columns
-        if resized:
-            self.endResetModel()
+        """Show these rows and columns. The view keeps its place and its selection if their numbers are the same."""
+        if len(rows) == len(self.rows) and columns == self.columns:
+            self.rows = rows
+            return
+        self.beginResetModel()
+        self.rows = rows
+        self.columns = columns
+        self.endResetModel()
 
     def rowCount(self, parent: Any = None) -> int:
         return len(self.rows)
@@ -80,24 +89,34 @@ class GridModel(QAbstractTableModel):
     def data(self, index: Any, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
             return self.look(index.row(), index.column()).text
-        return tip(self.look(index.row(), index.column()).tip) if role == Qt.ItemDataRole.ToolTipRole else None
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tip(self.look(index.row(), index.column()).tip)
+        return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Vertical or role not in (
-            Qt.ItemDataRole.DisplayRole,
-            Qt.ItemDataRole.ToolTipRole,
-        ):
+        if orientation == Qt.Orientation.Vertical:
             return None
-        return self.heading(section).text if role == Qt.ItemDataRole.DisplayRole else tip(self.heading(section).tip)
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.heading(section).text
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tip(self.heading(section).tip)
+        return None
 
 
 class Grid(QTableView):
+    """A table view that paints itself. If it is `frozen`, its first column stays in sight."""
+
     def __init__(self, source: GridModel, frozen: bool = True) -> None:
         super().__init__()
-        self.source, self.frozen, self._fitted = source, frozen, object()
-        self.top, self.side = _Header(self, Qt.Orientation.Horizontal), _Header(self, Qt.Orientation.Vertical)
-        self._too_narrow, self._widening = dict[int, int](), QTimer(self, singleShot=True, interval=0)
+        self.source = source
+        self.frozen = frozen
+        self.top = _Header(self, Qt.Orientation.Horizontal)
+        self.side = _Header(self, Qt.Orientation.Vertical)
+        self._fitted_for: tuple[int, list[str]] | None = None  # the number of rows, and the headings
+        self._pixels_lacking: dict[int, int] = {}  # for each column that has cut off a number
+        self._widening = QTimer(self, singleShot=True, interval=0)
         self._widening.timeout.connect(self._widen)
+
         self.setHorizontalHeader(self.top)
         self.setVerticalHeader(self.side)
         source.setParent(self)
@@ -113,45 +132,75 @@ class Grid(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
 
     def redraw(self) -> None:
-        """After the model has changed. Columns are fitted only when they are new, so the user's widths last."""
-        source, style = self.source, screen_style()
-        headings = [source.heading(column).text for column in range(min(source.columns, MOST_FITTED))]
-        if (fitted := (len(source.rows), [text.strip("▲▼ ") for text in headings])) != self._fitted:
-            self._fitted, self.top.thickness = fitted, em(3.1 if any("\n" in text for text in headings) else 1.9)
-            sample = np.unique(np.linspace(0, len(source.rows) - 1, min(len(source.rows), 12)).astype(int))
-            for column, heading in enumerate(headings):
-                looks = [
-                    source.look(row, column)
-                    for row in (sample if column else range(0, len(source.rows), 1 + len(source.rows) // 100))
-                ]
-                width = style.measure(max((look.text for look in looks), key=len, default=""))
-                width += em(TICK) * any(look.tick is not None for look in looks)
-                widest = max(width, *map(style.measure, heading.split("\n")))
-                self.setColumnWidth(
-                    column, min(round(widest) + em(1.3), em(50 if column == source.columns - 1 else 26))
-                )
-            self.updateGeometries()
+        """Show the model as it now is. Columns are fitted only when they are new, so the user's widths last."""
+        headings = [self.source.heading(column).text for column in range(min(self.source.columns, MOST_FITTED))]
+        without_arrows = [heading.strip("▲▼ ") for heading in headings]
+        shape = (len(self.source.rows), without_arrows)
+        if shape != self._fitted_for:
+            self._fitted_for = shape
+            self._fit_columns(headings)
         for part in (self, self.top, self.side):
             part.viewport().update()
 
     def blocks(self) -> list[tuple[slice, slice]]:
-        """The selected rectangles, as their rows and columns."""
+        """Return the selected rectangles, each as its rows and its columns."""
         ranges: Any = self.selectionModel().selection()
         return [(slice(each.top(), each.bottom() + 1), slice(each.left(), each.right() + 1)) for each in ranges]
 
     def selected(self) -> tuple[Ints, Ints]:
-        """The rows and the columns that the selected cells lie in."""
-        rows, columns = np.zeros(len(self.source.rows), bool), np.zeros(self.source.columns, bool)
-        for down, across in self.blocks():
-            rows[down], columns[across] = True, True
-        return np.flatnonzero(rows), np.flatnonzero(columns)
+        """Return the rows and the columns that the selected cells lie in."""
+        is_row_selected = np.zeros(len(self.source.rows), bool)
+        is_column_selected = np.zeros(self.source.columns, bool)
+        for rows, columns in self.blocks():
+            is_row_selected[rows] = True
+            is_column_selected[columns] = True
+        return np.flatnonzero(is_row_selected), np.flatnonzero(is_column_selected)
+
+    def selectionChanged(self, selected: Any, deselected: Any) -> None:
+        self.viewport().update()
+
+    # The widths of columns
+
+    def _fit_columns(self, headings: list[str]) -> None:
+        has_two_lines = any("\n" in heading for heading in headings)
+        self.top.thickness = em(3.1 if has_two_lines else 1.9)
+        for column, heading in enumerate(headings):
+            heading_width = max(screen_style().measure(line) for line in heading.split("\n"))
+            wanted = round(max(heading_width, self._width_of_cells(column))) + em(1.3)
+            is_last = column == self.source.columns - 1
+            self.setColumnWidth(column, min(wanted, em(50 if is_last else 26)))
+        self.updateGeometries()
+
+    def _width_of_cells(self, column: int) -> float:
+        """Judged from a sample of the rows: a larger one for the first column, whose names vary most."""
+        row_count = len(self.source.rows)
+        sample_size = min(row_count, 100 if column == 0 else 12)
+        sample = np.linspace(0, row_count - 1, sample_size).round().astype(int).tolist()
+        looks = [self.source.look(row, column) for row in sample]
+        width = screen_style().measure(max((look.text for look in looks), key=len, default=""))
+        if any(look.tick is not None for look in looks):
+            width += em(TICK)
+        return width
+
+    def _widen_soon(self, column: int, pixels: float) -> None:
+        """Widths come from a sample of the rows, and a number that is cut off would read as another."""
+        self._pixels_lacking[column] = max(self._pixels_lacking.get(column, 0), ceil(pixels) + 1)
+        self._widening.start()
+
+    def _widen(self) -> None:
+        while self._pixels_lacking:
+            column, pixels = self._pixels_lacking.popitem()
+            self.setColumnWidth(column, self.columnWidth(column) + pixels)
+
+    # The frozen column
 
     @property
     def frozen_width(self) -> int:
-        """Of the first column, while it lies over the others."""
+        """The width of the first column while it lies over the others, and otherwise 0."""
         return self.columnWidth(0) if self.frozen and self.top.offset() else 0
 
     def column_at(self, x: int) -> int:
+        """Return the column that is seen at this place, or −1."""
         return 0 if x < self.frozen_width else self.columnAt(x)
 
     def indexAt(self, at: QPoint) -> QModelIndex:
@@ -159,15 +208,19 @@ class Grid(QTableView):
 
     def visualRect(self, index: Any) -> QRect:
         rect = super().visualRect(index)
-        return rect.translated(self.top.offset(), 0) if self.frozen and index.column() == 0 else rect
+        if self.frozen and index.column() == 0:
+            rect.translate(self.top.offset(), 0)
+        return rect
 
     def scrollTo(self, index: Any, hint: QTableView.ScrollHint = QTableView.ScrollHint.EnsureVisible) -> None:
-        bar, before = self.horizontalScrollBar(), self.horizontalScrollBar().value()
+        bar = self.horizontalScrollBar()
+        before = bar.value()
         super().scrollTo(index, hint)
+        covered = self.frozen_width - self.columnViewportPosition(index.column())
         if self.frozen and index.column() == 0:
             bar.setValue(before)
-        elif (hidden := self.frozen_width - self.columnViewportPosition(index.column())) > 0:
-            bar.setValue(bar.value() - hidden)
+        elif covered > 0:
+            bar.setValue(bar.value() - covered)
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
@@ -175,107 +228,135 @@ class Grid(QTableView):
             self.viewport().update()
             self.top.viewport().update()
 
-    def selectionChanged(self, selected: Any, deselected: Any) -> None:
-        self.viewport().update()
+    # Painting
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        style, blocks, rows, columns = screen_style(), self.blocks(), self.side.in_sight(), self.top.in_sight()
-        if not rows or not columns:
+        rows = self.side.in_sight()
+        if not rows:
             return
-        linked, line = [self.source.is_linked(row) for row, _, _ in rows], qcolour(style.faint)
+        blocks = self.blocks()
         with QPainter(self.viewport()) as painter:
-            for column, left, width in columns:
-                chosen = [down for down, across in blocks if across.start <= column < across.stop]
-                painter.fillRect(left, 0, width, sum(rows[-1][1:]), line)
-                for (row, top, height), is_linked in zip(rows, linked):
-                    look = self.source.look(row, column)
-                    if chosen and any(down.start <= row < down.stop for down in chosen):
-                        background = mix(style.colour(0), look.background or style.paper, 0.28)
-                    else:
-                        background = look.background or (mix(SELECTED, style.paper, 0.25) if is_linked else style.paper)
-                    painter.fillRect(left, top, width - 1, height - 1, qcolour(background))
-                    self._write(painter, look, column, left, top, width, height)
-            if self.currentIndex().isValid() and blocks:
-                painter.setPen(qcolour(style.colour(0)))
-                painter.setClipRect(
-                    self.frozen_width * bool(self.currentIndex().column()), 0, self.width(), self.height()
-                )
-                painter.drawRect(self.visualRect(self.currentIndex()).adjusted(0, 0, -2, -2))
-                painter.setClipping(False)
+            for column in self.top.in_sight():
+                selected_rows = [down for down, across in blocks if across.start <= column.number < across.stop]
+                self._paint_column(painter, column, rows, selected_rows)
             if self.frozen_width:
-                painter.fillRect(self.frozen_width - 2, 0, 2, self.viewport().height(), qcolour(style.soft))
+                painter.fillRect(self.frozen_width - 2, 0, 2, self.viewport().height(), qcolour(screen_style().soft))
+            if blocks and self.currentIndex().isValid():
+                self._outline_current_cell(painter)
 
-    def _widen(self) -> None:
-        """Widths come from a sample of the rows, and a number that is cut off would read as another."""
-        while self._too_narrow:
-            column, lacking = self._too_narrow.popitem()
-            self.setColumnWidth(column, self.columnWidth(column) + lacking)
+    def _paint_column(self, painter: QPainter, column: _Section, rows: list[_Section], selected: list[slice]) -> None:
+        """The lines between cells are what the cells leave of the column's ground."""
+        style = screen_style()
+        painter.fillRect(column.start, 0, column.size, rows[-1].start + rows[-1].size, qcolour(style.faint))
+        for row in rows:
+            look = self.source.look(row.number, column.number)
+            background = look.background or style.paper
+            if any(block.start <= row.number < block.stop for block in selected):
+                background = mix(style.colour(0), background, 0.28)
+            elif not look.background and self.source.is_linked(row.number):
+                background = mix(SELECTED, style.paper, 0.25)
+            painter.fillRect(column.start, row.start, column.size - 1, row.size - 1, qcolour(background))
+            self._paint_contents(painter, look, row, column)
 
-    def _write(self, painter: QPainter, look: Look, column: int, left: int, top: int, width: int, height: int) -> None:
-        style, text = screen_style(), look.text
-        left, room = left + round(0.4 * style.em), width - 1 - 2 * round(0.4 * style.em)
+    def _paint_contents(self, painter: QPainter, look: Look, row: _Section, column: _Section) -> None:
+        style = screen_style()
+        left = column.start + em(PADDING)
+        right = column.start + column.size - 1 - em(PADDING)
         if look.tick is not None:
-            box, state = QStyleOptionButton(), QStyle.StateFlag
-            box.initFrom(self)
-            box.rect = QRect(left, top + (height - em(1.1)) // 2, em(1.1), em(1.1))
-            box.state = state.State_Enabled | (state.State_On if look.tick else state.State_Off)
-            self.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorCheckBox, box, painter)
-            left, room = left + em(TICK), room - em(TICK)
-        if (lacking := style.measure(text[:300]) - room) > 0 or not text.isprintable():
-            if look.right and len(text) < 20:
-                self._too_narrow[column] = max(self._too_narrow.get(column, 0), ceil(lacking) + 1)
-                self._widening.start()
-            text = style.shortened(text, room)
+            self._paint_tick_box(painter, look.tick, left, row)
+            left += em(TICK)
+
+        text = look.text
+        lacking = style.measure(text[:LONGEST_TEXT]) - (right - left)
+        if lacking > 0 and look.right and len(text) < LONGEST_NUMBER:
+            self._widen_soon(column.number, lacking)
+        if lacking > 0 or not text.isprintable():
+            text = style.shortened(text, right - left)
+        x = right - round(style.measure(text)) if look.right else left
+        baseline = row.start + round(row.size / 2 + BASELINE * style.em) - 1
         painter.setPen(qcolour(style.soft if look.soft else style.ink))
-        start = left + room - round(style.measure(text)) if look.right else left
-        painter.drawText(start, top + round(height / 2 + BASELINE * style.em) - 1, text)
+        painter.drawText(x, baseline, text)
+
+    def _paint_tick_box(self, painter: QPainter, is_ticked: bool, left: int, row: _Section) -> None:
+        side = em(1.1)
+        box = QStyleOptionButton()
+        box.initFrom(self)
+        box.rect = QRect(left, row.start + (row.size - side) // 2, side, side)
+        state = QStyle.StateFlag.State_On if is_ticked else QStyle.StateFlag.State_Off
+        box.state = QStyle.StateFlag.State_Enabled | state
+        self.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorCheckBox, box, painter)
+
+    def _outline_current_cell(self, painter: QPainter) -> None:
+        current = self.currentIndex()
+        if current.column() > 0:
+            painter.setClipRect(self.frozen_width, 0, self.width(), self.height())
+        painter.setPen(qcolour(screen_style().colour(0)))
+        painter.drawRect(self.visualRect(current).adjusted(0, 0, -2, -2))
 
 
 class _Header(QHeaderView):
+    """The headings along the top of a grid, or down its side."""
+
     def __init__(self, grid: Grid, orientation: Qt.Orientation) -> None:
         super().__init__(orientation, grid)
-        self.grid, self.thickness, self.is_top = grid, 0, orientation == Qt.Orientation.Horizontal
+        self.grid = grid
+        self.is_top = orientation == Qt.Orientation.Horizontal
+        self.thickness = 0
         self.setSectionsClickable(True)
 
     def sizeHint(self) -> QSize:
         return QSize(self.thickness, self.thickness)
 
-    def _paint_section(self, painter: QPainter, rect: QRect, section: int) -> None:
-        style, source = screen_style(), self.grid.source
-        key = LegendEntry("") if self.is_top else source.row_heading(section)
-        look = source.heading(section) if self.is_top else Look(key.text)
-        painter.fillRect(rect, qcolour(mix(style.ink, style.paper, 0.2)))
-        painter.fillRect(rect.adjusted(0, 0, -1, -1), qcolour(look.background or mix(style.ink, style.paper, 0.05)))
-        rect = rect.adjusted(em(0.4), 0, -em(0.4) - 1, -1)
-        if key.colour:
-            mark = swatch(key, style)
-            size = mark.deviceIndependentSize().toSize()
-            painter.drawPixmap(
-                rect.left() + em(0.5) - size.width() // 2, rect.center().y() + 1 - size.height() // 2, mark
-            )
-            rect.adjust(em(1.4), 0, 0, 0)
-        painter.setPen(qcolour(style.soft if look.soft else style.ink))
-        text = "\n".join(style.shortened(line, rect.width()) for line in look.text.split("\n")[:2])
-        painter.drawText(rect, RIGHT if look.right else LEFT, text)
-
-    def in_sight(self) -> list[tuple[int, int, int]]:
-        """Each section with its start and size. A frozen one comes last, to lie over the others."""
+    def in_sight(self) -> list[_Section]:
+        """Return the sections that are in sight. A frozen one comes last, to be painted over the others."""
         area = self.grid.viewport()
-        first, last = self.logicalIndexAt(0), self.logicalIndexAt(area.width() if self.is_top else area.height())
-        sections = range(first, self.count() if last < 0 else last + 1) if first >= 0 else ()
-        found = [(section, self.sectionViewportPosition(section), self.sectionSize(section)) for section in sections]
-        return found + [(0, 0, self.grid.frozen_width)] * bool(self.is_top and self.grid.frozen_width)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self.viewport()) as painter:
-            painter.fillRect(self.rect(), qcolour(screen_style().paper))
-            for section, start, size in self.in_sight():
-                rect = QRect(start, 0, size, self.height()) if self.is_top else QRect(0, start, self.width(), size)
-                self._paint_section(painter, rect, section)
+        first = self.logicalIndexAt(0)
+        last = self.logicalIndexAt(area.width() if self.is_top else area.height())
+        if first < 0:
+            return []
+        if last < 0:  # the table ends before the edge
+            last = self.count() - 1
+        sections = [
+            _Section(number, self.sectionViewportPosition(number), self.sectionSize(number))
+            for number in range(first, last + 1)
+        ]
+        if self.is_top and self.grid.frozen_width:
+            sections.append(_Section(0, 0, self.grid.frozen_width))
+        return sections
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if not self.is_top or event.position().x() >= self.grid.frozen_width:
+        is_on_frozen_column = self.is_top and event.position().x() < self.grid.frozen_width
+        if not is_on_frozen_column:
             super().mousePressEvent(event)
         elif event.button() == Qt.MouseButton.LeftButton:
             self.sectionPressed.emit(0)
             self.sectionClicked.emit(0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        source = self.grid.source
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(self.rect(), qcolour(screen_style().paper))
+            for section in self.in_sight():
+                if self.is_top:
+                    rect = QRect(section.start, 0, section.size, self.height())
+                    _paint_heading(painter, rect, source.heading(section.number))
+                else:
+                    rect = QRect(0, section.start, self.width(), section.size)
+                    entry = source.row_heading(section.number)
+                    _paint_heading(painter, rect, Look(entry.text), entry)
+
+
+def _paint_heading(painter: QPainter, rect: QRect, look: Look, symbol: LegendEntry | None = None) -> None:
+    style = screen_style()
+    painter.fillRect(rect, qcolour(mix(style.ink, style.paper, 0.2)))
+    painter.fillRect(rect.adjusted(0, 0, -1, -1), qcolour(look.background or mix(style.ink, style.paper, 0.05)))
+    inner = rect.adjusted(em(PADDING), 0, -em(PADDING) - 1, -1)
+    if symbol and symbol.colour:
+        pixmap = swatch(symbol, style)
+        half = pixmap.deviceIndependentSize().toSize().width() // 2
+        painter.drawPixmap(inner.left() + em(0.5) - half, inner.center().y() + 1 - half, pixmap)
+        inner.adjust(em(1.4), 0, 0, 0)
+    lines = [style.shortened(line, inner.width()) for line in look.text.split("\n")[:2]]
+    side = Qt.AlignmentFlag.AlignRight if look.right else Qt.AlignmentFlag.AlignLeft
+    painter.setPen(qcolour(style.soft if look.soft else style.ink))
+    painter.drawText(inner, side.value | Qt.AlignmentFlag.AlignVCenter.value, "\n".join(lines))

@@ -15,38 +15,55 @@ from .grid import Grid, GridModel
 
 
 class LinkedModel(GridModel):
-    keys: Ints | None = None  # of the objects, where the rows are objects
-    linked: Bools = np.empty(0, bool)
-    sorted_by: tuple[Any, bool] | None = None  # a column, and whether it falls
+    """A grid's model that knows which object each row is, and how the rows are sorted."""
+
+    keys: Ints | None = None  # of the objects; None where the rows are not objects
+    linked: Bools = np.empty(0, bool)  # for each of the keys, whether it is selected
+    sorted_by: tuple[Any, bool] | None = None  # a column, and whether its values fall
 
     def is_linked(self, row: int) -> bool:
         return self.keys is not None and bool(self.linked[self.rows[row]])
 
+    def mark_selection(self, selection: Ints) -> None:
+        """Note which of the objects are selected."""
+        if self.keys is not None:
+            self.linked = np.isin(self.keys, selection)
+
     def arrow(self, column: Any) -> str:
-        return "" if not self.sorted_by or self.sorted_by[0] != column else "▼" if self.sorted_by[1] else "▲"
+        """Return the arrow for a column's heading, if the rows are sorted by that column."""
+        if self.sorted_by is None:
+            return ""
+        sorted_column, falls = self.sorted_by
+        if column != sorted_column:
+            return ""
+        return "▼" if falls else "▲"
 
 
 class LinkedGrid(Grid):
+    """Selecting its cells selects their objects, and objects that are selected elsewhere are tinted here."""
+
     source: LinkedModel
 
     def __init__(self, presenter: ProjectPresenter, source: LinkedModel) -> None:
         super().__init__(source)
-        self.presenter, self._is_the_cause = presenter, False
+        self.presenter = presenter
+        self._is_selecting = False  # whether the change of selection that is under way began in this grid
         presenter.selected.connect(self._follow_selection)
 
     def redraw(self) -> None:
-        if self.source.keys is not None:
-            self.source.linked = np.isin(self.source.keys, self.presenter.controller.selection)
+        self.source.mark_selection(self.presenter.controller.selection)
         super().redraw()
 
     def selectionChanged(self, selected: Any, deselected: Any) -> None:
         super().selectionChanged(selected, deselected)
         if self.selectionModel().hasSelection():
-            self._is_the_cause = True
-            self.select_objects(*self.selected())
-            self._is_the_cause = False
+            rows, columns = self.selected()
+            self._is_selecting = True
+            self.select_objects(rows, columns)
+            self._is_selecting = False
 
     def select_objects(self, rows: Ints, columns: Ints) -> None:
+        """Select, in every view, the objects that these selected rows and columns stand for."""
         if self.source.keys is not None:
             self.presenter.controller.select(self.source.keys[self.source.rows[rows]])
 
@@ -57,19 +74,20 @@ class LinkedGrid(Grid):
             self.scrollTo(self.source.index(int(first), column))
 
     def _follow_selection(self) -> None:
-        if not self._is_the_cause:
-            self.clearSelection()
-        if self.source.keys is not None:
-            self.source.linked = np.isin(self.source.keys, self.presenter.controller.selection)
-            self.viewport().update()
-            if not self._is_the_cause and self.source.linked.any():
-                self.reveal()
+        self.source.mark_selection(self.presenter.controller.selection)
+        self.viewport().update()
+        if self._is_selecting:
+            return
+        self.clearSelection()
+        if self.source.linked.any():
+            self.reveal()
 
 
 def decimal_mark() -> str:
-    """That of this computer's spreadsheets."""
+    """Return the decimal mark of this computer's spreadsheets."""
     return "," if QLocale().decimalPoint() == "," else "."
 
 
 def copy_cells(rows: Sequence[Sequence[Any]]) -> None:
+    """Put cells on the clipboard, as a spreadsheet would."""
     QApplication.clipboard().setText(delimited(rows, "\t", decimal_mark()))
