@@ -6,7 +6,7 @@ import platform
 from importlib import import_module
 from pathlib import Path
 
-SPEED = ("stability", "tree", "workbook", "window", "first_run", "alleles", "features", "responsiveness", "window")
+SPEED = ("stability", "tree", "workbook", "window", "first_run", "alleles", "features", "responsiveness")
 VALIDATION = ("clouds", "recovery", "holdout")
 PARTS = (*SPEED, *VALIDATION)
 
@@ -22,7 +22,8 @@ def main():
         help="the first of these columns that a table has holds its known groups (default: %(default)s)",
     )
     options = parser.parse_args()
-    if unknown := set(options.parts) - set(PARTS):
+    unknown = set(options.parts) - set(PARTS)
+    if unknown:
         parser.error(f"there is no part {', '.join(sorted(unknown))}")
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     for name in options.parts or PARTS:

@@ -1,7 +1,7 @@
 """Every other feature through the API, on simulated tables of 30 variables. A method's row runs from the table to
 8 clusters and the outliers. Past the size where its stability waits to be asked for, that row is left blank."""
 
-from functools import cache
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,78 +21,85 @@ class Bench:
 
     def __init__(self, size, folder):
         values, labels = simulated(size)
-        self.size, self.folder = size, folder
+        self.size = size
+        self.folder = folder
         self.frame = as_frame(values).assign(source=[f"G{label}" for label in labels])
         self.project = project_from_data(self.frame, {})
-        self.study = cache(lambda: archclust.analyse(self.project, k=8, stability=size <= 5000))
+
+    @cached_property
+    def study(self):
+        return archclust.analyse(self.project, k=8, stability=self.size <= 5000)
 
     def analysis(self, **settings):
         return lambda: archclust.analyse(self.project, k=8, **settings)
 
     def stability(self, method):
-        return self.analysis(method=method, stability=True) if self.size <= METHODS[method].automatic_up_to else None
+        if self.size > METHODS[method].automatic_up_to:
+            return None
+        return self.analysis(method=method, stability=True)
 
     def gaps(self):
-        values = simulated(self.size)[0]
+        values, _ = simulated(self.size)
         values[np.random.default_rng(1).random(values.shape) < 0.02] = np.nan
         return lambda: archclust.analyse(values, k=8)
 
     def table(self, name):
-        study = self.study()
-        return lambda: study.table(name)
+        return partial(self.study.table, name)
 
     def membership(self):
-        frame = self.frame.assign(source=self.frame.source.where(np.arange(self.size) % 10 > 0, ""))
+        is_unknown = np.arange(self.size) % 10 == 0
+        frame = self.frame.assign(source=self.frame.source.mask(is_unknown, ""))
         project = project_from_data(frame, {})
         return lambda: archclust.membership(project, "source")
 
     def export(self, kind):
-        study = self.study()
-        return lambda: study.export(self.folder / f"{kind}{self.size}{EXPORTS[kind].suffix}", kind)
+        path = self.folder / f"{kind}{self.size}{EXPORTS[kind].suffix}"
+        return partial(self.study.export, path, kind)
 
     def save(self):
-        study = self.study()
-        return lambda: study.save(self.folder / f"{self.size}.archclust")
+        return partial(self.study.save, self.folder / f"{self.size}.archclust")
 
     def open(self):
         return lambda: archclust.read(self.folder / f"{self.size}.archclust")
 
 
-SINGLE_RECIPES = [name for name in METHODS if name != "consensus"]
-FEATURES = {
-    **{METHODS[name].title: lambda bench, name=name: bench.analysis(method=name) for name in SINGLE_RECIPES},
-    "Ward, Manhattan distance": lambda bench: bench.analysis(distance="manhattan"),
-    "Ward, 2% of cells missing": Bench.gaps,
-    **{
-        f"Stability and cloud test: {METHODS[name].title}": lambda bench, name=name: bench.stability(name)
-        for name in SINGLE_RECIPES
-    },
-    "Silhouettes and WSS for each K": lambda bench: bench.table("criteria"),
-    "Membership, a tenth unknown": Bench.membership,
-    **{
-        f"Export: {entry.title}": lambda bench, kind=kind: bench.export(kind)
-        for kind, entry in EXPORTS.items()
-        if kind != "everything"
-    },
-    "Save": Bench.save,
-    "Open": Bench.open,
-    "Leave each variable out": lambda bench: bench.table("sensitivity"),
-    "Compare 12 recipes": lambda bench: bench.table("recipes"),
-}
+def _features():
+    """Give by title the function that readies each feature on a Bench."""
+    methods = {name: method.title for name, method in METHODS.items() if name != "consensus"}
+    features = {}
+    for name, title in methods.items():
+        features[title] = partial(Bench.analysis, method=name)
+    features["Ward, Manhattan distance"] = partial(Bench.analysis, distance="manhattan")
+    features["Ward, 2% of cells missing"] = Bench.gaps
+    for name, title in methods.items():
+        features[f"Stability and cloud test: {title}"] = partial(Bench.stability, method=name)
+    features["Silhouettes and WSS for each K"] = partial(Bench.table, name="criteria")
+    features["Membership, a tenth unknown"] = Bench.membership
+    for kind, export in EXPORTS.items():
+        if kind != "everything":
+            features[f"Export: {export.title}"] = partial(Bench.export, kind=kind)
+    features["Save"] = Bench.save
+    features["Open"] = Bench.open
+    features["Leave each variable out"] = partial(Bench.table, name="sensitivity")
+    features["Compare 12 recipes"] = partial(Bench.table, name="recipes")
+    return features
 
 
 def run(options):
     sizes = (100,) if options.quick else (300, 3000, 30_000)
     header("Feature", *(f"{size:,} objects" for size in sizes))
     with TemporaryDirectory() as folder:
-        warm_up, *benches = (Bench(size, Path(folder)) for size in (40, *sizes))
-        for title, ready in FEATURES.items():
+        warm_up = Bench(40, Path(folder))
+        benches = [Bench(size, Path(folder)) for size in sizes]
+        for title, ready in _features().items():
             _timed(ready(warm_up))
             row(title, *(_timed(ready(bench)) for bench in benches))
 
 
-def _timed(pipeline):
+def _timed(task):
+    if task is None:
+        return ""
     try:
-        return duration(seconds(pipeline)) if pipeline else ""
+        return duration(seconds(task))
     except archclust.ArchClustError:
         return "refused"

@@ -21,10 +21,11 @@ STEPS = {
 def run(options):
     steps = list(STEPS)[:1] if options.quick else list(STEPS)
     with TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
-        first, later = (in_fresh_process(_times, steps)[0] for _ in range(2))
-    header("Pipeline", "First run (compiles)", "Later runs")
-    for step, *times in zip(steps, first, later):
-        row(step, *map(duration, times))
+        first_times, _ = in_fresh_process(_times, steps)
+        later_times, _ = in_fresh_process(_times, steps)
+    header("Task", "First run (compiles)", "Later runs")
+    for step, first, later in zip(steps, first_times, later_times):
+        row(step, duration(first), duration(later))
 
 
 def _times(steps):
@@ -32,4 +33,5 @@ def _times(steps):
 
 
 def _analyse(settings):
-    archclust.analyse(simulated(80)[0], **settings)
+    values, _ = simulated(80)
+    archclust.analyse(values, **settings)

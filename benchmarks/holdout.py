@@ -12,7 +12,8 @@ from archclust.model import edits, groups
 from .measuring import header, row
 from .tables import with_known_groups
 
-OWN, WRONG = "own group", "another group"
+OWN = "own group"
+WRONG = "another group"
 FATES = (OWN, AMBIGUOUS, MATCHES_NONE, WRONG, UNTESTED)
 
 
@@ -32,6 +33,10 @@ def _fates(project, known, rows):
     held = edits.mark_unknown(project, project.table.keys[rows].tolist(), True)
     found = membership(replace(held, groups=tuple(group for group in held.groups if group.keys)), ProgressMonitor())
     verdicts = found.in_table_order(project.table)[2]
-    return [
-        said if said in FATES else OWN if said == truth else WRONG for said, truth in zip(verdicts[rows], known[rows])
-    ]
+    return [_fate(verdict, truth) for verdict, truth in zip(verdicts[rows], known[rows])]
+
+
+def _fate(verdict, truth):
+    if verdict in (AMBIGUOUS, MATCHES_NONE, UNTESTED):
+        return verdict
+    return OWN if verdict == truth else WRONG

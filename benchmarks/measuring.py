@@ -1,5 +1,6 @@
 """Clocks, fresh processes and printed tables."""
 
+import re
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -18,7 +19,7 @@ def seconds(task):
 
 
 def best_seconds(task):
-    """The best of up to five runs: quick work is repeated, as one run of it is mostly noise."""
+    """Give the best of up to five runs: quick work is repeated, as one run of it is mostly noise."""
     times = [seconds(task)]
     while len(times) < 5 and sum(times) < ENOUGH_SECONDS:
         times.append(seconds(task))
@@ -26,20 +27,25 @@ def best_seconds(task):
 
 
 def in_fresh_process(task, *arguments):
-    """What `work` returns, and the whole process's peak memory in MB."""
+    """Give what the task returns, and the whole process's peak memory in MB."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(_with_peak_memory, task, *arguments).result()
 
 
 def _with_peak_memory(task, *arguments):
     outcome = task(*arguments)
+    return outcome, _peak_bytes() / 1e6
+
+
+def _peak_bytes():
     if sys.platform == "linux":  # where getrusage would count the parent's peak too
-        return outcome, int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+        kilobytes = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]
+        return int(kilobytes) * 1024
     if sys.platform == "win32":
-        return outcome, psutil.Process().memory_info().peak_wset / 1e6
+        return psutil.Process().memory_info().peak_wset
     import resource
 
-    return outcome, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
 def header(*titles):
@@ -51,8 +57,12 @@ def row(*cells):
     print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
-def duration(time):
-    return f"{time:.3f} s" if time < 0.1 else f"{time:.2f} s" if time < 10 else f"{time:.0f} s"
+def duration(elapsed):
+    if elapsed < 0.1:
+        return f"{elapsed:.3f} s"
+    if elapsed < 10:
+        return f"{elapsed:.2f} s"
+    return f"{elapsed:.0f} s"
 
 
 def verdict(target, holds):
@@ -60,11 +70,11 @@ def verdict(target, holds):
 
 
 def race_header():
-    header("Pipeline", "ArchClust", "Peer", "Its time", "Ratio", "Target")
+    header("Task", "ArchClust", "Peer", "Its time", "Ratio", "Target")
 
 
 def race(title, ours, peer, theirs, target):
-    """`theirs` is None where the peer is not installed."""
+    """Print our seconds beside a peer's. `theirs` is None where the peer is not installed."""
     if theirs is None:
         row(title, duration(ours), peer, "not installed", "", f"{target}×")
     else:

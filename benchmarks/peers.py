@@ -22,8 +22,9 @@ cat(system.time(lapply(2:10, function(k) do.call(clusterboot, c(settings, k = k)
 
 
 def stability_script(values, method, scheme, replicates):
-    """The better of one thread and every core."""
-    if not find_spec("sklearn" if method == "kmeans" else "fastcluster"):
+    """Time a script that clusters and scores the replicates, on the better of one thread and every core."""
+    library = "sklearn" if method == "kmeans" else "fastcluster"
+    if not find_spec(library):
         return None
     cluster = _kmeans if method == "kmeans" else partial(_linkage, method)
     originals = cluster(values)
@@ -32,13 +33,13 @@ def stability_script(values, method, scheme, replicates):
         drawn = np.random.default_rng(number).choice(len(values), len(values))
         rows, places = np.unique(drawn, return_index=True)
         found = cluster(values[rows]) if scheme == "distinct" else cluster(values[drawn])[:, places]
-        return [_scores(*both) for both in zip(originals[:, rows], found, KS)]
+        return [_scores(original, labels, k) for original, labels, k in zip(originals[:, rows], found, KS)]
 
-    def on(threads):
+    def seconds_on(threads):
         with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
             return seconds(lambda: list(pool.map(replicate, range(replicates))))
 
-    return min(map(on, {1, os.cpu_count()}))
+    return min(seconds_on(threads) for threads in {1, os.cpu_count()})
 
 
 def clusterboot(values, replicates):
@@ -51,7 +52,7 @@ def clusterboot(values, replicates):
 
 
 def ward_tree(values):
-    """The quicker of fastcluster's two routines. The first holds every distance: 3 GB at 27,000 objects."""
+    """Time the quicker of fastcluster's two routines. The first holds every distance: 3 GB at 27,000 objects."""
     if not find_spec("fastcluster"):
         return None
     import fastcluster
@@ -74,11 +75,23 @@ def _kmeans(values):
 
 
 def _scores(original, found, k):
-    """The ARI, each cluster's Jaccard, and whether each object lies in its cluster's match."""
+    """Give the ARI, each cluster's Jaccard, and whether each object lies in its cluster's match."""
+    n = len(found)
     shared = np.bincount(k * original + found, minlength=k**2).reshape(k, k)
-    before, after = shared.sum(axis=1, keepdims=True), shared.sum(axis=0, keepdims=True)
+    before = shared.sum(axis=1, keepdims=True)
+    after = shared.sum(axis=0, keepdims=True)
     jaccards = shared / (before + after - shared).clip(1)
-    pairs, pairs_before, pairs_after = (np.vdot(sizes, sizes - 1) for sizes in (shared, before, after))
-    expected = pairs_before / len(found) * pairs_after / (len(found) - 1)
-    ari = 2 * (pairs - expected) / (pairs_before + pairs_after - 2 * expected)
-    return ari, jaccards.max(axis=1), jaccards.argmax(axis=1)[original] == found
+    pairs_before = _ordered_pairs(before)
+    pairs_after = _ordered_pairs(after)
+    expected = pairs_before / n * pairs_after / (n - 1)
+    most = (pairs_before + pairs_after) / 2
+    matches = jaccards.argmax(axis=1)
+    return {
+        "ari": (_ordered_pairs(shared) - expected) / (most - expected),
+        "jaccards": jaccards.max(axis=1),
+        "stayed": matches[original] == found,
+    }
+
+
+def _ordered_pairs(sizes):
+    return np.vdot(sizes, sizes - 1)

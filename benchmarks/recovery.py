@@ -13,16 +13,19 @@ from .tables import with_known_groups
 
 
 def run(options):
-    titles, aris = [], defaultdict(dict)
+    titles = []
+    aris = defaultdict(dict)  # by recipe, and then by table
     for name, project, known in with_known_groups(options):
-        labels = np.unique(known[Pipeline(project).scope.rows], return_inverse=True)[1] + 1
+        _, codes = np.unique(known[Pipeline(project).scope.rows], return_inverse=True)
+        labels = codes + 1
         k = int(labels.max())
         comparison = Pipeline(project.with_recipe(k=k)).get(COMPARISON)
-        titles.append(f"{name} (K = {k})")
+        title = f"{name} (K = {k})"
+        titles.append(title)
         for entry, found in zip(comparison.entries, comparison.labels(k)):
-            aris[entry.title][titles[-1]] = adjusted_rand(labels, found)
+            aris[entry.title][title] = adjusted_rand(labels, found)
         if comparison.tree:
-            aris["Consensus"][titles[-1]] = adjusted_rand(labels, comparison.reference(k))
+            aris["Consensus"][title] = adjusted_rand(labels, comparison.reference(k))
     header("Recipe", *titles, "Mean")
     for recipe, by_table in aris.items():
         cells = (f"{by_table[title]:.2f}" if title in by_table else "" for title in titles)

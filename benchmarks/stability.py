@@ -2,6 +2,8 @@
 Tables are simulated, with 30 variables, unless named. A slow peer (R, scikit-learn, or any past 2,000 objects)
 runs a tenth of the replicates, and its time is multiplied by ten."""
 
+from dataclasses import dataclass
+
 from archclust.analysis.pipeline import Cache, Pipeline
 from archclust.analysis.results import analyse_fully
 from archclust.analysis.spaces import SPACE
@@ -12,38 +14,58 @@ from . import peers
 from .measuring import best_seconds, race, race_header
 from .tables import simulated, with_known_groups
 
-ROWS = (
-    ("ward", "bootstrap", (80, 500, 2000, 5000), 5),
-    ("ward", "distinct", (80, 500, 2000, 5000), 2),
-    ("average", "bootstrap", (500, 2000), 2),
-    ("kmeans", "bootstrap", (500, 2000), 2),
+
+@dataclass(frozen=True)
+class Case:
+    method: str
+    scheme: str
+    sizes: tuple[int, ...]
+    target: float  # times as fast as the script
+
+
+CASES = (
+    Case("ward", "bootstrap", sizes=(80, 500, 2000, 5000), target=5),
+    Case("ward", "distinct", sizes=(80, 500, 2000, 5000), target=2),
+    Case("average", "bootstrap", sizes=(500, 2000), target=2),
+    Case("kmeans", "bootstrap", sizes=(500, 2000), target=2),
 )
 
 
 def run(options):
     replicates = 20 if options.quick else 250
     race_header()
-    for method, scheme, sizes, target in ROWS:
-        for size in sizes[:1] if options.quick else sizes:
-            project = project_from_data(simulated(size)[0], {}).with_recipe(transform=(), method=method, scheme=scheme)
-            _race(f"{size:,} objects", project.with_recipe(replicates=replicates), target)
+    for case in CASES:
+        sizes = [min(case.sizes)] if options.quick else case.sizes
+        for size in sizes:
+            values, _ = simulated(size)
+            project = project_from_data(values, {}).with_recipe(
+                transform=(), method=case.method, scheme=case.scheme, replicates=replicates
+            )
+            _race(f"{size:,} objects", project, case.target)
     for name, project, _ in with_known_groups(options):
-        _race(f"{name} ({len(project.table):,} objects)", project.with_recipe(replicates=replicates), 5)
+        _race(f"{name} ({len(project.table):,} objects)", project.with_recipe(replicates=replicates), target=5)
 
 
 def _race(table, project, target):
-    recipe, values = project.recipe, Pipeline(project).get(SPACE).points
-    title, tenth = f"{recipe.method}, {recipe.scheme}, {table}", recipe.replicates // 10
+    recipe = project.recipe
+    values = Pipeline(project).get(SPACE).points
+    title = f"{recipe.method}, {recipe.scheme}, {table}"
+    _study(project.with_recipe(replicates=2, starts=1))  # compiles, if need be
+    ours = best_seconds(lambda: _study(project))
 
-    def study(project):
-        return analyse_fully(project, Cache(), ProgressMonitor(), stability=True, baseline=False)
-
-    study(project.with_recipe(replicates=2, starts=1))
-    ours = best_seconds(lambda: study(project))
     library = "scikit-learn" if recipe.method == "kmeans" else "fastcluster"
-    replicates = tenth if recipe.method == "kmeans" or len(values) > 2000 else recipe.replicates
-    theirs = peers.stability_script(values, recipe.method, recipe.scheme, replicates)
-    race(title, ours, f"{library} script", theirs and theirs * recipe.replicates / replicates, target)
+    is_slow = recipe.method == "kmeans" or len(values) > 2000
+    shortcut = 10 if is_slow else 1
+    theirs = peers.stability_script(values, recipe.method, recipe.scheme, recipe.replicates // shortcut)
+    race(title, ours, f"{library} script", _scaled(theirs, shortcut), target)
     if recipe.scheme == "distinct" and 500 <= len(values) <= 2000:
-        theirs = peers.clusterboot(values, tenth)
-        race(title, ours, "R, fpc::clusterboot", theirs and 10 * theirs, 50)
+        theirs = peers.clusterboot(values, recipe.replicates // 10)
+        race(title, ours, "R, fpc::clusterboot", _scaled(theirs, 10), target=50)
+
+
+def _study(project):
+    return analyse_fully(project, Cache(), ProgressMonitor(), stability=True, baseline=False)
+
+
+def _scaled(peer_seconds, factor):
+    return None if peer_seconds is None else factor * peer_seconds

@@ -10,11 +10,12 @@ import archclust
 
 
 def simulated(objects, variables=30, groups=8):
-    """Positive values in overlapping normal groups, and the group of each object."""
+    """Give positive values in overlapping normal groups, and the group of each object."""
     rng = np.random.default_rng(objects)
     labels = rng.integers(groups, size=objects)
     noise = rng.uniform(0.4, 1, variables) * rng.standard_normal((objects, variables))
-    return 10 + 0.6 * rng.standard_normal((groups, variables))[labels] + noise, labels
+    centres = 10 + 0.6 * rng.standard_normal((groups, variables))
+    return centres[labels] + noise, labels
 
 
 def as_frame(values):
@@ -23,9 +24,11 @@ def as_frame(values):
 
 
 def with_known_groups(options):
-    """The name, the project and each row's known group, for every table that has such a column."""
-    for path in sorted(Path(options.tables or str(files("archclust_resources") / "examples")).glob("*.csv")):
+    """Yield the name, the project and each row's known group, for every table that has such a column."""
+    folder = options.tables or Path(str(files("archclust_resources") / "examples"))
+    for path in sorted(folder.glob("*.csv")):
         project = archclust.read(path)
-        column = next((name for name in options.known.split(",") if name in project.table.names), None)
-        if column and not (options.quick and len(project.table) > 120):
-            yield path.stem, project, project.table.column(column).texts.astype(str)
+        columns = [name for name in options.known.split(",") if name in project.table.names]
+        if not columns or (options.quick and len(project.table) > 120):
+            continue
+        yield path.stem, project, project.table.column(columns[0]).texts.astype(str)

@@ -12,9 +12,9 @@ from .tables import simulated
 
 def run(options):
     size = 3000 if options.quick else 27_000
-    values = simulated(size)[0]
+    values, _ = simulated(size)
     _, megabytes = in_fresh_process(_analyse, size)
-    ward(Space.of_points(values[:100]), ProgressMonitor())
+    ward(Space.of_points(values[:100]), ProgressMonitor())  # compiles, if need be
     ours = best_seconds(lambda: ward(Space.of_points(values), ProgressMonitor()))
     race_header()
     race(f"Ward tree, {size:,} objects", ours, "fastcluster", peers.ward_tree(values), 4)
@@ -22,4 +22,5 @@ def run(options):
 
 
 def _analyse(size):
-    archclust.analyse(simulated(size)[0], transform=None, k=8)
+    values, _ = simulated(size)
+    archclust.analyse(values, transform=None, k=8)
