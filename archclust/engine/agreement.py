@@ -8,6 +8,7 @@ Many partitions of samples are kept as `Codes`, a byte for each object: its labe
 import numpy as np
 
 from ..model.arrays import Codes, Floats, Ints
+from ..model.messages import ArchClustError
 from .compiled import compiled
 from .labels import UNGROUPED
 from .parallel import blocks
@@ -15,12 +16,13 @@ from .progress import ProgressMonitor
 
 NOT_DRAWN = 0
 DRAWN_UNGROUPED = 255
+MOST_CLUSTERS = DRAWN_UNGROUPED - 1
 
 
 def as_codes(labels: Ints) -> Codes:
     """Turn the labels of objects that were drawn into codes, in which 0 would mean that they were not."""
-    if labels.max() >= DRAWN_UNGROUPED:
-        raise ValueError(f"a byte holds at most {DRAWN_UNGROUPED - 1} clusters")
+    if labels.max() > MOST_CLUSTERS:
+        raise ArchClustError(f"Stability can be tested for at most {MOST_CLUSTERS} clusters. Choose a lower K.")
     return np.where(labels == UNGROUPED, DRAWN_UNGROUPED, labels).astype(np.uint8)
 
 
@@ -100,7 +102,7 @@ def _write_disagreements(by_object: Codes, start: int, end: int, shares: Floats)
 
 
 @compiled
-def score_replicates(labels: Codes, found: Codes, k: int) -> tuple[Floats, Floats, Ints]:
+def score_replicates(labels: Ints, found: Codes, k: int) -> tuple[Floats, Floats, Ints]:
     """Compare the (n,) `labels` of K clusters with each row of the (replicates, n) codes `found` (Hennig 2007).
 
     Gives each replicate's ARI, NaN where it is undefined; the (replicates, K) Jaccards, NaN where no member was

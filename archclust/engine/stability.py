@@ -38,7 +38,7 @@ class StabilityAtK:
     def of(cls, labels: Ints, found: Codes) -> "StabilityAtK":
         """Score the partition `labels` against its replicates."""
         k = int(labels.max())
-        aris, jaccards, move_counts = score_replicates(labels.astype(np.uint8), found, k)
+        aris, jaccards, move_counts = score_replicates(labels.astype(np.int64), found, k)
         # The ARI is undefined where both sides are one group, or both keep every object apart. With several clusters
         # that is a draw too small to tell anything. With one or none, it is the replicate finding the same answer.
         if k < 2:
@@ -81,12 +81,12 @@ class StabilityAtK:
 
 @dataclass(frozen=True, eq=False)
 class Stability:
-    levels: tuple[StabilityAtK, ...]
+    by_k: tuple[StabilityAtK, ...]
     own: StabilityAtK | None = None  # of the partition that a method chose for itself, which is none of those by K
 
     @property
-    def by_k(self) -> tuple[StabilityAtK, ...]:
-        return self.levels
+    def levels(self) -> tuple[StabilityAtK, ...]:
+        return self.by_k
 
     @property
     def ks(self) -> tuple[int, ...]:

@@ -46,7 +46,7 @@ def test_each_pair_with_each_scheme(project, method, distance):
         else:
             results = analyse(tested)
             assert set(results.labels) == {1, 2, 3}
-            assert all(-1 <= at_k.ari <= 1 for at_k in results.pipeline.get(STABILITY).levels)
+            assert all(-1 <= at_k.ari <= 1 for at_k in results.pipeline.get(STABILITY).by_k)
     assert np.isfinite(analyse(pair).pipeline.get(DIAGNOSTICS).wss).all()
 
 

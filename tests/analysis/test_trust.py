@@ -22,7 +22,7 @@ def test_one_thread_and_two_agree(run, monkeypatch, method):
     def found(threads):
         monkeypatch.setattr("archclust.engine.parallel.THREADS", threads)
         study = run("pottery", method=method, k=3, replicates=8, max_k=4).pipeline.get(STABILITY)
-        return [at_k.found for at_k in study.levels]
+        return [at_k.found for at_k in study.by_k]
 
     assert_array_equal(found(1), found(2))
 

@@ -14,6 +14,7 @@ from archclust.engine.progress import ProgressMonitor
 from archclust.engine.quality import separation, silhouettes, sums_of_squares
 from archclust.engine.space import Space
 from archclust.engine.stability import StabilityAtK, stability
+from archclust.model.messages import ArchClustError
 
 N = 90
 LABELS = np.random.default_rng(0).integers(0, 4, N)
@@ -126,3 +127,9 @@ def test_no_group_at_all_has_no_jaccard():
     at_k = StabilityAtK.of(np.zeros(4, int), as_codes(np.array([[0, 0, 0, 0], [1, 1, 0, 0]])))
     assert (at_k.k, at_k.ari) == (0, 0.5)
     assert np.isnan(at_k.total)
+
+
+def test_more_clusters_than_a_byte_holds_are_refused():
+    assert as_codes(np.arange(255)).tolist() == [255, *range(1, 255)]
+    with pytest.raises(ArchClustError, match="at most 254 clusters"):
+        as_codes(np.arange(256))

@@ -13,12 +13,21 @@ def upgrade(content: dict[str, Any], read_member: Callable[[str], np.ndarray]) -
 
 
 def _as_list(saved: dict[str, Any], read_member: Callable[[str], np.ndarray]) -> list[dict[str, Any]]:
+    _rename_levels(saved["stability"])
+    if saved["comparison"] is not None:
+        _rename_levels(saved["comparison"]["stability"])
     by_k = saved.pop("by_k")
     results = _entries(saved, k=None)
     for outcomes in by_k:
         labels = read_member(outcomes["partition"]["labels"])
         results += _entries(outcomes, k=int(labels.max()))
     return results
+
+
+def _rename_levels(stability: dict[str, Any] | None) -> None:
+    if stability is not None:
+        stability["by_k"] = stability.pop("levels")
+        stability["own"] = None
 
 
 def _entries(outcomes: dict[str, Any], k: int | None) -> list[dict[str, Any]]:
