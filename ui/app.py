@@ -6,8 +6,11 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
+CORE_MODULES = ("archclust.controller.controller", "archclust.controller.warm_up", "archclust.publish.exports")
+
 
 def main() -> int:
+    """Reads the command line, runs the window or the self-test, and returns the exit status."""
     parser = argparse.ArgumentParser(prog="archclust", description="Find groups in archaeometric data.")
     parser.add_argument("file", nargs="?", type=Path, help="a table or a project to open")
     parser.add_argument("--self-test", action="store_true", help="run the main job in the window, and exit with 0 or 1")
@@ -24,7 +27,11 @@ def main() -> int:
 
 
 def load_core() -> None:
-    """Before Qt, which reads the source of every module that is imported after it; and with no pauses to collect."""
+    """Imports the core in the quickest way.
+
+    That is before PySide6, which reads the source of every module imported after it, and with no pauses to collect
+    garbage.
+    """
     gc.disable()
-    for module in ("controller.controller", "controller.warm_up", "publish.exports"):
-        import_module(f"archclust.{module}")
+    for module in CORE_MODULES:
+        import_module(module)

@@ -14,6 +14,7 @@ class Bridge(QObject):
         self._posted.connect(self._run, Qt.ConnectionType.QueuedConnection)
 
     def post(self, call: Callable[[], None]) -> None:
+        """Has the call made on the window's thread, at the next turn of its event loop."""
         self._posted.emit(call)
 
     @Slot(object)
@@ -23,5 +24,5 @@ class Bridge(QObject):
 
 @cache
 def bridge() -> Bridge:
-    """One for the life of the program, so that it outlives every worker."""
+    """Returns the one bridge, which lasts as long as the program and so outlives every worker."""
     return Bridge()

@@ -14,20 +14,29 @@ from .dialogs.messages import tell
 
 
 class ErrorReporter:
+    """Serves as `sys.excepthook`. An error that comes again is reported only once."""
+
     def __init__(self, window: QWidget, log: Path) -> None:
-        self.window, self.log, self._told, self._is_telling = window, log, set[str](), False
+        self.window = window
+        self.log = log
+        self._reported: set[str] = set()
+        self._is_telling = False
 
     def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         details = "".join(traceback.format_exception(kind, error, trace))
-        if details not in self._told:
-            with suppress(OSError):
-                self.log.parent.mkdir(parents=True, exist_ok=True)
-                with self.log.open("a", encoding="utf-8") as stream:
-                    stream.write(f"{datetime.now():%Y-%m-%d %H:%M:%S} ArchClust {version('archclust')}\n{details}\n")
-            self._told.add(details)
-            if not self._is_telling:
-                self._is_telling = True
-                QTimer.singleShot(0, self.window, lambda: self._tell(details))  # not in the middle of painting
+        if details in self._reported:
+            return
+        self._reported.add(details)
+        self._write_to_log(details)
+        if not self._is_telling:
+            self._is_telling = True
+            QTimer.singleShot(0, self.window, lambda: self._tell(details))  # not in the middle of painting
+
+    def _write_to_log(self, details: str) -> None:
+        with suppress(OSError):
+            self.log.parent.mkdir(parents=True, exist_ok=True)
+            with self.log.open("a", encoding="utf-8") as stream:
+                stream.write(f"{datetime.now():%Y-%m-%d %H:%M:%S} ArchClust {version('archclust')}\n{details}\n")
 
     def _tell(self, details: str) -> None:
         text = "Something went wrong that should not have. Your work is still open: save it now."

@@ -19,16 +19,17 @@ from .preferences import Preferences
 
 
 class ProjectPresenter(QObject):
-    changed = Signal()
+    changed = Signal()  # the project, or its results
     selected = Signal()
     revealed = Signal(str)  # a variable, or none, to show in the table with the selected objects
     said = Signal(str)  # for the status bar
 
     def __init__(self, window: QWidget, preferences: Preferences, project: Project, cache: Cache) -> None:
         super().__init__(window)
-        self.window, self.preferences = window, preferences
+        self.window = window
+        self.preferences = preferences
         self.is_behind = False  # whether what is drawn has been out of date for long enough to say so
-        self._chores: dict[Callable[[], None], None] = {}
+        self._chores: dict[Callable[[], None], None] = {}  # a set that keeps its order
         self._timer = QTimer(self, interval=0)
         self._timer.timeout.connect(self._do_a_chore)
         self.controller = Controller(project, cache, bridge().post, self.changed.emit, self.selected.emit)
@@ -44,19 +45,24 @@ class ProjectPresenter(QObject):
 
     @property
     def is_settled(self) -> bool:
+        """Tells whether nothing is left to compute or to redraw."""
         return not self._chores and not self.computing.job
 
     def current_results(self) -> Results:
+        """Returns the results of the project as it is now, or refuses if they are not ready."""
         if not self.results or not self.computing.is_current:
-            raise ArchClustError(f"There are no results yet. {self.computing.refusal or 'Try again in a moment.'}")
+            reason = self.computing.refusal or "Try again in a moment."
+            raise ArchClustError(f"There are no results yet. {reason}")
         return self.results
 
     def edit(self, label: str, change: Callable[..., Project], *arguments: Any, **named: Any) -> None:
+        """Applies `change(project, ...)` as one edit, which Undo lists under the label. A refusal is shown."""
         with refusals_shown(self.window):
             self.controller.apply(label, change(self.project, *arguments, **named))
         self.changed.emit()  # a refused control goes back to what holds
 
     def run(self, command: Callable[..., object], *arguments: Any) -> None:
+        """Calls a command with this presenter, and shows any refusal."""
         with refusals_shown(self.window):
             command(self, *arguments)
 
@@ -64,7 +70,7 @@ class ProjectPresenter(QObject):
         self.controller.apply("Choose K", choose(self.project, k=k), gesture)
 
     def later(self, chore: Callable[[], None]) -> None:
-        """Redrawing is done a piece at a time, so that the pointer and the keys are heard in between."""
+        """Queues a piece of redrawing. One is done at each turn of the event loop, so that input is heard between."""
         if not self.signalsBlocked():
             self._chores[chore] = None
             self._timer.start()
@@ -77,15 +83,23 @@ class ProjectPresenter(QObject):
 
     def _do_a_chore(self) -> None:
         if not self._chores:
-            return self._timer.stop()
+            self._timer.stop()
+            return
         chore = next(iter(self._chores))
         del self._chores[chore]
-        return chore()
+        chore()
 
 
 def selection_mode(modifiers: Qt.KeyboardModifier) -> Mode:
-    keys = Qt.KeyboardModifier
-    modes = {keys.ControlModifier: Mode.TOGGLE, keys.ShiftModifier: Mode.ADD, keys.AltModifier: Mode.SUBTRACT}
-    if modifiers & keys.ControlModifier and modifiers & keys.ShiftModifier:  # many desktops keep Alt for themselves
+    """Tells how a click combines with the selection, from the keys that are held down."""
+    control = bool(modifiers & Qt.KeyboardModifier.ControlModifier)
+    shift = bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
+    if control and shift:  # as well as Alt, which many desktops keep for themselves
         return Mode.SUBTRACT
-    return next((mode for key, mode in modes.items() if modifiers & key), Mode.REPLACE)
+    if control:
+        return Mode.TOGGLE
+    if shift:
+        return Mode.ADD
+    if modifiers & Qt.KeyboardModifier.AltModifier:
+        return Mode.SUBTRACT
+    return Mode.REPLACE

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from archclust.analysis.results import STABILITY
 from archclust.engine.agreement import adjusted_rand
+from archclust.engine.stability import HIGHLY_STABLE
 from archclust.io.importing import read_sheets
 from archclust.publish.exports import export
 
@@ -21,8 +22,10 @@ from .application import make_application
 from .commands import files, groups
 from .commands.exports import settled_results
 from .dialogs.importing import ImportDialog
+from .dialogs.manual import TUTORIAL
 from .dialogs.waiting import wait_for
 from .preferences import Preferences
+from .presenter import ProjectPresenter
 from .theme import icon
 from .views.canvas import Canvas
 from .window import Window
@@ -32,6 +35,7 @@ MOST_SECONDS = 600  # the first run compiles
 
 
 def self_test() -> int:
+    """Runs the test, prints its verdict, and returns the exit status."""
     make_application()
     errors: list[BaseException] = []
     sys.excepthook = lambda kind, error, trace: errors.append(error)
@@ -45,46 +49,71 @@ def self_test() -> int:
         window.show_welcome()
         window.close()
         window.preferences.sync()
-    for each in errors:
-        traceback.print_exception(each)
-    print("Self-test failed." if errors else "Self-test passed.")
-    return int(bool(errors))
+    if errors:
+        for each in errors:
+            traceback.print_exception(each)
+        print("Self-test failed.")
+        return 1
+    print("Self-test passed.")
+    return 0
 
 
 def _main_job(window: Window, folder: Path) -> None:
     answering = QTimer(window, interval=50)
     answering.timeout.connect(_accept_import)
     answering.start()
-    files.open_path(window, _pottery_workbook(folder))
-    presenter, workspace = window.presenter, window.workspace
-    _expect(presenter and workspace, "the workbook opens")
-    assert presenter and workspace
+    presenter = _open(window, _pottery_workbook(folder))
+    _check_clusters(presenter)
+    groups.from_clusters(presenter)
+    _check_tabs(window)
+    _check_resources(window)
+    _check_export(presenter, folder / "results")
+    _check_reopening(window, presenter, folder / "pottery.archclust")
+
+
+def _open(window: Window, path: Path) -> ProjectPresenter:
+    before = window.presenter
+    files.open_path(window, path)
+    if window.presenter is None or window.presenter is before:
+        raise AssertionError(f"{path.name} did not open.")
+    return window.presenter
+
+
+def _check_clusters(presenter: ProjectPresenter) -> None:
     presenter.choose_k(3)
     results = settled_results(presenter)
-    regions = np.unique(presenter.project.table.column("Region").texts, return_inverse=True)[1] + 1
-    _expect(adjusted_rand(results.labels, regions) == 1, "the clusters are the three regions")
-    _expect(results.stability_at_k and results.stability_at_k.total > 0.85, "they are stable")
-    groups.from_clusters(presenter)
-    for tab in TABS:
-        page = workspace.tabs.turn_to(tab)
-        _settle(window)
-        _expect(
-            all(canvas.scene for canvas in page.findChildren(Canvas) if canvas.isVisible()), f"{tab.title} is drawn"
-        )
-    window.show_manual("tutorial.md")
-    _expect(
-        window.manual and window.manual.page.toPlainText() and not icon("archclust").pixmap(16).isNull(),
-        "resources load",
-    )
+    _, regions = np.unique(presenter.project.table.column("Region").texts, return_inverse=True)
+    _expect(adjusted_rand(results.labels, regions + 1) == 1, "the clusters are the three regions")
+    _expect(results.stability_at_k and results.stability_at_k.total > HIGHLY_STABLE, "they are highly stable")
 
+
+def _check_tabs(window: Window) -> None:
+    assert window.workspace
+    for tab in TABS:
+        page = window.workspace.tabs.turn_to(tab)
+        _settle(window)
+        in_sight = [canvas for canvas in page.findChildren(Canvas) if canvas.isVisible()]
+        _expect(all(canvas.scene for canvas in in_sight), f"{tab.title} is drawn")
+
+
+def _check_resources(window: Window) -> None:
+    window.show_manual(TUTORIAL)
+    _expect(window.manual and window.manual.page.toPlainText(), "the manual loads")
+    _expect(not icon("archclust").pixmap(16).isNull(), "the icons load")
+
+
+def _check_export(presenter: ProjectPresenter, folder: Path) -> None:
     results = settled_results(presenter)
-    wait_for(window, "Exporting", lambda monitor: export("everything", results, folder / "results", monitor))
-    _expect(all((folder / "results" / name).stat().st_size for name in ("results.xlsx", "report.pdf")), "it exports")
-    files.save_to(presenter, folder / "pottery.archclust")
-    files.open_path(window, folder / "pottery.archclust")
-    assert window.presenter
-    reopened = settled_results(window.presenter)
-    _expect(np.array_equal(reopened.labels, results.labels) and reopened.find(STABILITY), "the project reopens")
+    wait_for(presenter.window, "Exporting", lambda monitor: export("everything", results, folder, monitor))
+    for name in ("results.xlsx", "report.pdf"):
+        _expect((folder / name).stat().st_size > 0, f"{name} is exported")
+
+
+def _check_reopening(window: Window, presenter: ProjectPresenter, path: Path) -> None:
+    labels = settled_results(presenter).labels
+    files.save_to(presenter, path)
+    reopened = settled_results(_open(window, path))
+    _expect(np.array_equal(reopened.labels, labels) and reopened.find(STABILITY), "the project reopens as it was")
 
 
 def _pottery_workbook(folder: Path) -> Path:
@@ -97,7 +126,8 @@ def _pottery_workbook(folder: Path) -> Path:
 
 
 def _accept_import() -> None:
-    if isinstance(dialog := QApplication.activeModalWidget(), ImportDialog):
+    dialog = QApplication.activeModalWidget()
+    if isinstance(dialog, ImportDialog):
         dialog.accept()
 
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from archclust.analysis.findings import recipe_title
+from archclust.analysis.results import Results
 from archclust.model.messages import count
 
 from .dialogs.waiting import show_progress
@@ -12,30 +13,37 @@ from .theme import em
 from .widgets import button, label, row
 
 TICK = 100  # ms
-TICKS_BEFORE_SHOWING = 3
-MESSAGE_TIME = 8000
+TICKS_BEFORE_SHOWING = 3  # so that quick work makes nothing flicker
+MESSAGE_TIME = 8000  # ms
 
 
 class StatusBar(QStatusBar):
     def __init__(self) -> None:
         super().__init__()
         self.presenter: ProjectPresenter | None = None
-        self.summary, self.doing, self.bar = label(), label(soft=True), QProgressBar(textVisible=False)
+        self.setFixedHeight(em(2.2))
+
+        self.summary = label()
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.summary.setIndent(em(0.4))
+        self.addWidget(self.summary, stretch=1)
+
+        self.doing = label(soft=True)
+        self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(em(12), em(1))
-        self.cancel = button("Cancel", lambda: self.presenter.computing.cancel() if self.presenter else None)
+        self.cancel = button("Cancel", self._cancel_computing)
         self.cancel.setFixedHeight(em(1.7))
         self.progress = row(self.doing, self.bar, self.cancel)
-        self.addWidget(self.summary, 1)
         self.addPermanentWidget(self.progress)
-        self.setFixedHeight(em(2.2))
-        self._busy = self._behind = 0
+
+        self._ticks_busy = 0
+        self._ticks_behind = 0  # for which the results in sight have been out of date
         self._timer = QTimer(self, interval=TICK)
-        self._timer.timeout.connect(self._monitor)
+        self._timer.timeout.connect(self._tick)
         self.follow(None)
 
     def follow(self, presenter: ProjectPresenter | None) -> None:
+        """Shows the state of this project from now on, or nothing."""
         self.presenter = presenter
         if presenter:
             presenter.changed.connect(self._update)
@@ -48,36 +56,54 @@ class StatusBar(QStatusBar):
     def _say(self, text: str) -> None:
         self.showMessage(text, MESSAGE_TIME)
 
+    def _cancel_computing(self) -> None:
+        if self.presenter:
+            self.presenter.computing.cancel()
+
     def _update(self) -> None:
         self.summary.setText(_summary(self.presenter) if self.presenter else "")
         if self.presenter and self.presenter.computing.is_current:
-            self._behind, self.presenter.is_behind = 0, False
+            self._ticks_behind = 0
+            self.presenter.is_behind = False
         if not self._timer.isActive():
             self._timer.start()
 
-    def _monitor(self) -> None:
-        presenter = self.presenter
-        job = presenter.computing.job if presenter else None
-        self._busy = self._busy + 1 if job else 0
-        self.progress.setVisible(self._busy >= TICKS_BEFORE_SHOWING)
-        if not presenter or not job:
-            return self._timer.stop()
-        self._behind += not presenter.computing.is_current
-        if self._behind == TICKS_BEFORE_SHOWING:
-            presenter.is_behind = True
-            presenter.window.update()
+    def _tick(self) -> None:
+        if self.presenter is None or self.presenter.computing.job is None:
+            self._ticks_busy = 0
+            self.progress.hide()
+            self._timer.stop()
+            return
+        job = self.presenter.computing.job
+        self._ticks_busy += 1
+        self.progress.setVisible(self._ticks_busy >= TICKS_BEFORE_SHOWING)
         self.doing.setText(f"{job.doing}…")
-        return show_progress(self.bar, job)
+        show_progress(self.bar, job)
+        if not self.presenter.computing.is_current:
+            self._ticks_behind += 1
+        if self._ticks_behind == TICKS_BEFORE_SHOWING:
+            self.presenter.is_behind = True
+            self.presenter.window.update()
 
 
 def _summary(presenter: ProjectPresenter) -> str:
-    results, selected, total = presenter.results, len(presenter.controller.selection), len(presenter.project.table)
-    used = len(results.pipeline.scope.rows) if results else total
-    parts = [f"{used:,} of " * (used != total) + count(total, "object")]
-    if results:
-        variables = len(results.prepared.measured.names)
-        parts += [count(variables, "variable")] * bool(variables) + [
-            recipe_title(results.project),
-            count(results.k, "cluster"),
-        ]
-    return "  ·  ".join(parts + [f"{selected:,} selected"] * bool(selected))
+    if presenter.results:
+        parts = _about_results(presenter.results, len(presenter.project.table))
+    else:
+        parts = [count(len(presenter.project.table), "object")]
+    selected = len(presenter.controller.selection)
+    if selected:
+        parts.append(f"{selected:,} selected")
+    return "  ·  ".join(parts)
+
+
+def _about_results(results: Results, objects_in_table: int) -> list[str]:
+    objects = count(objects_in_table, "object")
+    objects_used = len(results.pipeline.scope.rows)
+    if objects_used != objects_in_table:
+        objects = f"{objects_used:,} of {objects}"
+    parts = [objects]
+    variables = results.prepared.measured.names
+    if variables:
+        parts.append(count(len(variables), "variable"))
+    return [*parts, recipe_title(results.project), count(results.k, "cluster")]

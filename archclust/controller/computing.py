@@ -1,14 +1,14 @@
 """Keeps the results in step with the project, and runs the studies that are wanted of them."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from ..analysis.baseline import BASELINE, has_baseline
 from ..analysis.compare import COMPARISON
 from ..analysis.outliers import OUTLIERS
-from ..analysis.pipeline import Cache, Stage
+from ..analysis.pipeline import Cache, Pipeline, Stage
 from ..analysis.provenance import PROJECTED
 from ..analysis.results import STABILITY, Results, analyse, stability_is_automatic
 from ..analysis.saved import hold
@@ -18,143 +18,191 @@ from ..model.messages import ArchClustError
 from ..model.project import Project
 from .jobs import Job, Jobs, Post
 
-ANALYSIS = "analysis"
+ANALYSIS = "analysis"  # the lane of the job that finds the clusters; each study has its stage as its lane
 CANCELLED = "Cancelled."
 COMPARED_UNASKED_UP_TO = 600  # objects
 
 
+@dataclass(frozen=True)
+class Stoppage:
+    """Why a study gave no outcome. It holds only for as long as the study's key is the same."""
+
+    key: Hashable
+    reason: str
+
+
 class Computing:
+    """Calls `changed` whenever its results, its refusal or its running jobs have changed."""
+
     def __init__(self, project: Project, cache: Cache, post: Post, changed: Callable[[], None]) -> None:
         self.cache = cache
         self.results: Results | None = None  # the last that were finished
         self.refusal = ""  # why there are none
-        self._project, self._jobs, self._changed = project, Jobs(post), changed
-        self._wanted: dict[Hashable, tuple[Stage[Any], ...]] = {}
-        self._asked: dict[Stage[Any], Hashable] = {}
-        self._stopped: dict[Stage[Any], tuple[Hashable, str]] = {}
+        self._project = project
+        self._jobs = Jobs(post)
+        self._changed = changed
+        self._wanted: dict[Hashable, tuple[Stage[Any], ...]] = {}  # by each view that is in sight
+        self._asked: dict[Stage[Any], Hashable] = {}  # the key for which the user asked for each slow study
+        self._stopped: dict[Stage[Any], Stoppage] = {}
         self._drafts: dict[Stage[Any], Any] = {}
-        self._analyse()
+        self._start_analysis()
 
     @property
     def is_current(self) -> bool:
+        """Tells whether the results, or the refusal, are those of the project as it is now."""
         return ANALYSIS not in self._jobs.running
 
     @property
     def job(self) -> Job | None:
-        """The one whose progress is shown, or None if all is settled."""
-        return self._jobs.running.get(ANALYSIS) or next(iter(self._jobs.running.values()), None)
+        """Returns the job whose progress is shown: the analysis, or else the oldest study."""
+        running = self._jobs.running
+        if ANALYSIS in running:
+            return running[ANALYSIS]
+        return next(iter(running.values()), None)
 
     def follow(self, project: Project) -> None:
-        before, self._project = self._project, project
+        """Takes in an edited project, and computes again whatever the edit bears on."""
+        before = self._project
+        self._project = project
         if self.results and before.current != project.current:
             hold(self.results.pipeline)
         if _basis(before) != _basis(project):
-            self._analyse()
+            self._start_analysis()
         elif self.results and self.is_current:
-            self._settle()
+            self._refresh(self.results)
 
     def want(self, owner: Hashable, stages: Iterable[Stage[Any]]) -> None:
-        """The studies that a view shows. Each runs if it is quick on this table, or has been asked for."""
-        if self._wanted.get(owner, ()) != (stages := tuple(stages)):
-            self._wanted[owner] = stages
-            if self.results and self.is_current and self._run_studies():
+        """Notes the studies that a view shows. Each runs if it is quick on this table, or has been asked for."""
+        wanted = tuple(stages)
+        if self._wanted.get(owner, ()) == wanted:
+            return
+        self._wanted[owner] = wanted
+        if self.results and self.is_current:
+            started = self._start_studies(self.results)
+            if started:
                 self._changed()
 
     def release(self, owner: Hashable) -> None:
+        """Forgets what a view wanted."""
         self._wanted.pop(owner, None)
 
     def ask(self, stage: Stage[Any] | None = None) -> None:
-        """Run a study that waits to be asked, and whatever was cancelled."""
+        """Runs a study that waits to be asked for, and whatever was cancelled."""
         self._stopped.clear()
-        if self.results and stage:
-            self._asked[stage] = self.results.pipeline.key(stage)
-        if not self.results:
-            self._analyse()
-        elif self.is_current:
-            self._run_studies()
+        if self.results is None:
+            self._start_analysis()
+        else:
+            if stage:
+                self._asked[stage] = self.results.pipeline.key(stage)
+            if self.is_current:
+                self._start_studies(self.results)
         self._changed()
 
     def is_running(self, stage: Stage[Any]) -> bool:
         return stage in self._jobs.running
 
     def why_stopped(self, stage: Stage[Any]) -> str:
-        key, reason = self._stopped.get(stage, (None, ""))
-        return reason if self.results and key == self.results.pipeline.key(stage) else ""
+        """Returns why the study was refused or cancelled for the present results, or nothing."""
+        stoppage = self._stopped.get(stage)
+        if stoppage and self.results and stoppage.key == self.results.pipeline.key(stage):
+            return stoppage.reason
+        return ""
 
     def cancel(self) -> None:
+        """Stops every job. None starts again until it is asked for, or what it reads has changed."""
         if not self.is_current:
-            self.results, self.refusal = None, CANCELLED
-        for lane, job in list(self._jobs.running.items()):
-            self._jobs.cancel(lane)
-            if isinstance(lane, Stage):
-                self._stopped[lane] = job.key, CANCELLED
+            self.results = None
+            self.refusal = CANCELLED
+        for stage, job in self._running_studies().items():
+            self._stopped[stage] = Stoppage(job.key, CANCELLED)
+        self._jobs.cancel_all()
         if self.results:
-            self._settle()
+            self._refresh(self.results)
         self._changed()
 
     def close(self) -> None:
         self.results = None
         self._jobs.close()
 
-    def _analyse(self) -> None:
-        self._jobs.start(ANALYSIS, None, partial(analyse, self._project, self.cache), self._analysed)
+    def _start_analysis(self) -> None:
+        self._jobs.start(ANALYSIS, None, partial(analyse, self._project, self.cache), self._analysis_ended)
 
-    def _analysed(self, outcome: Results | ArchClustError) -> None:
+    def _analysis_ended(self, outcome: Results | ArchClustError) -> None:
         if isinstance(outcome, ArchClustError):
-            self.results, self.refusal = None, str(outcome)
-            for lane in list(self._jobs.running):
-                self._jobs.cancel(lane)
+            self.results = None
+            self.refusal = str(outcome)
+            self._jobs.cancel_all()
         else:
-            self.results, self.refusal = outcome, ""
-            self._settle()
+            self.refusal = ""
+            self._refresh(outcome)
         self._changed()
 
-    def _settle(self) -> None:
-        """Bring the results up to the project's view and groups, and to the studies done so far."""
-        assert self.results
-        pipeline = self.results.pipeline.about(self._project).monitored(ProgressMonitor())
-        self.results = replace(self.results, project=self._project, pipeline=pipeline, studies={})
-        self._run_studies()
+    def _refresh(self, results: Results) -> None:
+        """Brings the results up to the project's view and groups, and to the studies done so far."""
+        pipeline = results.pipeline.about(self._project).monitored(ProgressMonitor())
+        self.results = replace(results, project=self._project, pipeline=pipeline, studies={})
+        self._cancel_outdated_studies(pipeline)
         self._drafts = {stage: draft for stage, draft in self._drafts.items() if self.is_running(stage)}
+        self._start_studies(self.results)
         self.results = replace(self.results, studies=dict(self._drafts))
 
-    def _run_studies(self) -> bool:
-        assert self.results
-        pipeline, started = self.results.pipeline, False
-        for lane, job in list(self._jobs.running.items()):
-            if isinstance(lane, Stage) and job.key != pipeline.key(lane):
-                self._jobs.cancel(lane)
-                self._drafts.pop(lane, None)
-        for stage in self._due(self.results):
-            if not self.is_running(stage) and pipeline.find(stage) is None and not self.why_stopped(stage):
-                key, started = pipeline.key(stage), True
-                run = partial(lambda stage, monitor: pipeline.monitored(monitor).get(stage), stage)
-                self._jobs.start(stage, key, run, partial(self._studied, stage, key), partial(self._drafted, stage))
+    def _running_studies(self) -> dict[Stage[Any], Job]:
+        return {lane: job for lane, job in self._jobs.running.items() if isinstance(lane, Stage)}
+
+    def _cancel_outdated_studies(self, pipeline: Pipeline) -> None:
+        for stage, job in self._running_studies().items():
+            if job.key != pipeline.key(stage):
+                self._jobs.cancel(stage)
+
+    def _start_studies(self, results: Results) -> bool:
+        """Returns whether any was started."""
+        started = False
+        for stage in self._studies_of_use(results):
+            if self._is_due(stage, results):
+                self._start_study(stage, results.pipeline)
+                started = True
         return started
 
-    def _due(self, results: Results) -> list[Stage[Any]]:
-        stages: list[Stage[Any]] = [STABILITY, OUTLIERS, *(stage for own in self._wanted.values() for stage in own)]
+    def _studies_of_use(self, results: Results) -> list[Stage[Any]]:
+        stages: list[Stage[Any]] = [STABILITY, OUTLIERS]
+        for wanted in self._wanted.values():
+            stages += wanted
         if results.project.unknowns:
             stages.append(PROJECTED)
         if results.pipeline.find(STABILITY) and has_baseline(results.recipe):
             stages.append(BASELINE)
-        return [s for s in stages if _is_quick(s, results) or self._asked.get(s) == results.pipeline.key(s)]
+        return stages
 
-    def _drafted(self, stage: Stage[Any], so_far: Any) -> None:
-        if stage is STABILITY:  # the drafts of other studies are those of their inner ones
+    def _is_due(self, stage: Stage[Any], results: Results) -> bool:
+        if self.is_running(stage) or self.why_stopped(stage) or results.pipeline.find(stage) is not None:
+            return False
+        return _is_quick(stage, results) or self._asked.get(stage) == results.pipeline.key(stage)
+
+    def _start_study(self, stage: Stage[Any], pipeline: Pipeline) -> None:
+        key = pipeline.key(stage)
+        self._jobs.start(
+            lane=stage,
+            key=key,
+            run=lambda monitor: pipeline.monitored(monitor).get(stage),
+            finish=partial(self._study_ended, stage, key),
+            draft=partial(self._study_drafted, stage),
+        )
+
+    def _study_drafted(self, stage: Stage[Any], so_far: Any) -> None:
+        if stage is STABILITY:  # the drafts of other studies are those of the studies inside them
             self._drafts[stage] = so_far
-            self._update()
+            self._show_studies()
 
-    def _studied(self, stage: Stage[Any], key: Hashable, outcome: Any) -> None:
+    def _study_ended(self, stage: Stage[Any], key: Hashable, outcome: Any) -> None:
         if isinstance(outcome, ArchClustError):
-            self._stopped[stage] = key, str(outcome)
+            self._stopped[stage] = Stoppage(key, str(outcome))
         elif stage is STABILITY and self._project.recipe.k is None:
-            self._analyse()
-        self._update()
+            self._start_analysis()  # which now follows the suggested K
+        self._show_studies()
 
-    def _update(self) -> None:
+    def _show_studies(self) -> None:
         if self.results and self.is_current:
-            self._settle()
+            self._refresh(self.results)
             self._changed()
 
 
@@ -166,4 +214,6 @@ def _basis(project: Project) -> Hashable:
 def _is_quick(stage: Stage[Any], results: Results) -> bool:
     if stage is COMPARISON:
         return len(results.keys) <= COMPARED_UNASKED_UP_TO
-    return stage not in (STABILITY, SENSITIVITY) or stability_is_automatic(results)
+    if stage in (STABILITY, SENSITIVITY):
+        return stability_is_automatic(results)
+    return True

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from archclust.analysis.results import Results
 from archclust.analysis.tables.shape import ResultTable
+from archclust.engine.progress import ProgressMonitor
 from archclust.figures.catalogue import Figure
 from archclust.figures.scene import Zoom
 from archclust.io.plain_text import table_text
@@ -21,7 +22,8 @@ from ..presenter import ProjectPresenter
 from ..theme import em
 
 FIGURE_KINDS = {".pdf": "PDF", ".svg": "SVG", ".png": "PNG image", ".tif": "TIFF image", ".tiff": "TIFF image"}
-ENDINGS = {"workbook": "results", "everything": "results", "newick": "tree"}
+ENDINGS = {"workbook": "results", "everything": "results", "newick": "tree"}  # of proposed file names
+LONGEST_TITLE = 50  # letters of the project's title in such a name
 CLIPBOARD_DPI = 300
 
 
@@ -30,13 +32,15 @@ def has_results(presenter: ProjectPresenter) -> bool:
 
 
 def settled_results(presenter: ProjectPresenter) -> Results:
-    """Once nothing is being computed any more, so that no draft or outdated result leaves the program."""
+    """Waits until nothing is being computed, so that no draft or outdated result leaves the program."""
     wait_while(presenter.window, lambda: presenter.computing.job)
     return presenter.current_results()
 
 
 def export_as(presenter: ProjectPresenter, kind: str) -> None:
-    entry, stem = EXPORTS[kind], f"{presenter.project.title[:60]} {ENDINGS.get(kind, kind)}"
+    """Asks where to put one of EXPORTS, and writes it."""
+    entry = EXPORTS[kind]
+    stem = _proposed_stem(presenter, ENDINGS.get(kind, kind))
     if entry.suffix:
         path = file_to_write(presenter.window, presenter.preferences, entry.title, stem, {entry.suffix: entry.title})
     else:
@@ -47,6 +51,7 @@ def export_as(presenter: ProjectPresenter, kind: str) -> None:
 
 
 def export_figure(presenter: ProjectPresenter, figure: Figure, zoom: Zoom) -> None:
+    """Opens the dialog in which a figure is set up for print, and then saved or copied."""
     dialog = FigureDialog(presenter, _completed(presenter), figure, zoom)
     dialog.copying.connect(lambda: presenter.run(copy_figure, dialog.figure, dialog.zoom))
     dialog.saving.connect(lambda: presenter.run(_save_figure, dialog))
@@ -54,17 +59,18 @@ def export_figure(presenter: ProjectPresenter, figure: Figure, zoom: Zoom) -> No
 
 
 def _save_figure(presenter: ProjectPresenter, dialog: FigureDialog) -> None:
-    stem, figure, zoom = f"{presenter.project.title[:50]} {dialog.figure.title.lower()}", dialog.figure, dialog.zoom
-    path, results = (
-        file_to_write(dialog, presenter.preferences, "Save the figure", stem, FIGURE_KINDS),
-        settled_results(presenter),
-    )
+    figure = dialog.figure
+    zoom = dialog.zoom
+    stem = _proposed_stem(presenter, figure.title.lower())
+    path = file_to_write(dialog, presenter.preferences, "Save the figure", stem, FIGURE_KINDS)
+    results = settled_results(presenter)
     wait_for(dialog, "Printing", lambda _: write_bytes(path, figure_bytes(figure, results, path.suffix, zoom)))
     presenter.said.emit(f"Exported to {path}")
     dialog.accept()
 
 
 def copy_figure(presenter: ProjectPresenter, figure: Figure, zoom: Zoom) -> None:
+    """Puts the figure on the clipboard as an image."""
     results = settled_results(presenter)
     png = wait_for(presenter.window, "Printing", lambda _: figure_bytes(figure, results, ".png", zoom, CLIPBOARD_DPI))
     QApplication.clipboard().setImage(QImage.fromData(png))
@@ -72,25 +78,31 @@ def copy_figure(presenter: ProjectPresenter, figure: Figure, zoom: Zoom) -> None
 
 
 def show_methods(presenter: ProjectPresenter) -> None:
-    text = QPlainTextEdit(methods_with_references(_completed(presenter)), readOnly=True)
+    """Shows the methods paragraph, and offers to copy it."""
+    paragraph = methods_with_references(_completed(presenter))
+    text = QPlainTextEdit(paragraph, readOnly=True)
     text.setMinimumSize(em(52), em(28))
-    ask_form(
-        presenter.window, "Methods paragraph", "Written from the present recipe and data.", {"": text}, "Copy", "Close"
-    )
-    QApplication.clipboard().setText(text.toPlainText())
+    about = "Written from the present recipe and data."
+    ask_form(presenter.window, "Methods paragraph", about, {"": text}, "Copy", "Close")
+    QApplication.clipboard().setText(paragraph)
     presenter.said.emit("Copied the methods paragraph.")
 
 
 def save_csv(presenter: ProjectPresenter, table: ResultTable, rows: Ints, decimal: str) -> None:
-    """With the marks that this computer's spreadsheets expect."""
-    stem, separator = f"{presenter.project.title[:50]} {table.title.lower()}", ";" if decimal == "," else ","
+    """Writes those rows of the table, with the separator that spreadsheets expect beside that decimal mark."""
+    separator = ";" if decimal == "," else ","
+    stem = _proposed_stem(presenter, table.title.lower())
     path = file_to_write(presenter.window, presenter.preferences, "Save the table", stem, {".csv": "CSV"})
-    wait_for(
-        presenter.window,
-        "Saving",
-        lambda _: write_bytes(path, table_text(table, separator, decimal, rows).encode("utf-8-sig")),
-    )
+
+    def write(_: ProgressMonitor) -> None:
+        write_bytes(path, table_text(table, separator, decimal, rows).encode("utf-8-sig"))
+
+    wait_for(presenter.window, "Saving", write)
     presenter.said.emit(f"Exported to {path}")
+
+
+def _proposed_stem(presenter: ProjectPresenter, ending: str) -> str:
+    return f"{presenter.project.title[:LONGEST_TITLE]} {ending}"
 
 
 def _completed(presenter: ProjectPresenter) -> Results:

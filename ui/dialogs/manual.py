@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextDocument
+from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from ..theme import em
@@ -25,6 +25,7 @@ PAGES = {
     "limits.md": "Limits",
 }
 FOLDER = Path(str(files("archclust_docs")))
+NO_ROW = -1
 
 
 class Manual(QDialog):
@@ -32,57 +33,69 @@ class Manual(QDialog):
         super().__init__(parent)
         self.setWindowTitle("ArchClust manual")
         self.resize(em(84), em(50))
-        self.contents, self.page, self.search = QListWidget(), _Page(), QLineEdit(placeholderText="Find on this page")
+
+        self.contents = QListWidget()
         self.contents.addItems(list(PAGES.values()))
-        self.contents.currentRowChanged.connect(
-            lambda row: self.page.turn_to(QUrl(list(PAGES)[row])) if row >= 0 else None
-        )
+        self.contents.currentRowChanged.connect(self._show_row)
+        self.page = _Reader()
         self.page.anchorClicked.connect(self._follow)
+        self.search = QLineEdit(placeholderText="Find on this page")
         self.search.returnPressed.connect(self._find)
         QShortcut(QKeySequence(QKeySequence.StandardKey.Find), self, self.search.setFocus)
+
         side = column(self.contents, self.search)
         side.setFixedWidth(em(16))
         fill(QHBoxLayout(self), side, self.page, margin=0.6)
 
     def open_page(self, name: str) -> None:
+        """Brings the manual to the front, at the page with that file name."""
         self.contents.setCurrentRow(list(PAGES).index(name))
         self.show()
         self.raise_()
 
-    def _follow(self, presenter: QUrl) -> None:
-        """Only to other pages: the program uses no network."""
-        if presenter.isRelative() and (FOLDER / presenter.path()).is_file():
-            self.contents.setCurrentRow(list(PAGES).index(presenter.path()) if presenter.path() in PAGES else -1)
-            self.page.turn_to(presenter)
+    def _show_row(self, row: int) -> None:
+        if row != NO_ROW:
+            self.page.show_file(list(PAGES)[row])
+
+    def _follow(self, link: QUrl) -> None:
+        """Only a link to another page is followed, since the program uses no network."""
+        name = link.path()
+        if not link.isRelative() or not (FOLDER / name).is_file():
+            return
+        self.contents.setCurrentRow(list(PAGES).index(name) if name in PAGES else NO_ROW)
+        self.page.show_file(name)
 
     def _find(self) -> None:
         if not self.page.find(self.search.text()):
-            self.page.moveCursor(self.page.textCursor().MoveOperation.Start)
+            self.page.moveCursor(QTextCursor.MoveOperation.Start)
             self.page.find(self.search.text())
 
 
-class _Page(QTextBrowser):
+class _Reader(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.document().setDocumentMargin(em(1.4))
 
-    def turn_to(self, presenter: QUrl) -> None:
-        self.setMarkdown((FOLDER / presenter.path()).read_text(encoding="utf-8"))
-        cursor = self.textCursor()
-        block = self.document().begin()
-        while block.isValid():
-            cursor.setPosition(block.position())
-            if (look := block.blockFormat()).headingLevel() and block.position():
-                look.setTopMargin(em(1.4))
-                cursor.setBlockFormat(look)
-            block = block.next()
+    def show_file(self, name: str) -> None:
+        self.setMarkdown((FOLDER / name).read_text(encoding="utf-8"))
+        self._space_headings()
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return None
-        image, ratio = QImage(str(FOLDER / QUrl(name).path())), self.devicePixelRatioF()
-        image = image.scaledToWidth(
-            min(round(em(62) * ratio), round(image.width() * ratio)), Qt.TransformationMode.SmoothTransformation
-        )
-        image.setDevicePixelRatio(ratio)
+        image = QImage(str(FOLDER / QUrl(name).path()))
+        pixel_ratio = self.devicePixelRatioF()
+        width = min(em(62), image.width())
+        image = image.scaledToWidth(round(width * pixel_ratio), Qt.TransformationMode.SmoothTransformation)
+        image.setDevicePixelRatio(pixel_ratio)
         return image
+
+    def _space_headings(self) -> None:
+        """Qt leaves no room above a heading."""
+        block = self.document().begin().next()
+        while block.isValid():
+            block_format = block.blockFormat()
+            if block_format.headingLevel() > 0:
+                block_format.setTopMargin(em(1.4))
+                QTextCursor(block).setBlockFormat(block_format)
+            block = block.next()

@@ -3,13 +3,16 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QHeaderView, QMenu, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from archclust.analysis.findings import cluster_readings
 from archclust.analysis.results import Results
+from archclust.engine.stability import StabilityAtK
 from archclust.figures.colouring import MOST_LOOKS, Colouring, colouring
+from archclust.figures.style import Style
+from archclust.model.arrays import Ints
 from archclust.model.table import Role
 from archclust.model.view import CLUSTERS, COLUMN, GROUPS
 
@@ -21,120 +24,147 @@ from ..views.painting import qcolour, swatch
 from ..widgets import tip
 from .section import Section
 
-GROUP_COMMANDS = {
-    "Rename…": groups.rename,
-    "Colour…": groups.recolour,
-    "Split by the clusters": groups.split,
-    "Delete": groups.delete,
-}
+NAME_COLUMN = 0
+TRUST_COLUMN = 1
+SIZE_COLUMN = 2
+MOST_LISTED = 2 * MOST_LOOKS
+NO_CLASS = 0  # the label of objects that are in none
+
+GROUP_COMMANDS = (
+    ("Rename…", groups.rename),
+    ("Colour…", groups.recolour),
+    ("Split by the clusters", groups.split),
+    ("Delete", groups.delete),
+)
 
 
 class LegendPanel(Section):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter, "Colour by")
-        self.classes: Colouring | None = None
-        self.labels: list[int] = []
-        self._shown: object = None
+        self._results: Results | None = None  # that the list was made from
+        self._style: Style | None = None
+        self._colouring: Colouring | None = None
+        self._items: dict[int, QTreeWidgetItem] = {}  # by label, in the order of the list
+
         self.source = self.view_choice("colour_by", self._sources, 9)
         self.source.setAccessibleName("Colour by")
-        self.list = QTreeWidget(columnCount=3)
-        self.list.setHeaderHidden(True)
-        self.list.setRootIsDecorated(False)
-        self.list.setUniformRowHeights(True)
-        self.list.setAccessibleName("Legend")
-        self.list.setMinimumHeight(em(5))
-        self.list.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        self.list.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
-        self.list.header().setStretchLastSection(False)
-        self.list.header().setMinimumSectionSize(0)
-        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.list.customContextMenuRequested.connect(self._menu)
-        self.list.itemSelectionChanged.connect(self._select)
-        self.list.itemDoubleClicked.connect(
-            lambda item: presenter.run(groups.rename, item.text(0)) if self._group_at(item) else None
-        )
+        self.list = _make_list()
+        self.list.customContextMenuRequested.connect(self._show_menu)
+        self.list.itemSelectionChanged.connect(self._select_members)
+        self.list.itemDoubleClicked.connect(self._rename_group)
         presenter.selected.connect(self._follow_selection)
         self.build(self.list, beside=self.source)
 
     def refresh(self) -> None:
         super().refresh()
-        results, style = self.presenter.results, screen_style()
-        if self._shown == (shown := (results, style)):
+        results = self.presenter.results
+        style = screen_style()
+        if results is self._results and style == self._style:
             return
-        self._shown, self.classes = shown, colouring(results, style) if results else None
-        self._readings = cluster_readings(results.stability_at_k) if results and results.stability_at_k else []
-        place = self.list.verticalScrollBar().value()
-        self.list.blockSignals(True)
-        self.list.clear()
-        self.labels = self.classes.present()[: 2 * MOST_LOOKS] if self.classes else []
-        if results and self.classes:
-            self.list.addTopLevelItems([self._item(results, self.classes, label) for label in self.labels])
-        self.list.blockSignals(False)
-        self.list.verticalScrollBar().setValue(place)
-
-    def _item(self, results: Results, classes: Colouring, label: int) -> QTreeWidgetItem:
-        look, size, is_cluster = (
-            classes.looks[label],
-            np.count_nonzero(classes.labels == label),
-            classes.source == CLUSTERS,
-        )
-        jaccard = results.stability_at_k.jaccard[label - 1] if results.stability_at_k and is_cluster else None
-        item = QTreeWidgetItem(
-            [
-                f"Cluster {look.text}" if is_cluster else look.text,
-                "" if jaccard is None else self._readings[label - 1],
-                f"{size:,}",
-            ]
-        )
-        item.setIcon(0, QIcon(swatch(look, screen_style())))
-        item.setToolTip(0, tip(item.text(0)))
-        item.setToolTip(1, "" if jaccard is None else f"Jaccard {jaccard:.2f}")
-        item.setForeground(1, qcolour(screen_style().soft))
-        item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        return item
+        self._results = results
+        self._style = style
+        self._colouring = colouring(results, style) if results else None
+        scrolled_to = self.list.verticalScrollBar().value()
+        with QSignalBlocker(self.list):
+            self._items = {}
+            self.list.clear()
+            if results and self._colouring:
+                self._items = _make_items(self._colouring, results.stability_at_k, style)
+            self.list.addTopLevelItems(list(self._items.values()))
+        self.list.verticalScrollBar().setValue(scrolled_to)
 
     def _sources(self) -> dict[str, str]:
-        project, sources = self.presenter.project, {CLUSTERS: "Cluster"}
-        if project.recipe.subject == "objects":
-            sources |= {GROUPS: "Group"} if project.groups else {}
-            sources |= {COLUMN + column.name: column.name for column in project.table.having(Role.DESCRIPTION)}
+        project = self.presenter.project
+        sources = {CLUSTERS: "Cluster"}
+        if project.recipe.subject != "objects":
+            return sources
+        if project.groups:
+            sources[GROUPS] = "Group"
+        for column in project.table.having(Role.DESCRIPTION):
+            sources[COLUMN + column.name] = column.name
         return sources
 
-    def _members(self) -> np.ndarray:
-        labels = [self.labels[self.list.indexOfTopLevelItem(item)] for item in self.list.selectedItems()]
-        results = self._shown[0] if isinstance(self._shown, tuple) else None
-        return (
-            np.sort(results.keys[np.isin(self.classes.labels, labels)])
-            if results and self.classes
-            else np.empty(0, int)
-        )
+    def _members(self) -> Ints:
+        """The sorted keys of the objects in the selected classes."""
+        if self._results is None or self._colouring is None:
+            return np.empty(0, np.int64)
+        labels = [label for label, item in self._items.items() if item.isSelected()]
+        return np.sort(self._results.keys[np.isin(self._colouring.labels, labels)])
 
-    def _select(self) -> None:
+    def _select_members(self) -> None:
         self.controller.select(self._members())
 
     def _follow_selection(self) -> None:
         if self.list.selectedItems() and not np.array_equal(self._members(), self.controller.selection):
-            self.list.blockSignals(True)
-            self.list.clearSelection()
-            self.list.blockSignals(False)
+            with QSignalBlocker(self.list):
+                self.list.clearSelection()
 
-    def _group_at(self, item: QTreeWidgetItem | None) -> str:
-        is_group = (
-            item and self.classes and self.classes.source == GROUPS and self.labels[self.list.indexOfTopLevelItem(item)]
-        )
-        return item.text(0) if item and is_group else ""
+    def _group_at(self, item: QTreeWidgetItem | None) -> str | None:
+        """The name of the group that the item stands for, if it stands for one."""
+        if item is None or self._results is None or self._colouring is None or self._colouring.source != GROUPS:
+            return None
+        label = list(self._items)[self.list.indexOfTopLevelItem(item)]
+        if label == NO_CLASS:
+            return None
+        return self._results.project.groups[label - 1].name
 
-    def _menu(self, at: QPoint) -> None:
+    def _rename_group(self, item: QTreeWidgetItem) -> None:
+        name = self._group_at(item)
+        if name:
+            self.presenter.run(groups.rename, name)
+
+    def _show_menu(self, at: QPoint) -> None:
         menu = QMenu(self)
-        if name := self._group_at(self.list.itemAt(at)):
-            for text, command in GROUP_COMMANDS.items():
+        name = self._group_at(self.list.itemAt(at))
+        if name:
+            for text, command in GROUP_COMMANDS:
                 menu.addAction(text, partial(self.presenter.run, command, name))
-            menu.addAction("Merge…", partial(self.presenter.run, groups.merge)).setEnabled(
-                len(self.presenter.project.groups) > 1
-            )
+            merge = menu.addAction("Merge…", partial(self.presenter.run, groups.merge))
+            merge.setEnabled(len(self.presenter.project.groups) > 1)
             menu.addSeparator()
         add_selection_items(menu, self.presenter)
         menu.addAction("Make groups from the clusters", partial(self.presenter.run, groups.from_clusters))
         pop_up(menu, self.list.viewport().mapToGlobal(at))
+
+
+def _make_list() -> QTreeWidget:
+    tree = QTreeWidget(columnCount=3)
+    tree.setHeaderHidden(True)
+    tree.setRootIsDecorated(False)
+    tree.setUniformRowHeights(True)
+    tree.setAccessibleName("Legend")
+    tree.setMinimumHeight(em(5))
+    tree.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+    tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+    tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    header = tree.header()
+    header.setStretchLastSection(False)
+    header.setMinimumSectionSize(0)
+    header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    header.setSectionResizeMode(NAME_COLUMN, QHeaderView.ResizeMode.Stretch)
+    return tree
+
+
+def _make_items(classes: Colouring, stability: StabilityAtK | None, style: Style) -> dict[int, QTreeWidgetItem]:
+    items = {label: _make_item(classes, label, style) for label in classes.present()[:MOST_LISTED]}
+    if classes.source == CLUSTERS and stability:
+        for label, (reading, jaccard) in enumerate(zip(cluster_readings(stability), stability.jaccard), start=1):
+            if label in items:
+                items[label].setText(TRUST_COLUMN, reading)
+                items[label].setToolTip(TRUST_COLUMN, f"Jaccard {jaccard:.2f}")
+    return items
+
+
+def _make_item(classes: Colouring, label: int, style: Style) -> QTreeWidgetItem:
+    look = classes.looks[label]
+    name = look.text
+    if classes.source == CLUSTERS and label != NO_CLASS:
+        name = f"Cluster {name}"
+    item = QTreeWidgetItem()
+    item.setIcon(NAME_COLUMN, QIcon(swatch(look, style)))
+    item.setText(NAME_COLUMN, name)
+    item.setToolTip(NAME_COLUMN, tip(name))
+    item.setForeground(TRUST_COLUMN, qcolour(style.soft))
+    item.setText(SIZE_COLUMN, f"{np.count_nonzero(classes.labels == label):,}")
+    item.setTextAlignment(SIZE_COLUMN, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    return item

@@ -12,7 +12,7 @@ from ..widgets import column, fill, quiet_button, row
 class Section(Pane):
     def __init__(self, presenter: ProjectPresenter, title: str) -> None:
         super().__init__(presenter)
-        self.title = title
+        self._preference = f"folded/{type(self).__name__}"
         self.head = quiet_button(title)
         self.head.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         font = self.head.font()
@@ -21,12 +21,15 @@ class Section(Pane):
         self.head.clicked.connect(lambda: self._fold(not self.body.isHidden()))
 
     def build(self, *parts: QWidget, beside: QWidget | None = None) -> None:
+        """Lays out the parts that fold away, under the title and any control that stays `beside` it."""
         self.body = column(*parts, gap=0.3)
-        title = row(self.head, None, *([beside] if beside else []))
-        fill(QVBoxLayout(self), title, self.body, None, gap=0.1, grows=self.body)
-        self._fold(bool(self.presenter.preferences.value(f"folded/{self.title}", False, bool)))
+        heading: list[QWidget | None] = [self.head, None]
+        if beside:
+            heading.append(beside)
+        fill(QVBoxLayout(self), row(*heading), self.body, None, gap=0.1, grows=self.body)
+        self._fold(bool(self.presenter.preferences.value(self._preference, False, bool)))
 
     def _fold(self, folded: bool) -> None:
         self.body.setHidden(folded)
         self.head.setIcon(icon("right" if folded else "down"))
-        self.presenter.preferences.setValue(f"folded/{self.title}", folded)
+        self.presenter.preferences.setValue(self._preference, folded)
