@@ -28,7 +28,7 @@ class Stoppage:
     """Why a study gave no outcome. It holds only for as long as the study's key is the same."""
 
     key: Hashable
-    reason: str
+    refusal: str | None  # None if it was cancelled
 
 
 class Computing:
@@ -38,6 +38,7 @@ class Computing:
         self.cache = cache
         self.results: Results | None = None  # the last that were finished
         self.refusal = ""  # why there are none
+        self.analysis_was_cancelled = False
         self._project = project
         self._jobs = Jobs(post)
         self._changed = changed
@@ -103,18 +104,24 @@ class Computing:
 
     def why_stopped(self, stage: Stage[Any]) -> str:
         """Returns why the study was refused or cancelled for the present results, or nothing."""
-        stoppage = self._stopped.get(stage)
-        if stoppage and self.results and stoppage.key == self.results.pipeline.key(stage):
-            return stoppage.reason
-        return ""
+        stoppage = self._stoppage(stage)
+        if stoppage is None:
+            return ""
+        return stoppage.refusal or CANCELLED
+
+    def was_cancelled(self, stage: Stage[Any]) -> bool:
+        """Tells whether the user stopped the study, so that it would run if it were asked for again."""
+        stoppage = self._stoppage(stage)
+        return stoppage is not None and stoppage.refusal is None
 
     def cancel(self) -> None:
         """Stops every job. None starts again until it is asked for, or what it reads has changed."""
         if not self.is_current:
             self.results = None
             self.refusal = CANCELLED
+            self.analysis_was_cancelled = True
         for stage, job in self._running_studies().items():
-            self._stopped[stage] = Stoppage(job.key, CANCELLED)
+            self._stopped[stage] = Stoppage(job.key, refusal=None)
         self._jobs.cancel_all()
         if self.results:
             self._refresh(self.results)
@@ -124,10 +131,17 @@ class Computing:
         self.results = None
         self._jobs.close()
 
+    def _stoppage(self, stage: Stage[Any]) -> Stoppage | None:
+        stoppage = self._stopped.get(stage)
+        if stoppage and self.results and stoppage.key == self.results.pipeline.key(stage):
+            return stoppage
+        return None
+
     def _start_analysis(self) -> None:
         self._jobs.start(ANALYSIS, None, partial(analyse, self._project, self.cache), self._analysis_ended)
 
     def _analysis_ended(self, outcome: Results | ArchClustError) -> None:
+        self.analysis_was_cancelled = False
         if isinstance(outcome, ArchClustError):
             self.results = None
             self.refusal = str(outcome)
