@@ -21,6 +21,7 @@ from .preferences import Preferences
 class ProjectPresenter(QObject):
     changed = Signal()  # the project, or its results
     selected = Signal()
+    behind_changed = Signal()
     revealed = Signal(str)  # a variable, or none, to show in the table with the selected objects
     said = Signal(str)  # for the status bar
 
@@ -47,6 +48,12 @@ class ProjectPresenter(QObject):
     def is_settled(self) -> bool:
         """Tells whether nothing is left to compute or to redraw."""
         return not self._chores and not self.computing.job
+
+    def set_behind(self, is_behind: bool) -> None:
+        """Says whether the figures are out of date, which turns them pale."""
+        if is_behind != self.is_behind:
+            self.is_behind = is_behind
+            self.behind_changed.emit()
 
     def current_results(self) -> Results:
         """Returns the results of the project as it is now, or refuses if they are not ready."""

@@ -64,7 +64,7 @@ class StatusBar(QStatusBar):
         self.summary.setText(_summary(self.presenter) if self.presenter else "")
         if self.presenter and self.presenter.computing.is_current:
             self._ticks_behind = 0
-            self.presenter.is_behind = False
+            self.presenter.set_behind(False)
         if not self._timer.isActive():
             self._timer.start()
 
@@ -82,8 +82,7 @@ class StatusBar(QStatusBar):
         if not self.presenter.computing.is_current:
             self._ticks_behind += 1
         if self._ticks_behind == TICKS_BEFORE_SHOWING:
-            self.presenter.is_behind = True
-            self.presenter.window.update()
+            self.presenter.set_behind(True)
 
 
 def _summary(presenter: ProjectPresenter) -> str:

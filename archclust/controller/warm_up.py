@@ -10,6 +10,7 @@ from ..io.examples import open_example
 
 
 def warm_up(monitor: ProgressMonitor) -> None:
+    import_module("matplotlib")  # first, as every axis needs it for its ticks
     project = open_example("protein").with_recipe(replicates=2, max_k=2)
     labels = analyse_fully(project, Cache(), monitor, stability=True, baseline=False).labels
     adjusted_rand(labels, labels)

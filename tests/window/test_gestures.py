@@ -190,3 +190,19 @@ def test_a_picture_made_over_many_turns_is_whole_and_leaves_no_old_items(pottery
     assert not plot.is_drawn
     user.settle()
     assert plot.is_drawn and picture(plot) == before and len(items()) == count
+
+
+def test_a_figure_is_pale_on_the_screen_while_it_is_out_of_date(pottery):
+    heat = open_figure(pottery, "Heatmap")
+    spot = heat.viewport().mapTo(pottery.window, QPoint(round(heat.view.x(5)), round(heat.view.y(5))))
+
+    def lightness():
+        """From the screen, since grabbing the widget would paint it afresh."""
+        QTest.qWait(20)
+        return pottery.window.screen().grabWindow(pottery.window.winId()).toImage().pixelColor(spot).lightness()
+
+    usual = lightness()
+    pottery.presenter.set_behind(True)
+    assert lightness() > usual + 100
+    pottery.presenter.set_behind(False)
+    assert lightness() == usual

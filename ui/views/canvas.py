@@ -259,6 +259,10 @@ class _FadingPictureView(PictureView):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter.later)
         self._presenter = presenter
+        presenter.behind_changed.connect(self._repaint)
+
+    def _repaint(self) -> None:
+        self.viewport().update()
 
     def drawForeground(self, painter: QPainter, area: QRectF | QRect) -> None:
         if self._presenter.is_behind:
