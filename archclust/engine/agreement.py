@@ -96,7 +96,7 @@ def _write_disagreements(by_object: Codes, start: int, end: int, shares: Floats)
                 is_grouped = (this != NOT_DRAWN) & (this != DRAWN_UNGROUPED)
                 both_drawn = np.int32(both_drawn + (min(this, that) != NOT_DRAWN))
                 together = np.int32(together + ((this == that) & is_grouped))
-            share = 1 - together / max(both_drawn, 1)
+            share = 1 - together / max(int(both_drawn), 1)
             shares[i, j] = share
             shares[j, i] = share
 
