@@ -1,17 +1,16 @@
 """The few calls that a script needs."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from .analysis import findings, provenance
-from .analysis.compare import COMPARISON
 from .analysis.pipeline import Cache, Stage
-from .analysis.results import DIAGNOSTICS, STABILITY, Results, analyse_fully
-from .analysis.sensitivity import SENSITIVITY
+from .analysis.results import STABILITY, Results, analyse_fully
 from .analysis.settings import configured, steps
 from .analysis.tables import TABLES
 from .engine.progress import ProgressMonitor
@@ -32,22 +31,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 File = str | PathLike[str]
-
-STUDIES_BEHIND: dict[str, Stage[Any]] = {
-    **dict.fromkeys(
-        ("criteria", "clusters", "memberships", "silhouettes", "wss", "silhouette-by-k", "bic"), DIAGNOSTICS
-    ),
-    **dict.fromkeys(("ari", "jaccard", "reliability", "stability", "flow"), STABILITY),
-    **dict.fromkeys(("recipes", "objects_by_recipe", "agreement"), COMPARISON),
-    **dict.fromkeys(("membership", "unknowns", "confusion", "discriminant"), provenance.MEMBERSHIP),
-    "sensitivity": SENSITIVITY,
-}
+Entry = TypeVar("Entry")
 
 
 def read(
     path: File, sheet: str | None = None, *, not_detected: NotDetected | None = None, decimal: str | None = None
 ) -> Project:
-    """A lab's file, a distance matrix or a saved project, to pass to `analyse`."""
+    """Read a lab's file, a distance matrix or a saved project, to pass to `analyse`."""
     return open_file(Path(path), sheet, not_detected, decimal)[0]
 
 
@@ -57,7 +47,7 @@ def analyse(data: Any, *, stability: bool | int | None = None, **settings: Any) 
     Stability is tested if `stability` is True or a number of replicates, or if there is no `k`.
     """
     project, cache = _loaded(data, settings)
-    if stability and stability is not True:
+    if stability and not isinstance(stability, bool):
         settings["replicates"] = stability
     project = configured(project, settings)
     tested = project.recipe.k is None if stability is None else bool(stability)
@@ -67,7 +57,7 @@ def analyse(data: Any, *, stability: bool | int | None = None, **settings: Any) 
 def membership(
     data: Any, groups: str, *, transform: Any = "log10", components: int = 0, **settings: Any
 ) -> "pd.DataFrame":
-    """Each object's probability in each group of the column `groups`, and its verdict. A blank group is an unknown."""
+    """Test each object against each group of the column `groups`. An object with a blank there is an unknown."""
     import pandas as pd
 
     project = configured(_loaded(data, settings)[0], {"groups": groups, **settings})
@@ -85,7 +75,9 @@ class Study:
         self.k: int = results.k
         self.variables: list[str] = list(results.prepared.measured.names)
         self.heights: Floats | None = results.tree.heights if results.cuts_the_tree else None
-        self.wss, self.bss, self.tss = results.scatter.wss, results.scatter.bss, results.scatter.tss
+        self.wss: float = results.scatter.wss
+        self.bss: float = results.scatter.bss
+        self.tss: float = results.scatter.tss
 
     def __repr__(self) -> str:
         return f"<Study: {findings.recipe_title(self._results.project)}. {self.summary}>"
@@ -117,10 +109,12 @@ class Study:
         return methods_with_references(self._results)
 
     def table(self, name: str) -> "pd.DataFrame":
-        """Any sheet of the workbook, computed if it has not been."""
+        """Give any sheet of the workbook, computing what it needs."""
         import pandas as pd
 
-        table = self._entry(TABLES, name)(self._results)
+        definition = _look_up(TABLES, name)
+        self._run(definition.needs)
+        table = definition.build(self._results)
         if table is None:
             raise ArchClustError(f"This analysis has no table “{name}”.")
         columns = [pd.Series(field.values, name=field.header.replace("\n", " "), copy=True) for field in table.fields]
@@ -128,28 +122,35 @@ class Study:
 
     def figure(self, name: str, path: File, **page: Any) -> None:
         """Save one figure, of the kind that the file's suffix names. `page` may set any field of the project's Page."""
-        figure, project = self._entry(FIGURES, name), self._results.project
-        self._results.pipeline.get(provenance.PROJECTED)
+        figure = _look_up(FIGURES, name)
+        self._run(figure.needs)
+        project = self._results.project
         results = replace(self._results, project=replace(project, page=replace(project.page, **page)))
         write_bytes(Path(path), figure_bytes(figure, results, Path(path).suffix))
 
     def export(self, path: File, kind: str | None = None) -> None:
-        """By its suffix the workbook, report, methods, script or tree; with no suffix, a folder of them all."""
-        by_suffix = {entry.suffix: name for name, entry in EXPORTS.items()}
-        kind = kind or self._entry(by_suffix, Path(path).suffix.lower())
-        self._entry(EXPORTS, kind)
+        """Save, by its suffix, the workbook, report, methods, script or tree; with no suffix, a folder of them all."""
+        if kind:
+            _look_up(EXPORTS, kind)
+        else:
+            kind_by_suffix = {entry.suffix: name for name, entry in EXPORTS.items()}
+            kind = _look_up(kind_by_suffix, Path(path).suffix.lower())
         export(kind, self._results, Path(path), ProgressMonitor())
 
     def save(self, path: File) -> None:
+        """Save the project with its results, for the window to open."""
         save_project(self._results.project, self._results.pipeline.cache, Path(path))
 
-    def _entry(self, entries: Any, name: str) -> Any:
-        if name not in entries:
-            raise ArchClustError(f"There is no “{name}”. Choose from {listing([key for key in entries if key], 40)}.")
-        if name in STUDIES_BEHIND and entries is not EXPORTS:
-            self._results.pipeline.get(STUDIES_BEHIND[name])
-            self._results = replace(self._results)
-        return entries[name]
+    def _run(self, stages: Iterable[Stage[Any]]) -> None:
+        for stage in stages:
+            self._results.pipeline.get(stage)
+        self._results = replace(self._results)  # a fresh copy, as the old one remembers what was not yet known
+
+
+def _look_up(entries: Mapping[str, Entry], name: str) -> Entry:
+    if name not in entries:
+        raise ArchClustError(f"There is no “{name}”. Choose from {listing([key for key in entries if key], 40)}.")
+    return entries[name]
 
 
 def _loaded(data: Any, settings: dict[str, Any]) -> tuple[Project, Cache]:
@@ -157,4 +158,6 @@ def _loaded(data: Any, settings: dict[str, Any]) -> tuple[Project, Cache]:
         return open_file(Path(data))
     if isinstance(data, Project):
         return data, Cache()
-    return project_from_data(np.asarray(data) if isinstance(data, list | tuple) else data, settings), Cache()
+    if isinstance(data, list | tuple):
+        data = np.asarray(data)
+    return project_from_data(data, settings), Cache()

@@ -4,77 +4,128 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..model.arrays import Ints, Texts
-from ..model.groups import labels_of
-from ..model.table import Role, places_of
+from ..engine.labels import UNGROUPED
+from ..model.arrays import Ints
+from ..model.groups import UNASSIGNED, labels_of
+from ..model.project import Project
+from ..model.table import Column, Role, places_of
 from ..model.view import CLUSTERS, COLUMN, GROUPS
 from .results import Results
+from .view_settings import ListSetting, Offer
 
 PINNED = "pinned"
+NO_GROUP = "No group"  # what an object in no cluster is called
+MOST_CLASSES_COMPARED_UNASKED = 30
 
 
 @dataclass(frozen=True, eq=False)
 class Categories:
+    """A class for each of some objects."""
+
     source: str
     title: str
-    labels: Ints  # from 1, and 0 for none
-    names: tuple[str, ...]
+    labels: Ints  # from 1, and 0 for an object with no class
+    names: tuple[str, ...]  # of the labels from 1
+    name_of_none: str = "(none)"
+
+    def name(self, label: int) -> str:
+        return (self.name_of_none, *self.names)[label]
+
+    def full_name(self, label: int) -> str:
+        """Name a class so that it is understood without the title: "Cluster 2" for "2"."""
+        return cluster_name(label) if self.source == CLUSTERS else self.name(label)
+
+
+def cluster_name(label: int) -> str:
+    return NO_GROUP if label == UNGROUPED else f"Cluster {label}"
+
+
+def labels_in_use(labels: Ints) -> list[int]:
+    """List the labels that occur, in the order of every legend and table: rising, but with 0 last."""
+    used = np.flatnonzero(np.bincount(labels)).tolist()
+    return sorted(used, key=lambda label: label == UNGROUPED)
 
 
 def categories(results: Results, source: str, keys: Ints | None = None) -> Categories | None:
-    """For the given objects, or those clustered. None if the project has no such source."""
-    project, keys = results.project, results.keys if keys is None else keys
+    """Class the objects with the given keys, or those that were clustered. None if the project has no such source."""
+    project = results.project
+    if keys is None:
+        keys = results.keys
     if source == CLUSTERS:
-        names = tuple(str(number) for number in range(1, results.k + 1))
-        return Categories(source, "Cluster", _looked_up(keys, results.keys, results.labels), names)
+        return clusters_of(results, keys)
     if source == PINNED and project.pin:
-        labels = _looked_up(keys, np.array(project.pin.keys), np.array(project.pin.labels))
-        names = tuple(str(number) for number in range(1, max(project.pin.labels) + 1))
-        return Categories(source, project.pin.title, labels, names)
+        labels = _look_up(keys, np.array(project.pin.keys), np.array(project.pin.labels))
+        return Categories(source, project.pin.title, labels, _numbers_to(max(project.pin.labels)))
     if not results.of_objects:
         return None
     if source == GROUPS and project.groups:
-        return Categories(source, "Group", labels_of(project.groups, keys), tuple(g.name for g in project.groups))
-    name = source.removeprefix(COLUMN)
-    if not source.startswith(COLUMN) or name not in [column.name for column in project.table.having(Role.DESCRIPTION)]:
-        return None
+        names = tuple(group.name for group in project.groups)
+        return Categories(source, "Group", labels_of(project.groups, keys), names, UNASSIGNED)
+    for column in project.table.having(Role.DESCRIPTION):
+        if source == COLUMN + column.name:
+            return _by_column(column, project.table.rows_of(keys))
+    return None
+
+
+def clusters_of(results: Results, keys: Ints | None = None) -> Categories:
+    """Class the objects with the given keys, or those that were clustered, by their clusters."""
+    labels = results.labels if keys is None else _look_up(keys, results.keys, results.labels)
+    return Categories(CLUSTERS, "Cluster", labels, _numbers_to(results.k), NO_GROUP)
+
+
+def _by_column(column: Column, rows: Ints) -> Categories:
     # Numbered over the whole table, so that a category keeps its colour in every subset.
-    texts = project.table.column(name).texts
-    numbers = {text: number for number, text in enumerate(filter(None, dict.fromkeys(texts)), 1)}
-    labels = np.array([numbers.get(text, 0) for text in texts[project.table.rows_of(keys)]], np.int64)
-    return Categories(source, name, labels, tuple(numbers))
+    names = tuple(text for text in dict.fromkeys(column.texts) if text)
+    label_of = {name: label for label, name in enumerate(names, 1)}
+    labels = np.array([label_of.get(text, 0) for text in column.texts[rows]], np.int64)
+    return Categories(COLUMN + column.name, column.name, labels, names)
 
 
-def known_sources(results: Results) -> dict[str, str]:
-    """What the clusters can be compared with, and the title of each."""
-    project, sources = results.project, {}
-    if project.pin:
-        sources[PINNED] = f"Pinned: {project.pin.title}"
-    if results.of_objects:
-        sources |= {GROUPS: "Groups"} if project.groups else {}
-        sources |= {COLUMN + column.name: column.name for column in project.table.having(Role.DESCRIPTION)}
-    return sources
+def _numbers_to(last: int) -> tuple[str, ...]:
+    return tuple(str(number) for number in range(1, last + 1))
 
 
-def known(results: Results) -> Categories | None:
-    """The chosen classes to compare with, or else the first that has a handful of them."""
-    if chosen := categories(results, results.project.view.known_column):
-        return chosen
-    offered = (categories(results, source) for source in known_sources(results))
-    return next((c for c in offered if c and c.labels.any() and 2 <= len(c.names) <= min(30, len(c.labels) / 2)), None)
-
-
-def object_labels(results: Results) -> Texts:
-    table, name = results.project.table, results.project.view.label_column
-    if not results.of_objects or name not in table.names:
-        return results.names
-    column = table.column(name)
-    rows = results.pipeline.scope.rows
-    return np.array([column.text(row) for row in rows], object) if column.role.is_numeric else column.texts[rows]
-
-
-def _looked_up(keys: Ints, known_keys: Ints, labels: Ints) -> Ints:
+def _look_up(keys: Ints, known_keys: Ints, known_labels: Ints) -> Ints:
     if keys is known_keys:
-        return labels
+        return known_labels
     places = places_of(keys, known_keys)
-    return np.where(places >= 0, labels[places], 0)
+    return np.where(places >= 0, known_labels[places], 0)
+
+
+def known_classes(results: Results) -> Categories | None:
+    """Give the classes to compare the clusters with: the chosen ones, or else the first source that has a handful."""
+    chosen = categories(results, KNOWN_CLASSES.value(results.project))
+    if chosen:
+        return chosen
+    most = min(MOST_CLASSES_COMPARED_UNASKED, len(results.keys) / 2)
+    for source in _known_sources(results):
+        classes = categories(results, source)
+        if classes and classes.labels.any() and 2 <= len(classes.names) <= most:
+            return classes
+    return None
+
+
+def _known_sources(results: Results) -> dict[str, str]:
+    """What the clusters can be compared with, and the title of each."""
+    project = results.project
+    titles = {}
+    if project.pin:
+        titles[PINNED] = f"Pinned: {project.pin.title}"
+    if results.of_objects:
+        if project.groups:
+            titles[GROUPS] = "Groups"
+        for column in project.table.having(Role.DESCRIPTION):
+            titles[COLUMN + column.name] = column.name
+    return titles
+
+
+class KnownClassesSetting(ListSetting):
+    def offer(self, project: Project, results: Results | None) -> Offer:
+        titles = _known_sources(results) if results else {}
+        classes = known_classes(results) if results else None
+        if classes:
+            return Offer(titles, classes.source)
+        return Offer({"": "nothing", **titles}, "")
+
+
+KNOWN_CLASSES = KnownClassesSetting(key="known.source", title="Compare the clusters with", letters=18)

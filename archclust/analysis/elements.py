@@ -1,78 +1,133 @@
 """The quantities on the axes of element plots: a variable, or the ratio of two."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..engine.discriminant import best_pairs
+from ..engine.labels import cluster_sizes
 from ..model.arrays import Bools, Floats, Ints
 from ..model.chemistry import pretty
 from ..model.messages import ArchClustError
 from ..model.project import Project
 from ..model.recipe import Recipe
-from ..model.table import Column, Role
+from ..model.table import Column, Role, Table
 from ..model.units import conversion
-from .categories import categories
+from ..model.view import COLUMN
+from .categories import categories, clusters_of
 from .prepare import Replaced, replace_low
 from .provenance import unknown_rows
 from .results import Results
+from .view_settings import ViewSetting
 
-MOST_SEARCHED = 100  # variables
-MOST_CLUSTERS_TOLD_APART = 20
+MOST_VARIABLES_SEARCHED = 100
+MOST_OBJECTS_SEARCHED = 1000
+MOST_CLUSTERS_TOLD_APART_UNASKED = 20
+MOST_CLASSES_TOLD_APART = 100
+
+Formula = tuple[str, ...]  # the name of a column, or those of a numerator and a denominator
 
 
 @dataclass(frozen=True, eq=False)
 class Quantity:
+    """The values on one axis, for each of the `plotted_rows`."""
+
     title: str
     values: Floats  # NaN where missing: a plot shows nothing that was estimated
     replaced: Bools
     unit: str = ""
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class QuantitiesSetting(ViewSetting[tuple[Formula, ...]]):
+    """A formula for each axis of a plot. Plots with fewer axes use the first few."""
+
+    default: tuple[Formula, ...] = ()
+    axes: tuple[str, ...]  # the title of each
+
+    def accepts(self, value: object) -> bool:
+        if not isinstance(value, tuple):
+            return False
+        return all(isinstance(formula, tuple) and len(formula) in (1, 2) for formula in value)
+
+    def chosen(self, project: Project) -> list[Formula]:
+        """List the formulas that the user chose, except any whose columns can no longer be plotted."""
+        plottable = {column.name for column in plottable_columns(project.table)}
+        formulas = [tuple(part.removeprefix(COLUMN) for part in saved) for saved in self.value(project)]
+        return [formula for formula in formulas if plottable.issuperset(formula)]
+
+    def formulas(self, results: Results) -> list[Formula]:
+        """List the formula of each axis: the chosen ones, then the variables that best separate the clusters."""
+        if not results.has_variables:
+            return []
+        wanted = len(self.axes)
+        formulas = self.chosen(results.project)
+        if len(formulas) < wanted:
+            best = _best_for_clusters(results)[: 2 * wanted]
+            formulas += [(name,) for name in best if (name,) not in formulas]
+        return formulas[:wanted]
+
+    @staticmethod
+    def value_for(formulas: Iterable[Formula]) -> tuple[Formula, ...]:
+        """Write formulas as the setting saves them."""
+        return tuple(tuple(COLUMN + name for name in formula) for formula in formulas)
+
+
+def plottable_columns(table: Table) -> Sequence[Column]:
+    return table.having(Role.MEASUREMENT, Role.AUXILIARY)
+
+
 def plotted_rows(results: Results) -> Ints:
-    """The objects of the analysis, then the unknowns."""
+    """List the table's rows that element plots show: the objects of the analysis, then the unknowns."""
     return np.concatenate([results.pipeline.scope.rows, unknown_rows(results.project)])
 
 
-def parts_of(project: Project, name: str) -> list[Column]:
-    """The column of that name, or else the two that "A/B" names; none if there are no such."""
-    numeric = {column.name: column for column in project.table.having(Role.MEASUREMENT, Role.AUXILIARY)}
-    splits = [[name], *([name[:at].strip(), name[at + 1 :].strip()] for at, letter in enumerate(name) if letter == "/")]
-    return next(([numeric[part] for part in parts] for parts in splits if all(part in numeric for part in parts)), [])
+def quantity(results: Results, formula: Formula, positive: bool) -> Quantity:
+    """Evaluate a formula. Values below detection are replaced; so are zeros, in a ratio or if it must be `positive`."""
+    if len(formula) == 1:
+        return _variable(results, formula[0], positive)
+    above = _variable(results, formula[0], positive=True)
+    below = _variable(results, formula[1], positive=True)
+    factor = conversion(above.unit, below.unit) or 1.0
+    ratios = factor * above.values / below.values
+    return Quantity(f"{above.title}/{below.title}", ratios, above.replaced | below.replaced)
 
 
-def quantity(results: Results, name: str, positive: bool) -> Quantity:
-    parts, rows = parts_of(results.project, name), plotted_rows(results)
-    recipe = Recipe(limit_share=results.recipe.limit_share, transform=("log10",) if positive or len(parts) > 1 else ())
-    values, codes = zip(*(replace_low(column, rows, len(results.pipeline.scope.rows), recipe) for column in parts))
-    replaced = np.any([~np.isin(code, (Replaced.NO, Replaced.ESTIMATED)) for code in codes], axis=0)
-    if len(parts) == 1:
-        return Quantity(pretty(name), values[0], replaced, parts[0].unit)
-    factor = conversion(parts[0].unit, parts[1].unit) or 1.0
-    return Quantity("/".join(pretty(column.name) for column in parts), factor * values[0] / values[1], replaced)
+def _variable(results: Results, name: str, positive: bool) -> Quantity:
+    column = results.project.table.column(name)
+    recipe = Recipe(limit_share=results.recipe.limit_share, transform=("log10",) if positive else ())
+    values, codes = replace_low(column, plotted_rows(results), len(results.pipeline.scope.rows), recipe)
+    replaced = ~np.isin(codes, (Replaced.NO, Replaced.ESTIMATED))
+    return Quantity(pretty(name), values, replaced, column.unit)
 
 
-def chosen_elements(results: Results, wanted: int) -> list[str]:
-    """Those that the user chose, filled up with the variables that best separate the clusters."""
-    project = results.project
-    chosen = [name for name in project.view.elements if parts_of(project, name)]
-    names, step = results.prepared.measured.names, 1 + len(results.keys) // 1000
-    sample = results.prepared.measured.values[::step, :MOST_SEARCHED]
-    if len(chosen) < wanted and results.k <= MOST_CLUSTERS_TOLD_APART and np.isfinite(sample).all():
-        pairs = best_pairs(np.log(sample, where=(sample > 0).all(axis=0), out=sample.copy()), results.labels[::step])
-        names = tuple(dict.fromkeys(names[j] for pair in pairs for j in pair)) or names
-    return [*chosen, *(name for name in names[: 2 * wanted] if name not in chosen)][:wanted]
+def best_for_colours(results: Results, log: bool) -> list[str]:
+    """List the pair of variables that best separates the classes in colour, then those of the next best pairs."""
+    classes = categories(results, results.project.view.colour_by) or clusters_of(results)
+    names = results.prepared.measured.names[:MOST_VARIABLES_SEARCHED]
+    large_classes = np.count_nonzero(cluster_sizes(classes.labels) >= 3)
+    if not 2 <= large_classes <= MOST_CLASSES_TOLD_APART or len(names) < 2:
+        raise ArchClustError(
+            f"This needs two variables, and from 2 to {MOST_CLASSES_TOLD_APART} groups of at least three objects."
+        )
+    values = np.column_stack([_variable(results, name, log).values[: len(classes.labels)] for name in names])
+    usable = np.flatnonzero(~np.isnan(values).all(axis=0))
+    values = np.log10(values[:, usable]) if log else values[:, usable]
+    filled = np.where(np.isnan(values), np.nanmedian(values, axis=0), values)
+    return _by_best_pairs([names[column] for column in usable], filled, classes.labels)
 
 
-def best_elements(results: Results, wanted: int) -> tuple[str, ...]:
-    """The pair that best separates the classes on show, then the variables of the next best pairs."""
-    view, frame = results.project.view, results.prepared.measured
-    classes = categories(results, view.colour_by)
-    labels, names = classes.labels if classes else results.labels, frame.names[:MOST_SEARCHED]
-    if not 2 <= (np.bincount(labels)[1:] > 2).sum() <= 100 or len(names) < 2:
-        raise ArchClustError("This needs two variables, and from 2 to 100 groups of at least three objects.")
-    values = np.column_stack([quantity(results, name, view.log_axes).values[: len(labels)] for name in names])
-    able = np.flatnonzero(~np.isnan(values).all(axis=0))
-    values = np.log10(values[:, able]) if view.log_axes else values[:, able]
-    pairs = best_pairs(np.where(np.isnan(values), np.nanmedian(values, axis=0), values), labels)
-    return tuple(dict.fromkeys(names[able[j]] for pair in pairs for j in pair))[:wanted]
+def _best_for_clusters(results: Results) -> list[str]:
+    """A quick ranking, from a sample. Where none can be made, the variables keep the order of the table."""
+    measured = results.prepared.measured
+    step = 1 + len(results.keys) // MOST_OBJECTS_SEARCHED
+    sample = measured.values[::step, :MOST_VARIABLES_SEARCHED]
+    if results.k > MOST_CLUSTERS_TOLD_APART_UNASKED or sample.shape[1] < 2 or not np.isfinite(sample).all():
+        return list(measured.names)
+    logged_if_positive = np.log(sample, where=(sample > 0).all(axis=0), out=sample.copy())
+    return _by_best_pairs(measured.names, logged_if_positive, results.labels[::step])
+
+
+def _by_best_pairs(names: Sequence[str], values: Floats, labels: Ints) -> list[str]:
+    return list(dict.fromkeys(names[column] for pair in best_pairs(values, labels) for column in pair))

@@ -1,83 +1,143 @@
 """Objects on two principal components, with the variables as arrows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ..analysis.findings import doubtful
 from ..analysis.provenance import PROJECTED
 from ..analysis.results import Results
+from ..analysis.view_settings import ComponentsSetting, NumberSetting, SwitchSetting
 from ..engine.density import density_contours
-from ..model.arrays import Floats
+from ..model.arrays import Floats, Ints
 from ..model.chemistry import pretty
+from .figure import Figure
+from .labels import Placer
 from .layers import Layer, Segments, quads
-from .scatter import ScatterPlot, hull
-from .scene import LegendEntry, Viewport
+from .objects import SHOW_TRUST
+from .scatter import POINT_LABEL_COLUMN, POINT_LABELS, SYMBOL_COLUMN, Outline, ScatterPlot
+from .scene import Viewport
 from .style import Style, translucent
 
 EMS_SQUARED_FOR_AN_ARROW = 42
+FEWEST_ARROWS = 6
+
+COMPONENTS = ComponentsSetting(key="biplot.components", title="Components", default=(1, 2))
+ARROWS = SwitchSetting(
+    key="biplot.arrows", title="Arrows", default=True, help="The variables that weigh most on these axes"
+)
+TRUST = replace(SHOW_TRUST, title="Trust", help="Draw objects under 80% reliability hollow")
+HULLS = SwitchSetting(key="biplot.hulls", title="Hulls", default=False)
+CONTOURS = SwitchSetting(
+    key="biplot.contours", title="Density", default=False, help="Contours that hold 25, 50, 75 and 90% of the density"
+)
+BANDWIDTH = NumberSetting(
+    key="biplot.bandwidth", title="Bandwidth", default=1.0, least=0.2, most=5, step=0.1, shown_with=CONTOURS
+)
 
 
 class Biplot(ScatterPlot):
     equal_scales = True
 
     def __init__(self, results: Results, style: Style) -> None:
-        found, view = results.projection, results.project.view
-        keys, scores = results.keys, found.scores
-        if (projected := results.find(PROJECTED)) and len(projected[0]):
-            keys, scores = np.concatenate([keys, projected[0]]), np.vstack([scores, projected[1]])
-        count = len(found.variances)
-        chosen = [number - 1 for number in (view.components if max(view.components) <= count else (1, 2))]
-        super().__init__(results, style, keys, _two(scores, chosen))
+        project = results.project
+        projection = results.projection
+        components = COMPONENTS.among(project, len(projection.variances))
+        keys, scores = _keys_and_scores(results)
+        super().__init__(results, style, keys, _two_columns(scores, components))
         clustered = self.points[: len(results.keys)]
 
-        if results.stability_at_k and view.show_trust:
-            self.hollow[: len(results.keys)] = doubtful(results.stability_at_k)
-            if self.hollow.any():
-                self.legend = [*self.legend, LegendEntry("Doubtful", style.soft, 0, hollow=True)]
-        if view.contours:
-            self.outlines += [(line, style.soft, False) for line in density_contours(clustered, view.bandwidth)]
-        if view.hulls:
-            self.outlines += [(h, look.colour, True) for look, own in self.classes() if (h := hull(own)) is not None]
+        if results.stability_at_k and TRUST.value(project):
+            self.hollow[: len(clustered)] = doubtful(results.stability_at_k)
+            self.explain_hollow("Doubtful")
+        if CONTOURS.value(project):
+            for line in density_contours(clustered, BANDWIDTH.value(project)):
+                self.outlines.append(Outline(line, style.soft, filled=False))
+        if HULLS.value(project):
+            self.outlines.extend(self.hulls())
 
-        self.arrows, self.names = np.empty((0, 2)), results.prepared.transformed.names
-        if found.loadings is not None and view.arrows:
-            self.arrows = _two(found.loadings, chosen)
-            self.arrows *= 0.8 * np.quantile(np.hypot(*clustered.T), 0.95) / (np.hypot(*self.arrows.T).max() or 1)
-        axis = "PCo" if found.loadings is None and results.of_objects else "PC"
-        shares = np.append(found.shares, 0)
-        across, up = (f"{axis}{j + 1} ({shares[j]:.1%})" for j in chosen)
-        self.fit_axes(across, up, also=1.15 * self.arrows)
+        self.arrows = np.empty((0, 2))
+        if projection.loadings is not None and ARROWS.value(project):
+            self.arrows = _scaled_to_points(_two_columns(projection.loadings, components), clustered)
+        across, up = components
+        self.fit_axes(_axis_title(results, across), _axis_title(results, up), also=1.15 * self.arrows)
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
-        style, placer, (x0, y0) = self.style, self.placer(view), (view.x(0), view.y(0))
-        yield Segments(
-            quads([view.left, x0], [y0, view.top], [view.right, x0], [y0, view.bottom]), style.faint, style.line
-        )
+        across = quads(view.left, view.y(0), view.right, view.y(0))
+        up = quads(view.x(0), view.top, view.x(0), view.bottom)
+        yield Segments(np.vstack([across, up]), self.style.faint, self.style.line)
         yield from self.draw_outlines(view)
         yield from self.draw_points(view, ~self.unknown)
-
-        # Only the longest arrows that there is room to name are drawn.
-        most = max(6, int(view.width * view.height / style.em**2 / EMS_SQUARED_FOR_AN_ARROW))
-        names = list(self.draw_names(view, placer)) if not self.results.project.view.point_labels else []
-        for j in np.argsort(-np.hypot(*self.arrows.T), kind="stable")[:most]:
-            x, y = view.x(self.arrows[j, 0]), view.y(self.arrows[j, 1])
-            heading = np.arctan2(y - y0, x - x0)
-            name = placer.place(x, y, pretty(self.names[j]), style.ink, heading)
-            if name:
-                barbs = heading + np.array([0.4, -0.4])
-                tails = (
-                    np.append(x - 0.5 * style.em * np.cos(barbs), x0),
-                    np.append(y - 0.5 * style.em * np.sin(barbs), y0),
-                )
-                yield Segments(quads(*tails, x, y), translucent(style.ink, 0.5), 0.9 * style.line)
-                names += name
-        yield from names
-        if self.results.project.view.point_labels:  # many, so after the arrows; a few unknowns come before them
+        # What is placed first gets the best spots: a few unknowns come before the arrows, but many names after them.
+        placer = self.placer(view)
+        if self.names_all:
+            yield from self._draw_arrows(view, placer)
             yield from self.draw_names(view, placer)
+        else:
+            names = list(self.draw_names(view, placer))
+            yield from self._draw_arrows(view, placer)
+            yield from names
         yield from self.draw_points(view, self.unknown)
 
+    def _draw_arrows(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
+        """Only the longest arrows are drawn, and of those only the ones that there is room to name."""
+        style = self.style
+        variables = self.results.prepared.transformed.names
+        most = max(FEWEST_ARROWS, int(view.width * view.height / style.em**2 / EMS_SQUARED_FOR_AN_ARROW))
+        names = []
+        for variable in np.argsort(-np.hypot(*self.arrows.T), kind="stable")[:most]:
+            x = view.x(self.arrows[variable, 0])
+            y = view.y(self.arrows[variable, 1])
+            heading = np.arctan2(y - view.y(0), x - view.x(0))
+            name = placer.place(x, y, pretty(variables[variable]), style.ink, heading)
+            if name:
+                angles = heading + np.array([0.4, -0.4])
+                barbs = quads(x - 0.5 * style.em * np.cos(angles), y - 0.5 * style.em * np.sin(angles), x, y)
+                shaft = quads(view.x(0), view.y(0), x, y)
+                yield Segments(np.vstack([barbs, shaft]), translucent(style.ink, 0.5), 0.9 * style.line)
+                names.extend(name)
+        yield from names
 
-def _two(columns: Floats, chosen: list[int]) -> Floats:
+
+def _keys_and_scores(results: Results) -> tuple[Ints, Floats]:
+    """Of what was clustered, and then of any unknowns that were projected among it."""
+    keys = results.keys
+    scores = results.projection.scores
+    if projected := results.find(PROJECTED):
+        unknown_keys, unknown_scores = projected
+        if len(unknown_keys):
+            keys = np.concatenate([keys, unknown_keys])
+            scores = np.vstack([scores, unknown_scores])
+    return keys, scores
+
+
+def _two_columns(values: Floats, components: tuple[int, int]) -> Floats:
     """With a single component, the second is flat."""
-    return columns[:, chosen] if columns.shape[1] > 1 else np.pad(columns, ((0, 0), (0, 1)))
+    if values.shape[1] == 1:
+        return np.pad(values, ((0, 0), (0, 1)))
+    return values[:, [number - 1 for number in components]]
+
+
+def _scaled_to_points(arrows: Floats, points: Floats) -> Floats:
+    """So that the longest arrow reaches most of the way to the edge of the cloud."""
+    reach = 0.8 * np.quantile(np.hypot(*points.T), 0.95)
+    longest = np.hypot(*arrows.T).max() or 1
+    return arrows * (reach / longest)
+
+
+def _axis_title(results: Results, number: int) -> str:
+    projection = results.projection
+    kind = "PCo" if projection.loadings is None and results.of_objects else "PC"
+    share = projection.shares[number - 1] if number <= len(projection.shares) else 0
+    return f"{kind}{number} ({share:.1%})"
+
+
+BIPLOT = Figure(
+    title="Biplot",
+    build=Biplot,
+    caption="The objects on two principal axes, with any variables as arrows.",
+    needs=(PROJECTED,),
+    settings=(COMPONENTS, SYMBOL_COLUMN, ARROWS, POINT_LABELS, POINT_LABEL_COLUMN, TRUST, HULLS, CONTOURS, BANDWIDTH),
+    report_height=95,
+)

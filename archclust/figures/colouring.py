@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.categories import categories
+from ..analysis.categories import Categories, categories, clusters_of, labels_in_use
 from ..analysis.results import Results
-from ..model.arrays import Ints
-from ..model.groups import UNASSIGNED
-from ..model.table import Role
-from ..model.view import CLUSTERS, GROUPS
+from ..model.arrays import Floats, Ints
+from ..model.view import GROUPS
 from .layers import Boxes, Layer, Text, quads
 from .scene import LegendEntry, runs
 from .style import Style, legible_on, mix, symbol
@@ -20,62 +18,79 @@ MOST_LOOKS = 99  # that differ; classes beyond them repeat the series
 
 @dataclass(frozen=True, eq=False)
 class Colouring:
-    source: str
-    title: str
-    labels: Ints  # of each object: its place in `looks`, where 0 is for those with no class
-    looks: tuple[LegendEntry, ...]
+    """Classes of objects, with the look of each."""
+
+    classes: Categories
+    looks: tuple[LegendEntry, ...]  # by label, so the first is for objects with no class
+
+    @property
+    def source(self) -> str:
+        return self.classes.source
+
+    @property
+    def title(self) -> str:
+        return self.classes.title
+
+    @property
+    def labels(self) -> Ints:
+        return self.classes.labels
 
     def present(self) -> list[int]:
-        """The labels in use, that for no class last."""
-        return sorted(np.flatnonzero(np.bincount(self.labels)).tolist(), key=lambda label: label == 0)
+        """List the labels in use, that for no class last."""
+        return labels_in_use(self.labels)
 
     def legend(self) -> list[LegendEntry]:
         return [LegendEntry(self.title), *(self.looks[label] for label in self.present()[:MOST_LOOKS])]
 
-    def strip(self, order: Ints, edges: np.ndarray, near: float, far: float, down: bool) -> Iterator[Layer]:
-        """A band of colour beside objects that lie between `edges`."""
+    def strip(self, order: Ints, edges: Floats, near: float, far: float, down: bool) -> Iterator[Layer]:
+        """Draw a band of colour, from `near` to `far`, beside objects that lie in `order` between `edges`."""
         labels = self.labels[order]
         starts, stops = runs(labels)
         colours = np.array([look.colour for look in self.looks])[labels[starts]]
         for colour in dict.fromkeys(colours.tolist()):
-            first, last = edges[starts[colours == colour]], edges[stops[colours == colour]]
-            yield Boxes(quads(near, first, far, last) if down else quads(first, near, last, far), colour)
+            begins = edges[starts[colours == colour]]
+            ends = edges[stops[colours == colour]]
+            yield Boxes(quads(near, begins, far, ends) if down else quads(begins, near, ends, far), colour)
 
-    def strip_names(self, order: Ints, edges: np.ndarray, middle: float, down: bool, style: Style) -> Iterator[Layer]:
-        """On each stretch of a strip that has room for its name."""
+    def strip_names(self, order: Ints, edges: Floats, middle: float, down: bool, style: Style) -> Iterator[Layer]:
+        """Write its class's name on each stretch of a strip that has room for it."""
         labels = self.labels[order]
         starts, stops = runs(labels)
-        for start, stop in zip(*(ends[edges[stops] - edges[starts] > style.em] for ends in (starts, stops))):
-            look, at = self.looks[labels[start]], (edges[start] + edges[stop]) / 2
-            if style.measure(look.text) < edges[stop] - edges[start]:
-                x, y = (middle, at) if down else (at, middle)
+        lengths = edges[stops] - edges[starts]
+        for run in np.flatnonzero(lengths > style.em):
+            look = self.looks[labels[starts[run]]]
+            if style.measure(look.text) < lengths[run]:
+                along = edges[starts[run]] + lengths[run] / 2
+                x = middle if down else along
+                y = along if down else middle
                 yield Text(x, y, look.text, legible_on(look.colour), upright=down, scale=0.85)
 
 
 def colouring(results: Results, style: Style, source: str = "", keys: Ints | None = None) -> Colouring:
-    classes = categories(results, source or results.project.view.colour_by, keys) or categories(results, CLUSTERS, keys)
-    assert classes
-    looks = [LegendEntry(UNASSIGNED if classes.source == GROUPS else "(none)", mix(style.ink, style.paper, 0.3), 0)]
-    for place, name in enumerate(classes.names):
-        group = results.project.groups[place] if classes.source == GROUPS else None
-        mark, own = (group.mark, group.colour) if group else (place, "")
-        looks.append(LegendEntry(name, own if own and not style.greyscale else style.colour(mark), symbol(mark)))
-    return Colouring(classes.source, classes.title, classes.labels, tuple(looks))
+    """Colour the objects with the given keys, or those that were clustered.
+
+    The classes are those of `source`, or else those that the window is coloured by, or else the clusters.
+    """
+    classes = categories(results, source or results.project.view.colour_by, keys) or clusters_of(results, keys)
+    if classes.source != GROUPS:
+        return Colouring(classes, numbered_looks(classes, style))
+    looks = [_look_of_none(classes, style)]
+    for group in results.project.groups:
+        colour = group.colour if group.colour and not style.greyscale else style.colour(group.mark)
+        looks.append(LegendEntry(group.name, colour, symbol(group.mark)))
+    return Colouring(classes, tuple(looks))
 
 
-def describe(results: Results, key: int) -> str:
-    """The words for an object under the pointer."""
-    project, lines = results.project, []
-    table, row = project.table, project.table.rows_of(np.array([key]))[0]
-    for item in np.flatnonzero(results.keys == key):
-        lines.append(f"Cluster {results.labels[item]}")
-        if at_k := results.stability_at_k:
-            jaccard, reliability = at_k.jaccard[results.labels[item] - 1], at_k.reliability[item]
-            lines[-1] += f" (Jaccard {jaccard:.2f}), reliability {reliability:.0%}"
-        if row < 0:
-            return "\n".join([results.names[item], *lines])
-    lines += [f"Group: {group.name}" for group in project.groups if key in group.keys] + ["Unknown"] * (
-        key in project.unknowns
-    )
-    lines += [f"{c.name}: {c.texts[row][:80]}" for c in table.having(Role.DESCRIPTION)[:5] if c.texts[row]]
-    return "\n".join([table.ids[row], *lines])
+def numbered_looks(classes: Categories, style: Style) -> tuple[LegendEntry, ...]:
+    """Give each label the next colour and symbol of the series, and label 0 a neutral grey."""
+    looks = [LegendEntry(name, style.colour(mark), symbol(mark)) for mark, name in enumerate(classes.names)]
+    return (_look_of_none(classes, style), *looks)
+
+
+def _look_of_none(classes: Categories, style: Style) -> LegendEntry:
+    return LegendEntry(classes.name_of_none, neutral_grey(style), symbol=0)
+
+
+def neutral_grey(style: Style) -> str:
+    """Give the colour of objects that are in no cluster, group or class."""
+    return mix(style.ink, style.paper, 0.3)

@@ -4,181 +4,235 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..analysis.categories import object_labels
+from ..analysis.categories import clusters_of
 from ..analysis.findings import method_title
 from ..analysis.results import Results
+from ..engine.labels import UNGROUPED, per_object
 from ..engine.stability import RELIABLE, STABLE
 from ..model.arrays import Floats, Ints
-from ..model.messages import count
 from ..model.view import CLUSTERS
-from .colouring import colouring, describe
+from .colouring import colouring, numbered_looks
+from .figure import Figure
 from .labels import row_labels, visible
 from .layers import Boxes, Curve, Layer, Points, Segments, Text, quads
+from .objects import LABEL_COLUMN, SHOW_TRUST, count_clustered, describe, object_labels
+from .rows import places_touched, tinted_rows
 from .scene import Axis, Pick, Scene, Viewport
-from .style import SELECTED, Style, legible_on, translucent
+from .style import Style, legible_on, translucent
 
 MOST_K_BY_DRAG = 99
-STRIP, BAR = 1.6, 2.6  # ems beside the leaves, for the cluster and for the reliability
+MOST_TAGS = 99
+HEADROOM = 1.04  # the axis's end, over the height of the root
+STRIP = 1.6  # ems beside the leaves, for their class
+BAR = 2.6  # ems beside that, for their reliability
+TAG_HALF_HEIGHT = 0.6  # ems
 
 
 class Dendrogram(Scene):
+    """Nodes are numbered as in `Tree`: the leaves first, and then one for each merge."""
+
     sweeps = "box"
 
     def __init__(self, results: Results, style: Style) -> None:
         super().__init__(style)
-        tree, n = results.tree, len(results.keys)
-        self.results, self.tree, self.rows = results, tree, n
-        self.colouring, self.names = colouring(results, style), object_labels(results)[tree.order]
-        self.stability_at_k = results.stability_at_k if results.project.view.show_trust else None
-        self.heights = np.concatenate([np.zeros(n), tree.heights])
+        tree = results.tree
+        self.results = results
+        self.tree = tree
+        self.rows = len(results.keys)
+        self.colouring = colouring(results, style)
+        self.names = object_labels(results)[tree.order]
+        self.label_room = style.widest(self.names.tolist(), 14) if style.labels else 0
+        self.stability = results.stability_at_k if SHOW_TRUST.value(results.project) else None
+        self.heights = np.concatenate([np.zeros(self.rows), tree.heights])  # of each node
         self.rising = np.maximum.accumulate(tree.heights)  # the heights themselves may fall, as with centroids
-        self.label_room = style.widest(self.names.tolist(), 14) * style.labels
-        top = float(self.rising[-1])
-        title = (
-            f"Height ({method_title(results.project)})"
-            if results.cuts_the_tree
-            else "Height (Ward's tree, for comparison)"
-        )
-        self.x, self.y = Axis((1.04 * top, 0), title), Axis((n - 0.5, -0.5), scale="none", zooms=True)
+        self.branch_labels = self._shared_labels(self.colouring.labels)
+        self.tagged = self._cluster_branches()
+
+        method = method_title(results.project) if results.cuts_the_tree else "Ward's tree, for comparison"
+        self.x = Axis((HEADROOM * float(self.rising[-1]), 0), f"Height ({method})")
+        self.y = Axis((self.rows - 0.5, -0.5), scale="none", zooms=True)
         if results.cuts_the_tree:
-            self.handle = float(np.concatenate([[0], self.rising, [1.04 * top]])[n - results.k :][:2].mean())
+            self.handle = self._height_of_cut()
         if not style.on_screen:
             self.legend = self.colouring.legend()
 
-        # A branch takes the colour of its leaves if they all have the same.
-        leaves, nodes = self.colouring.labels[tree.order], tree.nodes
-        changes = np.concatenate([[0], np.cumsum(leaves[1:] != leaves[:-1])])
-        self.branch_labels = np.where(
-            changes[nodes.starts] == changes[nodes.starts + nodes.sizes - 1], leaves[nodes.starts], 0
-        )
+    def _height_of_cut(self) -> float:
+        """Midway between the last merge that is made and the first that is not."""
+        levels = np.concatenate([[0], self.rising, [HEADROOM * self.rising[-1]]])
+        merges_made = self.rows - max(self.results.k, 1)
+        return float(levels[merges_made] + levels[merges_made + 1]) / 2
+
+    def _shared_labels(self, labels: Ints) -> Ints:
+        """For each node, the label that all its leaves have, or 0 if they differ."""
+        nodes = self.tree.nodes
+        by_row = labels[self.tree.order]
+        changes_so_far = np.concatenate([[0], np.cumsum(by_row[1:] != by_row[:-1])])
+        last_rows = nodes.starts + nodes.sizes - 1
+        return np.where(changes_so_far[nodes.starts] == changes_so_far[last_rows], by_row[nodes.starts], 0)
+
+    def _cluster_branches(self) -> dict[int, int]:
+        """The node of each cluster's largest branch, by label, with the larger clusters first."""
+        if not self.results.cuts_the_tree:
+            return {}
+        shared = self._shared_labels(self.results.labels)
+        if shared[-1] != UNGROUPED:  # the whole tree is one cluster
+            return {}
+        by_size = np.argsort(-self.tree.nodes.sizes, kind="stable")
+        by_size = by_size[shared[by_size] != UNGROUPED]
+        _, first_of_each = np.unique(shared[by_size], return_index=True)
+        return {int(shared[node]): int(node) for node in by_size[np.sort(first_of_each)][:MOST_TAGS]}
+
+    def _names_offset(self) -> float:
+        """How far to the right of the leaves their names start."""
+        ems = STRIP + BAR if self.stability else STRIP
+        return ems * self.style.em
 
     def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
-        em = self.style.em
-        return 0, 0.9 * em, self._labels_start() + min(self.label_room, width / 4), 0
+        return 0, 0.9 * self.style.em, self._names_offset() + min(self.label_room, width / 4), 0
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
-        style, (ends, nodes) = self.style, self._branches(view)
-        colours = np.array([style.soft, *(look.colour for look in self.colouring.looks[1:])])
-        palette, of_label = np.unique(colours, return_inverse=True)
-        of_branch = of_label[self.branch_labels[nodes]]
-        width = style.line * (1.3 if abs(view.y(1) - view.y(0)) > 0.4 * style.em else 1)
-        yield from (Segments(ends[of_branch == shade], palette[shade], width) for shade in np.unique(of_branch))
+        style = self.style
+        segments, nodes = self._branches(view)
+        colour_of_label = [style.soft, *(look.colour for look in self.colouring.looks[1:])]
+        colours, number_of_label = np.unique(colour_of_label, return_inverse=True)
+        colour_numbers = number_of_label[self.branch_labels[nodes]]
+        width = 1.3 * style.line if _row_height(view) > 0.4 * style.em else style.line
+        for number in np.unique(colour_numbers):
+            yield Segments(segments[colour_numbers == number], colours[number], width)
         if self.handle is not None:
-            x = np.full(2, view.x(self.handle))
-            yield Curve(x, np.array([view.top, view.bottom]), style.alert, 1.2 * style.line, dashed=True)
-            yield from self._cluster_tags(view, x[0])
+            x = view.x(self.handle)
+            yield Curve(np.full(2, x), np.array([view.top, view.bottom]), style.alert, 1.2 * style.line, dashed=True)
+            yield from self._draw_tags(view, x)
+
+    def _branches(self, view: Viewport) -> tuple[Floats, Ints]:
+        """The segments in sight, and the node of each. A branch too small to see is one line to the leaves."""
+        nodes = self.tree.nodes
+        in_sight = (nodes.starts <= max(view.ys)) & (nodes.starts + nodes.sizes - 1 >= min(view.ys))
+        is_open = (nodes.sizes * _row_height(view) >= 2 * self.style.grain) & (nodes.sizes > 1)
+        merges = np.flatnonzero((in_sight & is_open)[self.rows :])
+        parents = self.rows + merges
+        children = nodes.children[merges]
+        x = view.x(self.heights[parents])
+        y = view.y(nodes.middles[children]).clip(view.top - 9, view.bottom + 9)
+        tips = view.x(np.where(is_open[children], self.heights[children], 0))
+        crossbars = quads(x, y[:, 0], x, y[:, 1])
+        arms = quads(x[:, None], y, tips, y)
+        return np.vstack([crossbars, arms]), np.concatenate([parents, children.ravel()])
+
+    def _draw_tags(self, view: Viewport, x: float) -> Iterator[Layer]:
+        """Each cluster's number and Jaccard, where its branch meets the cut. Where they crowd, the larger win."""
+        style = self.style
+        half_height = TAG_HALF_HEIGHT * style.em
+        looks = numbered_looks(clusters_of(self.results), style)
+        taken: list[float] = []
+        for label, node in self.tagged.items():
+            y = view.y(self.tree.nodes.middles[node])
+            if not view.holds(x, y):
+                continue
+            y = float(np.clip(y, view.top + half_height, view.bottom - half_height))
+            if all(abs(y - other) >= 2.1 * half_height for other in taken):
+                taken.append(y)
+                colour = looks[label].colour if self.colouring.source == CLUSTERS else style.soft
+                yield from self._draw_tag(view, x, y, label, colour)
+
+    def _draw_tag(self, view: Viewport, x: float, y: float, label: int, cluster_colour: str) -> Iterator[Layer]:
+        style = self.style
+        half_height = TAG_HALF_HEIGHT * style.em
+        cells = [(str(label), cluster_colour)]
+        if self.stability:
+            jaccard = per_object(self.stability.jaccard, np.array([label])).item()
+            cells.append((f"{jaccard:.2f}", style.faint if jaccard > STABLE else style.trust(jaccard)))
+        widths = [style.measure(text) + 0.6 * style.em for text, _ in cells]
+        left = max(x - 0.4 * style.em - sum(widths), view.left)
+        for (text, colour), width in zip(cells, widths):
+            yield Boxes(quads(left, y - half_height, left + width, y + half_height), colour)
+            yield Text(left + width / 2, y, text, legible_on(colour))
+            left += width
 
     def trim(self, view: Viewport) -> Iterator[Layer]:
-        style, em, shown = self.style, self.style.em, visible(view.ys, self.rows)
-        pitch = abs(view.y(1) - view.y(0))
-        shown = shown[:: max(1, int(style.grain / pitch))]
-        items, edges = (
-            self.tree.order[shown],
-            view.y(np.append(shown, shown[-1:] + 1) - 0.5).clip(view.top, view.bottom),
-        )
-        if pitch >= 0.8 * em:
-            for label in np.unique(self.colouring.labels[items]):
-                ys, look = view.y(shown[self.colouring.labels[items] == label]), self.colouring.looks[label]
-                yield Points(np.full(len(ys), view.right + 0.8 * em), ys, look.colour, look.symbol or 0, 0.65 * em)
-        else:
-            yield from self.colouring.strip(items, edges, view.right + 0.4 * em, view.right + 1.2 * em, down=True)
-        if self.stability_at_k:
-            shares, start = np.nan_to_num(self.stability_at_k.reliability[items]), view.right + STRIP * em
-            gap = max(pitch - 0.5 * em, 0) / 2
-            bars = quads(start, edges[:-1] + gap, start + (BAR - 0.4) * em * shares, edges[1:] - gap)
-            yield Boxes(bars[shares >= RELIABLE], translucent(style.ink, 0.25))
-            yield Boxes(bars[shares < RELIABLE], style.alert)
-            yield Text(start + (BAR - 0.4) * em / 2, view.top - 0.8 * em, "Reliability", style.soft, scale=0.9)
-        room = min(self.label_room, (view.right + self.label_room + self._labels_start()) / 4)
+        style = self.style
+        em = style.em
+        step = max(1, int(style.grain / _row_height(view)))
+        rows = visible(view.ys, self.rows)[::step]
+        edges = view.y(np.append(rows, rows[-1:] + 1) - 0.5).clip(view.top, view.bottom)
+        yield from self._draw_classes(view, rows, edges)
+        if self.stability:
+            yield from self._draw_reliability(view, self.stability.reliability[self.tree.order[rows]], edges)
         if style.labels:
-            yield from row_labels(view, self.names, view.right + self._labels_start(), room, style)
+            left = view.right + self._names_offset()
+            room = min(self.label_room, (left + self.label_room) / 4)
+            yield from row_labels(view, self.names, left, room, style)
         if self.handle is not None:
             x = float(np.clip(view.x(self.handle), view.left + 2 * em, view.right - 2.4 * em))
             text = f"K = {self.results.k}"
             yield Text(x, view.top - 0.75 * em, f"‹ {text} ›" if style.on_screen else text, style.alert)
 
+    def _draw_classes(self, view: Viewport, rows: Ints, edges: Floats) -> Iterator[Layer]:
+        """A symbol for each leaf if there is room, and otherwise a strip of colour."""
+        em = self.style.em
+        leaves = self.tree.order[rows]
+        if _row_height(view) < 0.8 * em:
+            yield from self.colouring.strip(leaves, edges, view.right + 0.4 * em, view.right + 1.2 * em, down=True)
+            return
+        labels = self.colouring.labels[leaves]
+        for label in np.unique(labels):
+            look = self.colouring.looks[label]
+            y = view.y(rows[labels == label])
+            yield Points(np.full(len(y), view.right + 0.8 * em), y, look.colour, look.symbol or 0, 0.65 * em)
+
+    def _draw_reliability(self, view: Viewport, reliability: Floats, edges: Floats) -> Iterator[Layer]:
+        style = self.style
+        shares = np.nan_to_num(reliability)
+        left = view.right + STRIP * style.em
+        longest = (BAR - 0.4) * style.em
+        gap = max(_row_height(view) - 0.5 * style.em, 0) / 2
+        bars = quads(left, edges[:-1] + gap, left + longest * shares, edges[1:] - gap)
+        yield Boxes(bars[reliability >= RELIABLE], translucent(style.ink, 0.25))
+        yield Boxes(bars[reliability < RELIABLE], style.alert)
+        yield Text(left + longest / 2, view.top - 0.8 * style.em, "Reliability", style.soft, scale=0.9)
+
     def highlight(self, view: Viewport, selected: Ints) -> Iterator[Layer]:
-        yield from selected_rows(
-            view,
-            np.isin(self.results.keys[self.tree.order], selected),
-            self.style,
-            view.left,
-            view.right + self._labels_start() + self.label_room,
-        )
+        chosen = np.isin(self.results.keys[self.tree.order], selected)
+        return tinted_rows(view, chosen, view.left, view.right + self._names_offset() + self.label_room)
 
     def pick(self, view: Viewport, x: float, y: float) -> Pick | None:
         row = round(view.value_at(x, y)[1])
         if not (view.top <= y <= view.bottom and 0 <= row < self.rows):
             return None
-        node = int(self.tree.order[row])
-        if x < view.right:
-            ends, nodes = self._branches(view)
-            low, high = np.minimum(ends[:, :2], ends[:, 2:]), np.maximum(ends[:, :2], ends[:, 2:])
-            gaps = np.hypot(*(np.clip([x, y], low, high) - [x, y]).T)
-            if gaps.min() > 0.6 * self.style.em:
-                return None
-            node = int(nodes[gaps.argmin()])
+        node = self._branch_near(view, x, y) if x < view.right else int(self.tree.order[row])
+        if node is None:
+            return None
         keys = self.results.keys[self.tree.leaves(node)]
         if len(keys) == 1:
             return Pick(describe(self.results, keys[0]), keys)
-        return Pick(f"{count(len(keys), self.results.recipe.subject[:-1])}, joined at {self.heights[node]:.4g}", keys)
+        return Pick(f"{count_clustered(self.results, len(keys))}, joined at {self.heights[node]:.4g}", keys)
+
+    def _branch_near(self, view: Viewport, x: float, y: float) -> int | None:
+        segments, nodes = self._branches(view)
+        # Every segment is level or upright, so its nearest point is the pointer clipped to its box.
+        low = np.minimum(segments[:, :2], segments[:, 2:])
+        high = np.maximum(segments[:, :2], segments[:, 2:])
+        gaps = np.linalg.norm(np.clip([x, y], low, high) - [x, y], axis=1)
+        return int(nodes[gaps.argmin()]) if gaps.min() <= 0.6 * self.style.em else None
 
     def sweep(self, view: Viewport, outline: Floats) -> Ints:
-        rows = view.value_at(*outline.T)[1]
-        return self.results.keys[self.tree.order[visible((rows.min() - 0.5, rows.max() + 0.5), self.rows)]]
+        _, rows = view.value_at(outline[:, 0], outline[:, 1])
+        return self.results.keys[self.tree.order[places_touched(rows, self.rows)]]
 
     def k_at(self, x: float) -> int:
         return int(np.clip(1 + (self.rising > x).sum(), 2, min(self.rows, MOST_K_BY_DRAG)))
 
-    def _labels_start(self) -> float:
-        return (STRIP + (BAR if self.stability_at_k else 0)) * self.style.em
 
-    def _branches(self, view: Viewport) -> tuple[Floats, Ints]:
-        """The segments in sight, and the node of each. A branch too small to see is one line to the leaves."""
-        nodes, n = self.tree.nodes, self.rows
-        in_sight = (nodes.starts <= max(view.ys)) & (nodes.starts + nodes.sizes - 1 >= min(view.ys))
-        is_open = (nodes.sizes * abs(view.y(1) - view.y(0)) >= 2 * self.style.grain) & (nodes.sizes > 1)
-        merges = np.flatnonzero((in_sight & is_open)[n:])
-        children, x = nodes.children[merges], view.x(self.heights[n + merges])
-        y = view.y(nodes.middles[children]).clip(view.top - 9, view.bottom + 9)
-        tips = view.x(np.where(is_open[children], self.heights[children], 0))
-        ends = np.vstack([quads(x, y[:, 0], x, y[:, 1]), quads(x[:, None], y, tips, y)])
-        return ends, np.concatenate([n + merges, children.ravel()])
-
-    def _cluster_tags(self, view: Viewport, x: float) -> Iterator[Layer]:
-        """Each cluster's number and Jaccard, where its branch meets the cut; the larger first, where they crowd."""
-        style, nodes, results = self.style, self.tree.nodes, self.results
-        last_merges = nodes.children[self.rows - results.k :].ravel()
-        roots, placed = last_merges[last_merges < 2 * self.rows - results.k], list[float]()
-        for root in roots[np.argsort(-nodes.sizes[roots])][:MOST_K_BY_DRAG]:
-            y, label = view.y(nodes.middles[root]), results.labels[self.tree.leaves(root)[0]]
-            half_height = 0.6 * style.em
-            y = float(np.clip(y, view.top + half_height, view.bottom - half_height)) if view.holds(x, y) else np.inf
-            if y == np.inf or any(abs(y - other) < 2.1 * half_height for other in placed):
-                continue
-            placed.append(y)
-            yield from self._tag(view, x, y, label)
-
-    def _tag(self, view: Viewport, x: float, y: float, label: int) -> Iterator[Layer]:
-        style, top, bottom = self.style, y - 0.6 * self.style.em, y + 0.6 * self.style.em
-        parts = [(str(label), style.colour(label - 1) if self.colouring.source == CLUSTERS else style.soft)]
-        if self.stability_at_k:
-            jaccard = self.stability_at_k.jaccard[label - 1]
-            parts.append((f"{jaccard:.2f}", style.faint if jaccard > STABLE else style.trust(jaccard)))
-        widths = [style.measure(text) + 0.6 * style.em for text, _ in parts]
-        left = max(x - 0.4 * style.em - sum(widths), view.left)
-        for (text, colour), width in zip(parts, widths):
-            yield Boxes(quads(left, top, left + width, bottom), colour)
-            yield Text(left + width / 2, y, text, legible_on(colour))
-            left += width
+def _row_height(view: Viewport) -> float:
+    return abs(view.y(1) - view.y(0))
 
 
-def selected_rows(view: Viewport, chosen: np.ndarray, style: Style, left: float, right: float) -> Iterator[Layer]:
-    """A tint over each chosen row, at least a line thick."""
-    edges = view.y(np.arange(len(chosen) + 1) - 0.5)
-    rows = np.flatnonzero(chosen & (edges[1:] > view.top) & (edges[:-1] < view.bottom))
-    covered = np.zeros(int(view.bottom) + 3, int)
-    np.add.at(covered, edges[rows].clip(view.top).astype(int), 1)
-    np.add.at(covered, np.ceil(edges[rows + 1].clip(max=view.bottom)).astype(int), -1)
-    changes = np.flatnonzero(np.diff(np.cumsum(covered) > 0, prepend=False))
-    yield Boxes(quads(left, changes[::2], right, changes[1::2]), translucent(SELECTED, 0.33))
+DENDROGRAM = Figure(
+    title="Dendrogram",
+    build=Dendrogram,
+    caption="The tree of the objects. Where stability was tested, each tag at the cut gives a cluster's number and "
+    "Jaccard, and the bars give each object's reliability.",
+    settings=(LABEL_COLUMN, SHOW_TRUST),
+    names_rows=True,
+    report_height=130,
+)

@@ -1,91 +1,149 @@
 """How the clusters split as K grows, each coloured by its stability."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
+from ..analysis.categories import NO_GROUP, labels_in_use
 from ..analysis.results import STABILITY, Results
-from ..engine.agreement import cross_table
-from ..engine.stability import READINGS, reading
+from ..engine.labels import UNGROUPED, per_object
+from ..engine.stability import READINGS, StabilityAtK, reading
 from ..model.arrays import Floats, Ints
-from ..model.messages import count
-from .curves import UNTESTED
+from .colouring import neutral_grey
+from .curves import K_TITLE, chosen_k_band
+from .figure import Figure
 from .layers import Boxes, Curve, Layer, Text, quads
-from .scene import Axis, LegendEntry, NothingToDraw, Pick, Scene, Viewport
+from .objects import count_clustered
+from .scene import Axis, LegendEntry, Pick, Scene, Viewport
+from .stability import tested_stability
 from .style import Style, legible_on, translucent
 
-HALF_WIDTH = 0.24
-GAPS = 0.12  # of the height, shared between the clusters of the largest K
+HALF_WIDTH = 0.24  # of a block, where 1 is the step from one K to the next
+GAPS = 0.12  # of the height, shared between the blocks of the tallest stack
 MOST_KS = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    """The blocks of one K. The arrays are by label, and heights are shares of all the objects."""
+
+    k: int
+    labels: Ints  # of each object
+    order: list[int]  # the labels in use, from the top
+    tops: Floats
+    heights: Floats
+    jaccards: Floats
+
+    @classmethod
+    def of(cls, at_k: StabilityAtK, places_in_tree: Ints, gap: float) -> "Stack":
+        """Stack the clusters in the order of the tree, so that few ribbons cross, with no group at the bottom."""
+        labels = at_k.labels
+        heights = np.bincount(labels) / len(labels)
+        order = labels_in_use(labels)
+        order.sort(key=lambda label: np.inf if label == UNGROUPED else places_in_tree[labels == label].mean())
+        tops = np.zeros(len(heights))
+        top = (GAPS - gap * (len(order) - 1)) / 2
+        for label in order:
+            tops[label] = top
+            top += heights[label] + gap
+        return cls(at_k.k, labels, order, tops, heights, per_object(at_k.jaccard, np.arange(len(heights))))
 
 
 class Flow(Scene):
     def __init__(self, results: Results, style: Style) -> None:
         super().__init__(style)
-        found = results.find(STABILITY)
-        if not found:
-            raise NothingToDraw(UNTESTED)
-        self.results, self.levels = results, [at_k for at_k in found.levels if at_k.k <= found.ks[0] + MOST_KS - 1]
-        places, n = results.tree.nodes.starts[: len(results.keys)], len(results.keys)
-        self.x = Axis((self.levels[0].k - 0.4, self.levels[-1].k + 0.4), "Number of clusters, K", "whole")
+        stability = tested_stability(results)
+        shown = [at_k for at_k in stability.by_k if at_k.k < stability.ks[0] + MOST_KS]
+        most_blocks = max(len(labels_in_use(at_k.labels)) for at_k in shown)
+        gap = GAPS / max(most_blocks - 1, 1)
+        places_in_tree = results.tree.nodes.starts[: len(results.keys)]
+        self.results = results
+        self.stacks = [Stack.of(at_k, places_in_tree, gap) for at_k in shown]
+        self.x = Axis((shown[0].k - 0.4, shown[-1].k + 0.4), K_TITLE, "whole")
         self.y = Axis((1 + GAPS + 0.015, -0.015), scale="none")
-        self.legend = [
-            LegendEntry("Jaccard"),
-            *(LegendEntry(word.capitalize(), style.trust(min(top, 1) - 0.01)) for top, word in READINGS[::-1]),
-        ]
-        self.sizes, self.tops = [], []
-        for at_k in self.levels:
-            sizes = np.bincount(at_k.labels)[1:] / n
-            order, gap = np.argsort(np.bincount(at_k.labels, places)[1:] / sizes), GAPS / (self.levels[-1].k - 1)
-            tops = np.empty(at_k.k)
-            tops[order] = np.cumsum(sizes[order] + gap) - sizes[order] - gap + (GAPS - gap * (at_k.k - 1)) / 2
-            self.sizes.append(sizes)
-            self.tops.append(tops)
+        legend = [LegendEntry("Jaccard")]
+        for upper_limit, word in reversed(READINGS):
+            legend.append(LegendEntry(word.capitalize(), style.trust(min(upper_limit, 1) - 0.01)))
+        if any(UNGROUPED in stack.order for stack in self.stacks):
+            legend.append(LegendEntry(NO_GROUP, neutral_grey(style)))
+        self.legend = legend
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
-        style, k = self.style, self.results.k
-        yield Boxes(
-            quads(view.x(k - 0.36), view.top, view.x(k + 0.36), view.bottom), translucent(style.colour(0), 0.13)
-        )
-        for step in range(len(self.levels) - 1):
-            yield from self._ribbons(view, step)
-        for at_k, tops, sizes in zip(self.levels, self.tops, self.sizes):
-            left, right = view.x(at_k.k - HALF_WIDTH), view.x(at_k.k + HALF_WIDTH)
-            for number, (top, size, jaccard) in enumerate(zip(tops, sizes, at_k.jaccard), 1):
-                y0, y1, colour = view.y(top), view.y(top + size), style.trust(jaccard)
-                yield Boxes(quads(left, y0, right, max(y1, y0 + style.line)), colour)
-                if y1 - y0 >= style.em and right - left >= 0.9 * style.measure(str(number)):
-                    yield Text(view.x(at_k.k), (y0 + y1) / 2, str(number), legible_on(colour))
+        yield chosen_k_band(view, self.results.k, 0.36, self.style)
+        for before, after in pairwise(self.stacks):
+            yield from self._draw_ribbons(view, before, after)
+        for stack in self.stacks:
+            yield from self._draw_blocks(view, stack)
+
+    def _colour(self, stack: Stack, label: int) -> str:
+        return neutral_grey(self.style) if label == UNGROUPED else self.style.trust(stack.jaccards[label])
+
+    def _draw_blocks(self, view: Viewport, stack: Stack) -> Iterator[Layer]:
+        style = self.style
+        left = view.x(stack.k - HALF_WIDTH)
+        right = view.x(stack.k + HALF_WIDTH)
+        for label in sorted(stack.order):
+            top = view.y(stack.tops[label])
+            bottom = view.y(stack.tops[label] + stack.heights[label])
+            colour = self._colour(stack, label)
+            yield Boxes(quads(left, top, right, max(bottom, top + style.line)), colour)
+            has_room = bottom - top >= style.em and right - left >= 0.9 * style.measure(str(label))
+            if has_room and label != UNGROUPED:
+                yield Text(view.x(stack.k), (top + bottom) / 2, str(label), legible_on(colour))
+
+    def _draw_ribbons(self, view: Viewport, before: Stack, after: Stack) -> Iterator[Layer]:
+        along = np.linspace(0, 1, 12)
+        eased = along**2 * (3 - 2 * along)
+        x = view.x(before.k + HALF_WIDTH + along * (after.k - before.k - 2 * HALF_WIDTH))
+        arriving_at = after.tops.copy()
+        for source in before.order:
+            leaving_at = before.tops[source]
+            counts = np.bincount(after.labels[before.labels == source], minlength=len(after.tops))
+            for target in after.order:
+                if counts[target] == 0:
+                    continue
+                height = counts[target] / len(before.labels)
+                top = leaving_at + (arriving_at[target] - leaving_at) * eased
+                fill = translucent(self._colour(after, target), 0.4)
+                yield Curve(np.append(x, x[::-1]), view.y(np.append(top, top[::-1] + height)), fill=fill)
+                leaving_at += height
+                arriving_at[target] += height
 
     def pick(self, view: Viewport, x: float, y: float) -> Pick | None:
-        k, place = view.value_at(x, y)
-        for at_k, tops, sizes in zip(self.levels, self.tops, self.sizes):
-            for cluster in np.flatnonzero((abs(k - at_k.k) <= HALF_WIDTH) & (tops <= place) & (place <= tops + sizes)):
-                keys, jaccard = self.results.keys[at_k.labels == cluster + 1], at_k.jaccard[cluster]
-                size = count(len(keys), self.results.recipe.subject[:-1])
-                return Pick(
-                    f"K = {at_k.k}, cluster {cluster + 1}: {size}\nJaccard {jaccard:.2f}, {reading(jaccard)}", keys
-                )
+        k, depth = view.value_at(x, y)
+        stack = min(self.stacks, key=lambda stack: abs(k - stack.k))
+        if abs(k - stack.k) > HALF_WIDTH:
+            return None
+        for label in stack.order:
+            if 0 <= depth - stack.tops[label] <= stack.heights[label]:
+                return self._pick_block(stack, label)
         return None
 
-    def highlight(self, view: Viewport, selected: Ints) -> Iterator[Layer]:
-        chosen = np.isin(self.results.keys, selected)
-        for at_k, tops in zip(self.levels, self.tops):
-            shares = np.bincount(at_k.labels, chosen)[1:] / len(chosen)
-            y0, y1, left = view.y(tops[shares > 0]), view.y((tops + shares)[shares > 0]), view.x(at_k.k - HALF_WIDTH)
-            yield Boxes(quads(left - 0.3 * self.style.em, y0, left, np.maximum(y1, y0 + 2)), self.style.ink)
+    def _pick_block(self, stack: Stack, label: int) -> Pick:
+        keys = self.results.keys[stack.labels == label]
+        size = count_clustered(self.results, len(keys))
+        if label == UNGROUPED:
+            return Pick(f"K = {stack.k}, {NO_GROUP.lower()}: {size}", keys)
+        jaccard = stack.jaccards[label]
+        return Pick(f"K = {stack.k}, cluster {label}: {size}\nJaccard {jaccard:.2f}, {reading(jaccard)}", keys)
 
-    def _ribbons(self, view: Viewport, step: int) -> Iterator[Layer]:
-        before, after = self.levels[step : step + 2]
-        shares = cross_table(before.labels, after.labels) / len(before.labels)
-        leaving, arriving = self.tops[step].copy(), self.tops[step + 1].copy()
-        along = np.linspace(0, 1, 12)
-        ease: Floats = along**2 * (3 - 2 * along)
-        x = view.x(before.k + HALF_WIDTH + along * (after.k - before.k - 2 * HALF_WIDTH))
-        for source in np.argsort(self.tops[step]):
-            for target in (t for t in np.argsort(self.tops[step + 1]) if shares[source, t]):
-                top, share = leaving[source] + (arriving[target] - leaving[source]) * ease, shares[source, target]
-                fill = translucent(self.style.trust(after.jaccard[target]), 0.4)
-                yield Curve(np.append(x, x[::-1]), view.y(np.append(top, top[::-1] + share)), fill=fill)
-                leaving[source] += share
-                arriving[target] += share
+    def highlight(self, view: Viewport, selected: Ints) -> Iterator[Layer]:
+        """Draw a bar beside each block, as long as its share of the selection."""
+        chosen = np.isin(self.results.keys, selected)
+        for stack in self.stacks:
+            heights = np.bincount(stack.labels, chosen) / len(chosen)
+            tops = view.y(stack.tops)
+            bottoms = np.maximum(view.y(stack.tops + heights), tops + 2)
+            right = view.x(stack.k - HALF_WIDTH)
+            yield Boxes(quads(right - 0.3 * self.style.em, tops, right, bottoms)[heights > 0], self.style.ink)
+
+
+FLOW = Figure(
+    title="Flow of clusters",
+    build=Flow,
+    caption="How the clusters split as K grows. Height is size; colour, stability.",
+    needs=(STABILITY,),
+    report_height=70,
+)

@@ -1,26 +1,56 @@
 """Every object against every other. Only the cells in sight are computed, and no more of them than can be seen."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.categories import object_labels
 from ..analysis.findings import distance_title
 from ..analysis.results import Results
-from ..model.arrays import Floats, Ints
+from ..analysis.view_settings import ChoiceSetting
+from ..model.arrays import Bools, Floats, Ints
 from .colouring import colouring
-from .dendrogram import selected_rows
+from .figure import Figure
 from .labels import column_labels, row_labels, visible
-from .layers import Boxes, Image, Layer, Segments, Text, quads
-from .layout import ticks
+from .layers import Boxes, Layer, Segments, quads
+from .matrix import SCALE_WIDTH, ValueScale, colour_cells
+from .objects import LABEL_COLUMN, object_labels
+from .rows import nearest_place, places_touched, tinted_rows
 from .scene import Axis, LegendEntry, NothingToDraw, Pick, Scene, Span, Viewport, runs
-from .style import Style, hexadecimal, translucent
+from .style import Style, translucent
 
-MOST_CELLS_ACROSS = {True: 520, False: 2100}  # on screen, and in print
-MOST_SQUARES_ACROSS = {True: 110, False: 320}
-MOST_TOGETHER_ACROSS = 320
-VECTOR_CELLS_ACROSS = 110
-STRIP, BAR, LARGEST_SQUARE = 1.25, 5.6, 1.7  # ems
+COLOUR = "colour"
+SQUARES = "squares"
+TOGETHER = "together"
+MODE = ChoiceSetting(
+    key="heatmap.mode",
+    title="Show",
+    titles={COLOUR: "Distance, by colour", SQUARES: "Distance, by size of square", TOGETHER: "How often together"},
+    default=COLOUR,
+    letters=22,
+)
+BY_CLASS = "cluster"
+ORDER = ChoiceSetting(
+    key="heatmap.order",
+    title="Order",
+    titles={"tree": "As the tree", BY_CLASS: "By cluster or colour"},
+    default="tree",
+    letters=16,
+)
+
+MOST_ACROSS_ON_SCREEN = {COLOUR: 520, SQUARES: 110, TOGETHER: 320}  # cells
+MOST_ACROSS_IN_PRINT = {COLOUR: 2100, SQUARES: 320, TOGETHER: 2100}
+MOST_BORDERS = 100
+STRIP = 1.25  # ems
+LARGEST_SQUARE = 1.7  # ems
+
+
+@dataclass(frozen=True, eq=False)
+class Bands:
+    """The rows or the columns that are drawn. Where many share a pixel, one stands for them all."""
+
+    places: Ints  # in the heatmap's order
+    edges: Floats  # around them, in the values of the axis
 
 
 class Heatmap(Scene):
@@ -28,177 +58,177 @@ class Heatmap(Scene):
 
     def __init__(self, results: Results, style: Style) -> None:
         super().__init__(style)
-        view, n = results.project.view, len(results.keys)
-        self.results, self.mode, self.colouring = results, view.heatmap_mode, colouring(results, style)
-        if self.mode == "together" and not results.stability_at_k:
+        self.results = results
+        self.mode = MODE.value(results.project)
+        if self.mode == TOGETHER and not results.stability_at_k:
             raise NothingToDraw("How often objects stay together is known once stability has been tested.")
+        self.colouring = colouring(results, style)
         self.order = results.tree.order
-        if view.heatmap_order == "cluster":
+        if ORDER.value(results.project) == BY_CLASS:
             self.order = self.order[np.argsort(self.colouring.labels[self.order], kind="stable")]
         self.names = object_labels(results)[self.order]
-        self.label_room = style.widest(self.names.tolist(), 9) * style.labels
-        self.x, self.y = (
-            Axis((-0.5, n - 0.5), scale="none", zooms=True),
-            Axis((n - 0.5, -0.5), scale="none", zooms=True),
-        )
-        # The far end of the scale passes over a few outliers, which would leave all else one colour.
-        sample = self.order[:: 1 + n // 300]
-        distances = results.space.between(sample, sample)
-        far, farthest = np.quantile(distances, [0.9, 0.99 if n > 50 else 1])
-        self.top = 1.0 if self.mode == "together" else float(min(1.6 * far, farthest) or distances.max() or 1)
+        self.label_room = style.widest(self.names.tolist(), 9) if style.labels else 0
+        self.names_margin = 0.0  # set with the margins, as it depends on the page's size
+        self.scale = self._scale()
+        last = len(self.order) - 0.5
+        self.x = Axis((-0.5, last), scale="none", zooms=True)
+        self.y = Axis((last, -0.5), scale="none", zooms=True)
         if not style.on_screen:
-            self.legend = [LegendEntry(key.text, key.colour) for key in self.colouring.legend()]
+            self.legend = [LegendEntry(entry.text, entry.colour) for entry in self.colouring.legend()]
+
+    def _scale(self) -> ValueScale:
+        if self.mode == TOGETHER:
+            return ValueScale("Share of replicates together", 1.0, high_is_alike=True)
+        # The far end passes over a few outliers, which would leave all else one colour.
+        sample = self.order[:: 1 + len(self.order) // 300]
+        distances = self.results.space.between(sample, sample)
+        far, farthest = np.quantile(distances, [0.9, 0.99 if len(self.order) > 50 else 1])
+        most = min(1.6 * far, farthest) or distances.max() or 1
+        return ValueScale(f"{distance_title(self.results.project)} distance", float(most))
 
     def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
-        """Whatever keeps the cells square."""
-        em = self.style.em
-        legend = (
-            self.style.widest([key.text for key in self.legend], 11) + 2.2 * em
-            if self.legend and self.style.legend
-            else 0
-        )
-        across, down = width - legend - (1.4 + STRIP + BAR) * em, height - (1.4 + STRIP) * em
-        side = min(across, down) - self.label_room
-        labelled = side >= len(self.order) * self.style.row or (self.style.on_screen and side > 22 * em)
-        self.room = self.label_room + 0.3 * em if labelled and self.style.labels else 0
-        side = max(min(across, down) - self.room, em)
-        spare = (across - side - self.room) / 2
-        return STRIP * em + spare, STRIP * em, self.room + BAR * em + spare, down - side
+        """Return whatever keeps the cells square. The names get room only where they would be legible."""
+        style = self.style
+        em = style.em
+        across = width - (1.4 + STRIP + SCALE_WIDTH) * em
+        if self.legend and style.legend:
+            across -= style.widest([entry.text for entry in self.legend], 11) + 2.2 * em
+        down = height - (1.4 + STRIP) * em
+        side_if_named = min(across, down) - self.label_room
+        legible = side_if_named >= len(self.order) * style.row or (style.on_screen and side_if_named > 22 * em)
+        self.names_margin = self.label_room + 0.3 * em if legible and style.labels else 0
+        side = max(min(across, down) - self.names_margin, em)
+        spare = (across - side - self.names_margin) / 2
+        return STRIP * em + spare, STRIP * em, self.names_margin + SCALE_WIDTH * em + spare, down - side
 
     def values(self, rows: Ints, columns: Ints) -> Floats:
-        these, those, at_k = self.order[rows], self.order[columns], self.results.stability_at_k
-        return (
-            at_k.together(these, those)
-            if self.mode == "together" and at_k
-            else self.results.space.between(these, those)
-        )
+        """Compute the cells in the given rows and columns, as an array of rows × columns."""
+        stability = self.results.stability_at_k
+        if self.mode == TOGETHER and stability:
+            return stability.together(self.order[rows], self.order[columns])
+        return self.results.space.between(self.order[rows], self.order[columns])
 
-    def draw(self, view: Viewport) -> Iterator[Layer]:
-        style = self.style
-        most = (MOST_SQUARES_ACROSS if self.mode == "squares" else MOST_CELLS_ACROSS)[style.on_screen]
-        most = min(most, MOST_TOGETHER_ACROSS) if self.mode == "together" and style.on_screen else most
-        (rows, down), (columns, across) = (
-            self._sampled(span, min(most, int(view.width / style.grain))) for span in (view.ys, view.xs)
-        )
-        shares = np.minimum(self.values(rows, columns) / self.top, 1)
-        xs, ys = view.x(across), view.y(down)
-        if self.mode == "squares":
-            x, y = np.meshgrid((xs[1:] + xs[:-1]) / 2, (ys[1:] + ys[:-1]) / 2)
-            half = self._largest_square(view) / 2 * shares
-            yield Boxes(quads(x - half, y - half, x + half, y + half), style.ink)
-        else:
-            pixels = style.ramp(1 - shares if self.mode == "together" else shares)
-            yield from cells(pixels, xs, ys, style)
-        labels = self.colouring.labels[self.order]
-        borders = runs(labels)[0][1:] - 0.5
-        if len(borders) < 2 * len(self.colouring.looks) < 100:
-            lines = [
-                quads(view.x(borders), view.top, view.x(borders), view.bottom),
-                quads(view.left, view.y(borders), view.right, view.y(borders)),
-            ]
-            yield Segments(np.vstack(lines), style.soft if self.mode == "squares" else "#ffffff", 0.8 * style.line)
+    def _bands(self, span: Span, most: float) -> Bands:
+        places = visible((min(span) - 0.499, max(span) + 0.499), len(self.order))
+        count = min(len(places), max(int(most), 2))
+        edges = np.linspace(places[0] - 0.5, places[-1] + 0.5, count + 1)
+        return Bands(np.round(_middles(edges)).astype(int), edges)
 
-    def trim(self, view: Viewport) -> Iterator[Layer]:
-        style, em = self.style, self.style.em
-        (rows, down), (columns, across) = (
-            self._sampled(span, int(view.width / style.grain)) for span in (view.ys, view.xs)
-        )
-        ys, xs = view.y(down).clip(view.top, view.bottom), view.x(across).clip(view.left, view.right)
-        for items, edges, side, is_down in ((rows, ys, view.left, True), (columns, xs, view.top, False)):
-            near, far = side - STRIP * em, side - 0.2 * em
-            yield from self.colouring.strip(self.order[items], edges, near, far, is_down)
-            yield from self.colouring.strip_names(self.order[items], edges, (near + far) / 2, is_down, style)
-        if self.room:
-            yield from row_labels(view, self.names, view.right + 0.3 * em, self.label_room, style)
-            yield from column_labels(view, self.names, view.bottom + 0.3 * em, self.label_room, style)
-        title = (
-            "Share of replicates together"
-            if self.mode == "together"
-            else f"{distance_title(self.results.project)} distance"
-        )
-        left = view.right + self.room + 0.9 * em
-        yield from scale_bar(
-            left, view.top, min(view.height, 16 * em), self.top, title, style, self.mode, self._largest_square(view)
-        )
-
-    def highlight(self, view: Viewport, selected: Ints) -> Iterator[Layer]:
-        chosen, em = np.isin(self.results.keys[self.order], selected), self.style.em
-        if not chosen.any():
-            return
-        yield from selected_rows(view, chosen, self.style, view.right, view.right + max(self.room, 0.7 * em))
-        rows, columns = (self._sampled(span, int(view.width)) for span in (view.ys, view.xs))
-        spans = []
-        for (places, edges), to_page, ends in (
-            (rows, view.y, (view.top, view.bottom)),
-            (columns, view.x, (view.left, view.right)),
-        ):
-            starts, stops = runs(chosen[places])
-            others = ~chosen[places][starts]
-            spans.append((to_page(edges[starts[others]]).clip(*ends), to_page(edges[stops[others]]).clip(*ends)))
-        veil = translucent(self.style.paper, 0.45)
-        yield Boxes(quads(view.left, spans[0][0], view.right, spans[0][1]), veil)
-        yield Boxes(quads(spans[1][0], view.top, spans[1][1], view.bottom), veil)
-
-    def pick(self, view: Viewport, x: float, y: float) -> Pick | None:
-        column, row = (np.clip([round(value)], 0, len(self.order) - 1) for value in view.value_at(x, y))
-        edge = STRIP * self.style.em
-        if not view.holds(x, y):
-            if not (view.left - edge <= x <= view.right and view.top - edge <= y <= view.bottom):
-                return None
-            label = self.colouring.labels[self.order[row if x < view.left else column][0]]
-            return Pick(
-                f"{self.colouring.title} {self.colouring.looks[label].text}",
-                self.results.keys[self.colouring.labels == label],
-            )
-        value, pair = self.values(row, column)[0, 0], self.order[np.concatenate([row, column])]
-        words = (
-            f"Together in {value:.0%} of the replicates"
-            if self.mode == "together"
-            else f"Distance {value * (row != column)[0]:.4g}"
-        )
-        return Pick("\n".join([" and ".join(self.results.names[pair]), words]), self.results.keys[pair])
-
-    def sweep(self, view: Viewport, outline: Floats) -> Ints:
-        places = (
-            visible((values.min() - 0.5, values.max() + 0.5), len(self.order)) for values in view.value_at(*outline.T)
-        )
-        return self.results.keys[self.order[np.union1d(*places)]]
+    def _most_cells_across(self, view: Viewport) -> float:
+        limits = MOST_ACROSS_ON_SCREEN if self.style.on_screen else MOST_ACROSS_IN_PRINT
+        return min(limits[self.mode], view.width / self.style.grain)
 
     def _largest_square(self, view: Viewport) -> float:
-        """The same in the cells and in their key."""
-        most = min(MOST_SQUARES_ACROSS[self.style.on_screen], int(view.width / self.style.grain))
-        return float(min(0.94 * np.diff(view.x(self._sampled(view.xs, most)[1]))[0], LARGEST_SQUARE * self.style.em))
+        """The same in the cells and in their scale."""
+        edges = view.x(self._bands(view.xs, self._most_cells_across(view)).edges)
+        return float(min(0.94 * (edges[1] - edges[0]), LARGEST_SQUARE * self.style.em))
 
-    def _sampled(self, span: Span, most: int) -> tuple[Ints, Floats]:
-        """The places to draw along one side, and the edges between them."""
-        places = visible((min(span) - 0.499, max(span) + 0.499), len(self.order))
-        edges = np.linspace(places[0] - 0.5, places[-1] + 0.5, min(len(places), max(most, 2)) + 1)
-        return np.round((edges[1:] + edges[:-1]) / 2).astype(int), edges
+    def draw(self, view: Viewport) -> Iterator[Layer]:
+        rows = self._bands(view.ys, self._most_cells_across(view))
+        columns = self._bands(view.xs, self._most_cells_across(view))
+        shares = self.scale.shares(self.values(rows.places, columns.places))
+        xs = view.x(columns.edges)
+        ys = view.y(rows.edges)
+        if self.mode == SQUARES:
+            x, y = np.meshgrid(_middles(xs), _middles(ys))
+            half = self._largest_square(view) / 2 * shares
+            yield Boxes(quads(x - half, y - half, x + half, y + half), self.style.ink)
+        else:
+            yield from colour_cells(self.scale.pixels(shares, self.style), xs, ys, self.style)
+        yield from self._draw_borders(view)
+
+    def _draw_borders(self, view: Viewport) -> Iterator[Layer]:
+        """Lines between the classes, unless the classes are very many or lie scattered."""
+        starts, _ = runs(self.colouring.labels[self.order])
+        borders = starts[1:] - 0.5
+        if len(borders) < 2 * len(self.colouring.looks) < MOST_BORDERS:
+            upright = quads(view.x(borders), view.top, view.x(borders), view.bottom)
+            level = quads(view.left, view.y(borders), view.right, view.y(borders))
+            colour = self.style.soft if self.mode == SQUARES else "#ffffff"
+            yield Segments(np.vstack([upright, level]), colour, 0.8 * self.style.line)
+
+    def trim(self, view: Viewport) -> Iterator[Layer]:
+        style = self.style
+        em = style.em
+        rows = self._bands(view.ys, view.width / style.grain)
+        columns = self._bands(view.xs, view.width / style.grain)
+        ys = view.y(rows.edges).clip(view.top, view.bottom)
+        xs = view.x(columns.edges).clip(view.left, view.right)
+        yield from self._draw_strip(rows.places, ys, view.left, down=True)
+        yield from self._draw_strip(columns.places, xs, view.top, down=False)
+        if self.names_margin:
+            yield from row_labels(view, self.names, view.right + 0.3 * em, self.label_room, style)
+            yield from column_labels(view, self.names, view.bottom + 0.3 * em, self.label_room, style)
+        largest_square = self._largest_square(view) if self.mode == SQUARES else None
+        yield from self.scale.draw(view.right + self.names_margin + 0.9 * em, view, style, largest_square)
+
+    def _draw_strip(self, places: Ints, edges: Floats, plot_edge: float, down: bool) -> Iterator[Layer]:
+        outer = plot_edge - STRIP * self.style.em
+        inner = plot_edge - 0.2 * self.style.em
+        yield from self.colouring.strip(self.order[places], edges, outer, inner, down)
+        yield from self.colouring.strip_names(self.order[places], edges, (outer + inner) / 2, down, self.style)
+
+    def highlight(self, view: Viewport, selected: Ints) -> Iterator[Layer]:
+        """Tint the names of the selected objects, and veil the rows and columns of the others."""
+        chosen = np.isin(self.results.keys[self.order], selected)
+        if not chosen.any():
+            return
+        yield from tinted_rows(view, chosen, view.right, view.right + max(self.names_margin, 0.7 * self.style.em))
+        veil = translucent(self.style.paper, 0.45)
+        tops, bottoms = view.y(_stretches(self._bands(view.ys, view.width), ~chosen)).clip(view.top, view.bottom)
+        yield Boxes(quads(view.left, tops, view.right, bottoms), veil)
+        lefts, rights = view.x(_stretches(self._bands(view.xs, view.width), ~chosen)).clip(view.left, view.right)
+        yield Boxes(quads(lefts, view.top, rights, view.bottom), veil)
+
+    def pick(self, view: Viewport, x: float, y: float) -> Pick | None:
+        across, down = view.value_at(x, y)
+        column = nearest_place(across, len(self.order))
+        row = nearest_place(down, len(self.order))
+        if view.holds(x, y):
+            return self._pick_cell(row, column)
+        strip = STRIP * self.style.em
+        if view.left - strip <= x <= view.right and view.top - strip <= y <= view.bottom:
+            return self._pick_class(row if x < view.left else column)
+        return None
+
+    def _pick_cell(self, row: int, column: int) -> Pick:
+        value = self.values(np.array([row]), np.array([column])).item()
+        if self.mode == TOGETHER:
+            words = f"Together in {value:.0%} of the replicates"
+        else:
+            words = f"Distance {0 if row == column else value:.4g}"
+        pair = self.order[[row, column]]
+        return Pick(f"{' and '.join(self.results.names[pair])}\n{words}", self.results.keys[pair])
+
+    def _pick_class(self, place: int) -> Pick:
+        label = self.colouring.labels[self.order[place]]
+        name = self.colouring.looks[label].text
+        tip = f"{self.colouring.title} {name}" if label else name
+        return Pick(tip, self.results.keys[self.colouring.labels == label])
+
+    def sweep(self, view: Viewport, outline: Floats) -> Ints:
+        across, down = view.value_at(outline[:, 0], outline[:, 1])
+        places = np.union1d(places_touched(across, len(self.order)), places_touched(down, len(self.order)))
+        return self.results.keys[self.order[places]]
 
 
-def cells(pixels: np.ndarray, xs: Floats, ys: Floats, style: Style) -> Iterator[Layer]:
-    """A grid of colours between the edges `xs` and `ys`: in print as shapes, unless it is large."""
-    if style.on_screen or pixels.shape[0] * pixels.shape[1] > VECTOR_CELLS_ACROSS**2:
-        yield Image(pixels, (xs[0], ys[0], xs[-1], ys[-1]))
-        return
-    colours, kinds = np.unique(pixels.reshape(-1, 3), axis=0, return_inverse=True)
-    seam = 0.03 * style.em  # neighbours overlap, or a viewer would show hairlines between them
-    boxes = quads(xs[:-1], ys[:-1, None], np.minimum(xs[1:] + seam, xs[-1]), np.minimum(ys[1:, None] + seam, ys[-1]))
-    yield from (Boxes(boxes[kinds.ravel() == kind], hexadecimal(colour)) for kind, colour in enumerate(colours))
+def _middles(edges: Floats) -> Floats:
+    return (edges[1:] + edges[:-1]) / 2
 
 
-def scale_bar(
-    left: float, top: float, length: float, most: float, title: str, style: Style, mode: str = "", square: float = 0
-) -> Iterator[Layer]:
-    em, shares = style.em, np.linspace(1, 0, 64)[:, None]
-    marks = ticks(Axis((0, most)), (0, most), length / (2.5 * em))
-    ys = top + length * (1 - np.array([value for value, _ in marks]) / most)
-    if mode == "squares":
-        half = square / 2 * (1 - (ys - top) / length)
-        yield Boxes(quads(left + 0.9 * em - 2 * half, ys - half, left + 0.9 * em, ys + half), style.ink)
-    else:
-        pixels = style.ramp(1 - shares if mode == "together" else shares)
-        yield from cells(pixels, np.array([left, left + 0.9 * em]), np.linspace(top, top + length, 65), style)
-    yield from (Text(left + 1.2 * em, y, text, style.ink, "left") for y, (_, text) in zip(ys, marks))
-    x = left + 2.1 * em + style.widest([text for _, text in marks], 3)
-    yield Text(x, top + length / 2, style.shortened(title, length + 2 * em), style.ink, upright=True)
+def _stretches(bands: Bands, wanted: Bools) -> Floats:
+    """Where each unbroken stretch of wanted bands starts (the first row), and where it ends (the second)."""
+    is_wanted = wanted[bands.places]
+    starts, stops = runs(is_wanted)
+    return bands.edges[np.array([starts, stops])[:, is_wanted[starts]]]
+
+
+HEATMAP = Figure(
+    title="Heatmap",
+    build=Heatmap,
+    caption="Every object against every other; the strips show their classes. "
+    "Distances beyond the scale are drawn as its end.",
+    settings=(MODE, ORDER, LABEL_COLUMN),
+    names_rows=True,
+    report_height=135,
+)

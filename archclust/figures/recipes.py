@@ -1,163 +1,150 @@
-"""The comparison of recipes, and what the clusters hang on."""
+"""The comparison of recipes: each object's cluster under each, and how far they agree."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from ..analysis.categories import clusters_of, labels_in_use
 from ..analysis.compare import COMPARISON, Comparison
 from ..analysis.results import Results
-from ..analysis.sensitivity import SENSITIVITY
+from ..analysis.tables.comparison import comparison_at_k, recipe_rows
 from ..model.arrays import Floats, Ints
-from ..model.chemistry import pretty
-from ..model.messages import count, listing
-from .colouring import describe
-from .distributions import Matrix
-from .labels import row_labels, visible
+from .colouring import numbered_looks
+from .figure import Figure
+from .labels import row_labels
 from .layers import STAR, Boxes, Layer, Points, Text, quads
+from .matrix import Matrix
+from .objects import describe
+from .rows import nearest_place, places_touched
 from .scene import Axis, LegendEntry, NothingToDraw, Pick, Scene, Viewport, runs
 from .style import Style, legible_on, translucent
 
-MOST_TRIALS = 40
+HALF_HEIGHT = 0.42  # of a strip, in rows
 
 
 def _comparison(results: Results) -> Comparison:
-    found = results.find(COMPARISON)
-    if not found or results.k not in found.ks:
+    comparison = comparison_at_k(results)
+    if not comparison:
         raise NothingToDraw("The recipes have not been compared for this K.")
-    return found
+    return comparison
 
 
 class RecipeStrips(Scene):
-    """A row for each recipe and a column for each object, so that an object that moves shows as a stripe."""
+    """A row for each recipe and a column for each object, so that an object that moves shows as a stripe.
+
+    A click on a recipe's name gives its row as the `choice`.
+    """
 
     sweeps = "box"
 
     def __init__(self, results: Results, style: Style) -> None:
         super().__init__(style)
-        found, k = _comparison(results), results.k
-        aligned, reference, at_k = found.aligned(k), found.reference(k), found.ks.index(k)
-        self.results, self.entries = results, found.entries
-        self.order = np.lexsort((*aligned, -found.loyalty(k), reference))
-        self.titles, self.totals = (
-            [entry.title for entry in found.entries],
-            [entry.totals[at_k] for entry in found.entries],
-        )
-        if found.stability:
-            aligned = np.vstack([aligned, reference])
-            self.titles.append("Consensus")
-            self.totals.append(found.stability.levels[at_k].total)
-        self.labels, self.room = aligned[:, self.order], style.widest(self.titles, 19)
+        comparison = _comparison(results)
+        k = results.k
+        self.results = results
+        self.recipes = recipe_rows(comparison, k)
+        self.titles = [recipe.title for recipe in self.recipes]
+        labels = np.array([recipe.labels for recipe in self.recipes])
+        # By cluster, and within it the most loyal objects first.
+        self.order = np.lexsort((*labels, -comparison.loyalty(k), comparison.reference(k)))
+        self.labels = labels[:, self.order]
+        self.keys = results.keys[self.order]
+        self.looks = numbered_looks(clusters_of(results), style)
+        self.label_room = style.widest(self.titles, 19)
         self.x = Axis((-0.5, len(self.order) - 0.5), scale="none", zooms=True)
         self.y = Axis((len(self.titles) - 0.5, -0.5), scale="none")
         if not style.on_screen:
-            self.legend = [
-                LegendEntry("Cluster"),
-                *(LegendEntry(str(n + 1), style.colour(n)) for n in range(k)),
-                LegendEntry("Outlier", style.ink, STAR),
-            ]
+            patches = [replace(self.looks[label], symbol=None) for label in labels_in_use(labels.ravel())]
+            self.legend = [LegendEntry("Cluster"), *patches, LegendEntry("Outlier", style.ink, STAR)]
 
     def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
-        return self.room, self.style.em, 3.6 * self.style.em, 0
+        return self.label_room, self.style.em, 3.6 * self.style.em, 0
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         for row, labels in enumerate(self.labels):
             starts, stops = runs(labels)
-            boxes = quads(view.x(starts - 0.5), view.y(row - 0.42), view.x(stops - 0.5), view.y(row + 0.42))
-            yield from (
-                Boxes(boxes[labels[starts] == label], self.style.colour(label - 1)) for label in np.unique(labels)
-            )
+            top = view.y(row - HALF_HEIGHT)
+            bottom = view.y(row + HALF_HEIGHT)
+            boxes = quads(view.x(starts - 0.5), top, view.x(stops - 0.5), bottom)
+            for label in np.unique(labels):
+                yield Boxes(boxes[labels[starts] == label], self.looks[label].colour)
 
     def trim(self, view: Viewport) -> Iterator[Layer]:
-        style, em, places = self.style, self.style.em, np.argsort(self.order)
-        yield from row_labels(view, self.titles, view.left - 0.5 * em, self.room, style, before=True)
-        yield Text(view.right + 2.2 * em, view.top - 0.7 * em, "Jaccard", style.soft)
-        yield Text(
-            view.left,
-            view.top - 0.7 * em,
-            style.shortened("Objects, coloured by cluster; a star marks an outlier", view.width),
-            style.soft,
-            "left",
-        )
-        for row, total in enumerate(self.totals):
-            yield Boxes(
-                quads(view.right + 0.7 * em, view.y(row - 0.42), view.right + 3.7 * em, view.y(row + 0.42)),
-                style.trust(total),
-            )
+        style = self.style
+        yield from row_labels(view, self.titles, view.left - 0.5 * style.em, self.label_room, style, before=True)
+        heading = style.shortened("Objects, coloured by cluster; a star marks an outlier", view.width)
+        yield Text(view.left, view.top - 0.7 * style.em, heading, style.soft, "left")
+        yield from self._draw_jaccards(view)
+        yield from self._draw_outliers(view)
+
+    def _draw_jaccards(self, view: Viewport) -> Iterator[Layer]:
+        style = self.style
+        em = style.em
+        middle = view.right + 2.2 * em
+        yield Text(middle, view.top - 0.7 * em, "Jaccard", style.soft)
+        for row, recipe in enumerate(self.recipes):
+            colour = style.trust(recipe.total_jaccard)
+            box = quads(middle - 1.5 * em, view.y(row - HALF_HEIGHT), middle + 1.5 * em, view.y(row + HALF_HEIGHT))
+            yield Boxes(box, colour)
             if view.y(1) - view.y(0) >= em:
-                yield Text(view.right + 2.2 * em, view.y(row), f"{total:.2f}", legible_on(style.trust(total)))
-        for row, entry in enumerate(self.entries):
-            x = view.x(places[[far.item for far in entry.outliers]])
+                yield Text(middle, view.y(row), f"{recipe.total_jaccard:.2f}", legible_on(colour))
+
+    def _draw_outliers(self, view: Viewport) -> Iterator[Layer]:
+        column_of = np.argsort(self.order)
+        for row, recipe in enumerate(self.recipes):
+            x = view.x(column_of[list(recipe.outliers)])
             x = x[view.holds(x, view.top)]
-            yield Points(x, np.full(len(x), view.y(row)), "#ffffff", 0, 1.2 * em)
-            yield Points(x, np.full(len(x), view.y(row)), "#000000", STAR, 0.7 * em)
+            y = np.full(len(x), view.y(row))
+            yield Points(x, y, "#ffffff", 0, 1.2 * self.style.em)
+            yield Points(x, y, "#000000", STAR, 0.7 * self.style.em)
 
     def highlight(self, view: Viewport, selected: Ints) -> Iterator[Layer]:
-        chosen = np.isin(self.results.keys[self.order], selected)
-        if chosen.any():
-            starts, stops = runs(chosen)
-            left, right = (view.x(ends[~chosen[starts]] - 0.5).clip(view.left, view.right) for ends in (starts, stops))
-            yield Boxes(quads(left, view.top, right, view.bottom), translucent(self.style.paper, 0.65))
+        """Veil the columns of the objects that are not selected."""
+        chosen = np.isin(self.keys, selected)
+        if not chosen.any():
+            return
+        starts, stops = runs(chosen)
+        veiled = ~chosen[starts]
+        lefts = view.x(starts[veiled] - 0.5).clip(view.left, view.right)
+        rights = view.x(stops[veiled] - 0.5).clip(view.left, view.right)
+        yield Boxes(quads(lefts, view.top, rights, view.bottom), translucent(self.style.paper, 0.65))
 
     def pick(self, view: Viewport, x: float, y: float) -> Pick | None:
-        column, row = (round(value) for value in view.value_at(x, y))
+        across, down = view.value_at(x, y)
+        row = round(down)
         if not 0 <= row < len(self.titles):
             return None
         if x < view.left:
             return Pick(f"Click to adopt {self.titles[row]}", choice=row)
         if not view.holds(x, y):
             return None
-        column = int(np.clip(column, 0, len(self.order) - 1))
-        key = self.results.keys[self.order[column]]
-        return Pick(
-            f"{describe(self.results, key)}\nHere, under {self.titles[row]}: {self.labels[row, column]}",
-            np.array([key]),
-        )
+        column = nearest_place(across, len(self.keys))
+        cluster = self.looks[self.labels[row, column]].text
+        tip = f"{describe(self.results, self.keys[column])}\nHere, under {self.titles[row]}: {cluster}"
+        return Pick(tip, self.keys[[column]])
 
     def sweep(self, view: Viewport, outline: Floats) -> Ints:
-        columns = view.value_at(*outline.T)[0]
-        return self.results.keys[self.order[visible((columns.min() - 0.5, columns.max() + 0.5), len(self.order))]]
+        columns, _ = view.value_at(outline[:, 0], outline[:, 1])
+        return self.keys[places_touched(columns, len(self.keys))]
 
 
-def agreement_map(results: Results, style: Style) -> Scene:
-    found = _comparison(results)
-    return Matrix(
-        style,
-        [entry.title for entry in found.entries],
-        found.agreement(results.k),
-        "Agreement (ARI)",
-        high_is_alike=True,
-    )
+def _agreement_map(results: Results, style: Style) -> Scene:
+    comparison = _comparison(results)
+    titles = [entry.title for entry in comparison.entries]
+    return Matrix(style, titles, comparison.agreement(results.k), "Agreement (ARI)", high_is_alike=True)
 
 
-class Dependence(Scene):
-    """How many objects move when one thing is changed."""
-
-    def __init__(self, results: Results, style: Style) -> None:
-        super().__init__(style)
-        trials = results.find(SENSITIVITY)
-        if not trials:
-            raise NothingToDraw("Not tested yet.")
-        self.results, self.trials = results, sorted(trials, key=lambda trial: -len(trial.movers))[:MOST_TRIALS]
-        self.titles, self.moved = (
-            [pretty(trial.title) for trial in self.trials],
-            np.array([len(t.movers) for t in self.trials]),
-        )
-        self.room, self.rows = style.widest(self.titles, 18), len(self.trials)
-        self.x = Axis((0, 1.08 * max(self.moved.max(), 5)), "Objects that change cluster", "whole")
-        self.y = Axis((self.rows - 0.5, -0.5), scale="none", zooms=True)
-
-    def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
-        return self.room, 0, 0, 0
-
-    def draw(self, view: Viewport) -> Iterator[Layer]:
-        rows, right = np.arange(self.rows), np.maximum(view.x(self.moved), view.left + self.style.line)
-        yield Boxes(quads(view.left, view.y(rows - 0.38), right, view.y(rows + 0.38)), self.style.colour(0))
-
-    def trim(self, view: Viewport) -> Iterator[Layer]:
-        return row_labels(view, self.titles, view.left - 0.4 * self.style.em, self.room, self.style, before=True)
-
-    def pick(self, view: Viewport, x: float, y: float) -> Pick | None:
-        trial = self.trials[int(np.clip(round(view.value_at(x, y)[1]), 0, self.rows - 1))]
-        names = list(self.results.names[trial.movers])
-        tip = f"{trial.title} moves {count(len(names), 'object')}\n{listing(names)}"
-        return Pick(tip.strip(), self.results.keys[trial.movers]) if view.top <= y <= view.bottom else None
+RECIPE_STRIPS = Figure(
+    title="Recipes",
+    build=RecipeStrips,
+    caption="Each object's cluster under each recipe, with the total Jaccard.",
+    needs=(COMPARISON,),
+)
+AGREEMENT_MAP = Figure(
+    title="Agreement of recipes",
+    build=_agreement_map,
+    caption="The adjusted Rand index of each pair of recipes.",
+    needs=(COMPARISON,),
+    report_height=120,
+)

@@ -1,71 +1,145 @@
 """Objects as points: what the biplot, the element plots, the ternary diagram and the discriminant plot share."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
+from ..analysis.categories import labels_in_use
 from ..analysis.results import Results
+from ..analysis.view_settings import ColumnSetting, SwitchSetting
 from ..model.arrays import Bools, Floats, Ints
-from ..model.view import COLUMN
-from .colouring import MOST_LOOKS, colouring, describe
+from ..model.table import Role
+from .colouring import MOST_LOOKS, Colouring, colouring
 from .labels import REACHES, Placer
 from .layers import STAR, Boxes, Curve, Layer, Points, quads
+from .objects import LABEL_COLUMN, describe
 from .scene import Axis, LegendEntry, Pick, Scene, Viewport, padded
 from .style import SELECTED, Style, translucent
 
-MOST_LABELLED, MOST_UNKNOWNS_NAMED = 150, 20
-MOST_OUTLINED = 40
+MOST_LABELLED = 150
+MOST_UNKNOWNS_NAMED = 20
+MOST_OUTLINED = 40  # classes
+MOST_WITH_HALOS = 12  # selected points
+
+SYMBOL_COLUMN = ColumnSetting(
+    key="points.symbol_column",
+    title="Symbols",
+    columns=lambda table: table.having(Role.DESCRIPTION),
+    title_of_none=lambda table: "As the colours",
+)
+POINT_LABELS = SwitchSetting(
+    key="points.labels",
+    title="Labels",
+    default=False,
+    help=f"Name the objects, once {MOST_LABELLED} or fewer are in sight",
+)
+POINT_LABEL_COLUMN = replace(LABEL_COLUMN, title="Names from", shown_with=POINT_LABELS)
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    vertices: Floats  # rows of x and y, in the values of the axes
+    colour: str
+    filled: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class ClassPoints:
+    """The points of one class."""
+
+    look: LegendEntry
+    points: Floats
 
 
 class ScatterPlot(Scene):
-    """An object may have several points, as in a grid of plots."""
+    """`points` has a row of x and y for each of the `keys`. An object may have several, as in a grid of plots."""
 
     sweeps = "lasso"
     framed = True
 
     def __init__(self, results: Results, style: Style, keys: Ints, points: Floats, source: str = "") -> None:
         super().__init__(style)
-        self.results, self.keys, self.points = results, keys, points
+        self.results = results
+        self.keys = keys
+        self.points = points
         self.colouring = colouring(results, style, source, keys)
         self.unknown = np.isin(keys, list(results.project.unknowns))
         self.hollow: Bools = np.zeros(len(keys), bool)
-        self.outlines: list[tuple[Floats, str, bool]] = []  # vertices, colour, and whether it is filled
-        self.symbols = np.array([look.symbol for look in self.colouring.looks])[self.colouring.labels]
+        self.outlines: list[Outline] = []
+        self.names_all = POINT_LABELS.value(results.project)
+        # The more points there are, the smaller each is.
         self.size = style.em * float(np.interp(np.log10(len(keys)), [1.7, 2.5, 3.3, 4.3], [0.72, 0.6, 0.42, 0.25]))
+        by_symbol = self._classes_by_symbol()
+        symbol_classes = by_symbol or self.colouring
+        self.symbols = np.array([look.symbol for look in symbol_classes.looks])[symbol_classes.labels]
+        self.legend = self._legend(by_symbol)
 
-        by_column = colouring(results, style, COLUMN + results.project.view.symbol_column, keys)
-        is_own = not style.on_screen or self.colouring.source != colouring(results, style, keys=keys[:1]).source
-        known = self.colouring.labels[~self.unknown]
-        keys_shown = [look for label, look in enumerate(self.colouring.looks[:MOST_LOOKS]) if (known == label).any()]
-        self.legend = (
-            [LegendEntry(self.colouring.title), *sorted(keys_shown, key=self.colouring.looks[0].__eq__)]
-            if is_own
-            else []
-        )
-        if by_column.source.startswith(COLUMN):
-            self.symbols = np.array([look.symbol for look in by_column.looks])[by_column.labels]
-            shapes = [LegendEntry(key.text, key.colour and style.soft, key.symbol) for key in by_column.legend()]
-            self.legend = [*(LegendEntry(key.text, key.colour) for key in self.legend), *shapes]
+    def _classes_by_symbol(self) -> Colouring | None:
+        """The classes that the symbols stand for, if they are not those of the colours."""
+        source = SYMBOL_COLUMN.value(self.results.project)
+        if not source:
+            return None
+        found = colouring(self.results, self.style, source, self.keys)
+        return found if found.source == source else None
+
+    def _legend(self, by_symbol: Colouring | None) -> list[LegendEntry]:
+        style = self.style
+        entries = []
+        window_source = colouring(self.results, style, keys=self.keys[:1]).source
+        if not style.on_screen or self.colouring.source != window_source:  # otherwise the window's legend serves
+            labels = labels_in_use(self.colouring.labels[~self.unknown])
+            entries.append(LegendEntry(self.colouring.title))
+            entries.extend(self.colouring.looks[label] for label in labels if label < MOST_LOOKS)
+        if by_symbol:
+            entries = [LegendEntry(entry.text, entry.colour) for entry in entries]
+            heading, *shapes = by_symbol.legend()
+            entries.append(heading)
+            entries.extend(replace(shape, colour=style.soft) for shape in shapes)
         if self.unknown.any():
-            self.legend = [*self.legend, LegendEntry("Unknown", style.ink, STAR)]
+            entries.append(LegendEntry("Unknown", style.ink, STAR))
+        return entries
+
+    def explain_hollow(self, meaning: str) -> None:
+        """Add a line to the legend for the hollow points, if there are any."""
+        if self.hollow.any():
+            self.legend = [*self.legend, LegendEntry(meaning, self.style.soft, 0, hollow=True)]
 
     def fit_axes(self, x_title: str, y_title: str, log: bool = False, also: Floats | None = None) -> None:
-        extent = np.vstack(
-            [self.points, *(vertices for vertices, _, _ in self.outlines), *([] if also is None else [also])]
-        )
-        self.x = Axis(padded(extent[:, 0]), x_title, "log" if log else "linear", zooms=True)
-        self.y = Axis(padded(extent[:, 1]), y_title, "log" if log else "linear", zooms=True)
+        """Set the axes so that they hold the points, the outlines and `also`."""
+        parts = [self.points, *(outline.vertices for outline in self.outlines)]
+        if also is not None:
+            parts.append(also)
+        extent = np.vstack(parts)
+        scale: Literal["log", "linear"] = "log" if log else "linear"
+        self.x = Axis(padded(extent[:, 0]), x_title, scale, zooms=True)
+        self.y = Axis(padded(extent[:, 1]), y_title, scale, zooms=True)
 
-    def classes(self, among: Bools | None = None) -> Iterator[tuple[LegendEntry, Floats]]:
-        """Each class's look and points, where there are few enough classes to outline."""
-        labels = np.where(~self.unknown if among is None else among & ~self.unknown, self.colouring.labels, 0)
+    def classes(self, among: Bools | None = None) -> list[ClassPoints]:
+        """List the classes to outline: none if they are too many. Unknowns, and objects with no class, are in none."""
+        counted = ~self.unknown if among is None else among & ~self.unknown
+        labels = np.where(counted, self.colouring.labels, 0)
         present = np.unique(labels[labels > 0])
-        return (
-            (self.colouring.looks[label], self.points[labels == label])
-            for label in present
-            if len(present) <= MOST_OUTLINED
-        )
+        if len(present) > MOST_OUTLINED:
+            return []
+        return [ClassPoints(self.colouring.looks[label], self.points[labels == label]) for label in present]
+
+    def hulls(self) -> list[Outline]:
+        outlines = []
+        for members in self.classes():
+            vertices = hull(members.points)
+            if vertices is not None:
+                outlines.append(Outline(vertices, members.look.colour))
+        return outlines
+
+    def on_page(self, view: Viewport) -> tuple[Floats, Floats]:
+        return view.x(self.points[:, 0]), view.y(self.points[:, 1])
+
+    def placer(self, view: Viewport) -> Placer:
+        x, y = self.on_page(view)
+        return Placer(view, self.style, np.column_stack([x, y])[view.holds(x, y)])
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         yield from self.draw_outlines(view)
@@ -73,61 +147,65 @@ class ScatterPlot(Scene):
         yield from self.draw_names(view, self.placer(view))
         yield from self.draw_points(view, self.unknown)  # over any label
 
-    def placer(self, view: Viewport) -> Placer:
-        x, y = self.on_page(view)
-        return Placer(view, self.style, np.column_stack([x, y])[view.holds(x, y)])
-
     def draw_outlines(self, view: Viewport) -> Iterator[Layer]:
-        for vertices, colour, filled in self.outlines:
-            fill = translucent(colour, 0.08) if filled else ""
-            yield Curve(
-                view.x(vertices[:, 0]), view.y(vertices[:, 1]), colour, self.style.line * (1 if filled else 0.7), fill
-            )
+        for outline in self.outlines:
+            x = view.x(outline.vertices[:, 0])
+            y = view.y(outline.vertices[:, 1])
+            if outline.filled:
+                yield Curve(x, y, outline.colour, self.style.line, fill=translucent(outline.colour, 0.08))
+            else:
+                yield Curve(x, y, outline.colour, 0.7 * self.style.line)
 
     def draw_points(self, view: Viewport, wanted: Bools, scale: float = 1) -> Iterator[Layer]:
+        """Draw the wanted points, as one layer for each appearance."""
         x, y = self.on_page(view)
-        shown, (palette, kinds) = np.flatnonzero(wanted & view.holds(x, y)), self._kinds
-        for kind in np.unique(kinds[shown]):
-            these = shown[kinds[shown] == kind]
-            first, size = these[0], self.size * scale
+        shown = np.flatnonzero(wanted & view.holds(x, y))
+        appearances = self._appearances[shown]
+        size = self.size * scale
+        for appearance in np.unique(appearances):
+            alike = shown[appearances == appearance]
+            first = alike[0]
             if self.unknown[first]:
-                yield Points(
-                    x[these], y[these], self.style.ink, STAR, max(size, 0.6 * self.style.em), self.hollow[first]
-                )
+                star_size = max(size, 0.6 * self.style.em)
+                yield Points(x[alike], y[alike], self.style.ink, STAR, star_size, self.hollow[first])
             else:
-                yield Points(
-                    x[these],
-                    y[these],
-                    palette[self.colouring.labels[first]],
-                    self.symbols[first],
-                    size,
-                    self.hollow[first],
-                )
+                colour = self.colouring.looks[self.colouring.labels[first]].colour
+                yield Points(x[alike], y[alike], colour, self.symbols[first], size, self.hollow[first])
+
+    @cached_property
+    def _appearances(self) -> Ints:
+        """A number for each point, which is the same for those of one colour, symbol and filling."""
+        colours = [look.colour for look in self.colouring.looks]
+        number_of = {colour: number for number, colour in enumerate(dict.fromkeys(colours))}
+        colour_numbers = np.array([number_of[colour] for colour in colours])[self.colouring.labels]
+        marks = np.where(self.unknown, len(number_of) * STAR, colour_numbers * STAR + self.symbols)
+        return 2 * marks + self.hollow
 
     def draw_names(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
-        """Of the unknowns, and of every object if that is asked for, once few enough are in sight."""
+        """Name the unknowns, or every object if that is asked for, once few enough are in sight."""
         x, y = self.on_page(view)
-        project, seen = self.results.project, view.holds(x, y)
-        named = np.flatnonzero(
-            seen if project.view.point_labels and seen.sum() <= MOST_LABELLED else seen & self.unknown
-        )
-        if len(named) > (MOST_LABELLED if project.view.point_labels else MOST_UNKNOWNS_NAMED):
+        named = view.holds(x, y)
+        if not self.names_all or named.sum() > MOST_LABELLED:
+            named &= self.unknown
+        if named.sum() > (MOST_LABELLED if self.names_all else MOST_UNKNOWNS_NAMED):
             return
-        column = project.table.columns[project.table.names.get(project.view.label_column, 0)]
-        for point, row in zip(named, project.table.rows_of(self.keys[named])):
-            text = column.text(row) if row >= 0 else self.results.names[point]
+        table = self.results.project.table
+        column = LABEL_COLUMN.column(self.results.project) or table.columns[0]
+        for point, row in zip(np.flatnonzero(named), table.rows_of(self.keys[named])):
+            text = column.text(row) if self.results.of_objects else self.results.names[point]
             yield from placer.place(x[point], y[point], text, self.style.ink, reaches=REACHES[:2] + 0.25)
 
     def highlight(self, view: Viewport, selected: Ints) -> Iterator[Layer]:
         chosen = np.isin(self.keys, selected)
-        if chosen.any():
-            inside = quads(view.left + 1, view.top + 1, view.right - 1, view.bottom - 1)
-            yield Boxes(inside, translucent(self.style.paper, 0.62))
-            x, y = self.on_page(view)
-            seen = chosen & view.holds(x, y)
-            if seen.sum() <= 12:
-                yield Points(x[seen], y[seen], translucent(SELECTED, 0.6), 0, self.size + self.style.em)
-            yield from self.draw_points(view, chosen, 1.2)
+        if not chosen.any():
+            return
+        inside_frame = quads(view.left + 1, view.top + 1, view.right - 1, view.bottom - 1)
+        yield Boxes(inside_frame, translucent(self.style.paper, 0.62))
+        x, y = self.on_page(view)
+        seen = chosen & view.holds(x, y)
+        if seen.sum() <= MOST_WITH_HALOS:
+            yield Points(x[seen], y[seen], translucent(SELECTED, 0.6), 0, self.size + self.style.em)
+        yield from self.draw_points(view, chosen, scale=1.2)
 
     def pick(self, view: Viewport, x: float, y: float) -> Pick | None:
         xs, ys = self.on_page(view)
@@ -138,30 +216,20 @@ class ScatterPlot(Scene):
         return Pick(describe(self.results, key), np.array([key]))
 
     def sweep(self, view: Viewport, outline: Floats) -> Ints:
+        from matplotlib.path import Path  # slow to load, so not at the start
+
         x, y = self.on_page(view)
-        inside = np.zeros(len(x), bool)
-        for (x0, y0), (x1, y1) in zip(outline, np.roll(outline, 1, axis=0)):
-            crossing = np.flatnonzero((y0 > y) != (y1 > y))
-            inside[crossing] ^= x[crossing] < x0 + (y[crossing] - y0) * (x1 - x0) / ((y1 - y0) or 1)
+        inside = Path(outline).contains_points(np.column_stack([x, y]))
         return np.unique(self.keys[inside & view.holds(x, y)])
-
-    def on_page(self, view: Viewport) -> tuple[Floats, Floats]:
-        return view.x(self.points[:, 0]), view.y(self.points[:, 1])
-
-    @cached_property
-    def _kinds(self) -> tuple[list[str], Ints]:
-        """Each label's colour, and a number for each point that is the same for those that look the same."""
-        palette = [look.colour for look in self.colouring.looks]
-        places = {colour: place for place, colour in enumerate(dict.fromkeys(palette))}
-        shades = np.array([places[colour] for colour in palette])[self.colouring.labels]
-        return palette, 2 * np.where(self.unknown, len(places) * STAR, shades * STAR + self.symbols) + self.hollow
 
 
 def hull(points: Floats) -> Floats | None:
+    """Give the convex hull of (n, 2) points as a closed ring. None for under three points, or for points in a line."""
     from scipy.spatial import ConvexHull, QhullError
 
+    scaled = (points - points.mean(axis=0)) / (np.ptp(points, axis=0) + 1e-300)
     try:
-        corners = ConvexHull((points - points.mean(axis=0)) / (np.ptp(points, axis=0) + 1e-300)).vertices
-    except QhullError:  # under three points, or all in a line
+        corners = ConvexHull(scaled).vertices
+    except QhullError:
         return None
     return points[np.append(corners, corners[0])]

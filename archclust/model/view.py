@@ -1,47 +1,40 @@
-"""How results are shown and printed."""
+"""How results are shown and printed. Both are saved with the project, but neither is a step to undo."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+# A source is a way to class the objects: CLUSTERS, GROUPS, or COLUMN followed by a column's name.
 CLUSTERS = "clusters"
 GROUPS = "groups"
 COLUMN = "column:"
 
+SettingValue = bool | float | str | tuple[int | tuple[str, ...], ...]
+
 
 @dataclass(frozen=True)
 class View:
-    """How results are shown. A name that the table no longer has falls back to the default."""
+    """What the colours stand for, and what the user chose for the settings that figures and tables declare.
 
-    colour_by: str = CLUSTERS  # or GROUPS, or COLUMN and a column's name
-    label_column: str = ""
-    symbol_column: str = ""
-    known_column: str = ""  # that clusters are compared with
-    show_trust: bool = True
-    components: tuple[int, int] = (1, 2)
-    arrows: bool = True
-    point_labels: bool = False
-    hulls: bool = False
-    contours: bool = False
-    bandwidth: float = 1.0
-    scree: bool = False
-    heatmap_order: str = "tree"
-    heatmap_mode: str = "colour"
-    measured_units: bool = True
-    elements: tuple[str, ...] = ()  # x, y and further axes of the element plots; "Rb/Sr" is a ratio
-    log_axes: bool = True
-    outline: str = "ellipse"
+    Wherever a value names a column, the name follows the prefix COLUMN. That is how a rename finds it.
+    """
+
+    colour_by: str = CLUSTERS
+    settings: Mapping[str, SettingValue] = field(default_factory=dict)  # by each setting's key
+
+    def with_setting(self, key: str, value: SettingValue) -> "View":
+        return replace(self, settings={**self.settings, key: value})
 
     def renamed(self, new_names: Mapping[str, str]) -> "View":
         """Follow columns to their new names. An empty new name is that of a deleted column."""
-        sources = {COLUMN + old: COLUMN + new for old, new in new_names.items()}
-        return replace(
-            self,
-            colour_by=sources.get(self.colour_by, self.colour_by),
-            known_column=sources.get(self.known_column, self.known_column),
-            label_column=new_names.get(self.label_column, self.label_column),
-            symbol_column=new_names.get(self.symbol_column, self.symbol_column),
-            elements=tuple(new_names.get(name, name) for name in self.elements),
-        )
+        references = {COLUMN + old: COLUMN + new for old, new in new_names.items()}
+
+        def follow(value: Any) -> Any:
+            if isinstance(value, tuple):
+                return tuple(follow(part) for part in value)
+            return references.get(value, value)
+
+        return View(follow(self.colour_by), {key: follow(value) for key, value in self.settings.items()})
 
 
 @dataclass(frozen=True)
@@ -49,8 +42,8 @@ class Page:
     """How figures are printed."""
 
     width: float = 180.0  # mm
-    height: float = 120.0
-    font_size: float = 8.0
+    height: float = 120.0  # mm
+    font_size: float = 8.0  # points
     dpi: int = 600
     greyscale: bool = False
     legend: bool = True

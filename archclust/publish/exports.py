@@ -1,17 +1,23 @@
-"""Each export, as the window, the command line and the API all make it."""
+"""Each export, as the window, the command line and the API all make it.
+
+Matplotlib is slow to load, so the modules that print are imported only when something is printed.
+"""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..analysis.compare import COMPARISON
 from ..analysis.methods_text import methods_paragraph, references
-from ..analysis.provenance import MEMBERSHIP, PROJECTED
-from ..analysis.results import DIAGNOSTICS, Results
+from ..analysis.provenance import MEMBERSHIP
+from ..analysis.results import STABILITY, Results
+from ..analysis.sensitivity import SENSITIVITY
 from ..analysis.tables import TABLES
 from ..analysis.tables.data import imported
 from ..engine.progress import ProgressMonitor
-from ..figures.catalogue import Figure
+from ..figures.catalogue import FIGURES
+from ..figures.figure import Figure
 from ..figures.scene import Zoom
 from ..figures.style import cell_colour
 from ..io.plain_text import newick
@@ -19,6 +25,10 @@ from ..io.safe_write import make_folder, write_bytes
 from ..io.workbook import write_workbook
 from ..model.messages import ArchClustError
 from .script import write_script
+
+SLOW_STUDIES = (STABILITY, COMPARISON, SENSITIVITY)  # an export includes them only if they have been run
+MM_IN_INCH = 25.4
+TALLEST_PREVIEW = 30_000  # pixels
 
 
 @dataclass(frozen=True)
@@ -28,36 +38,49 @@ class Export:
     write: Callable[[Results, Path, ProgressMonitor], None]
 
 
+@dataclass(frozen=True)
+class Preview:
+    png: bytes
+    height: float  # of the printed figure, in mm
+
+
 def export(kind: str, results: Results, path: Path, monitor: ProgressMonitor) -> None:
+    """Write one of the `EXPORTS`."""
     EXPORTS[kind].write(completed(results, monitor), path, monitor)
 
 
 def completed(results: Results, monitor: ProgressMonitor) -> Results:
-    """With the quick studies that the tables and figures draw on."""
+    """Run every quick study that some table or figure needs, so that the results hold them."""
     pipeline = results.pipeline.monitored(monitor)
-    pipeline.get(DIAGNOSTICS)
-    pipeline.get(PROJECTED)
-    with suppress(ArchClustError):  # with no groups that can be tested, those tables are left out
-        pipeline.get(MEMBERSHIP)
+    needs = [stage for table in TABLES.values() for stage in table.needs]
+    needs += [stage for figure in FIGURES.values() for stage in figure.needs]
+    for stage in dict.fromkeys(needs):
+        if stage is MEMBERSHIP:
+            with suppress(ArchClustError):  # with no groups that can be tested, those tables are left out
+                pipeline.get(stage)
+        elif stage not in SLOW_STUDIES:
+            pipeline.get(stage)
     return results
 
 
 def figure_bytes(figure: Figure, results: Results, suffix: str, zoom: Zoom = None, dpi: int | None = None) -> bytes:
-    from .figures import encode, print_figure  # matplotlib loads only when something is printed
+    """Print a figure as the kind of file that the suffix names."""
+    from .figures import encode, print_figure
 
-    page = results.project.page
-    return encode(print_figure(figure.build, results, page, zoom), suffix, dpi or page.dpi)
+    return encode(print_figure(figure, results, zoom), suffix, dpi or results.project.page.dpi)
 
 
-def figure_preview(figure: Figure, results: Results, zoom: Zoom, width: float, height: float) -> tuple[bytes, float]:
-    """A PNG that fits the given pixels, or only their width if the figure has grown; and its height in mm."""
-    from .figures import print_figure
+def figure_preview(figure: Figure, results: Results, zoom: Zoom, width: float, height: float) -> Preview:
+    """Print a figure to fit the given pixels, or only their width if the figure has grown."""
+    from .figures import LEAST_DPI, print_figure
     from .printer import POINTS_IN_MM
 
     page = results.project.page
-    paper = print_figure(figure.build, results, page, zoom)
-    dpi = 25.4 * min(width / page.width, height / page.height)
-    return paper.encoded("png", min(max(dpi, 10), 72 * 30_000 / paper.height)), paper.height / POINTS_IN_MM
+    paper = print_figure(figure, results, zoom)
+    height_in_mm = paper.height / POINTS_IN_MM
+    fitting_dpi = MM_IN_INCH * min(width / page.width, height / page.height)
+    most_dpi = MM_IN_INCH * TALLEST_PREVIEW / height_in_mm
+    return Preview(paper.encoded("png", min(max(fitting_dpi, LEAST_DPI), most_dpi)), height_in_mm)
 
 
 def methods_with_references(results: Results) -> str:
@@ -66,9 +89,10 @@ def methods_with_references(results: Results) -> str:
 
 
 def _workbook(results: Results, path: Path, monitor: ProgressMonitor) -> None:
-    tables = [found for table in TABLES.values() if (found := table(results))]
-    if results.project.history:
-        tables += map(imported, results.project.sources)
+    built = (definition.build(results) for definition in TABLES.values())
+    tables = [table for table in built if table]
+    if results.project.steps:
+        tables.extend(imported(batch) for batch in results.project.batches)
     write_workbook(tables, cell_colour, path, monitor)
 
 
@@ -84,6 +108,14 @@ def _report(results: Results, path: Path, monitor: ProgressMonitor) -> None:
     write_report(results, path, monitor)
 
 
+def _methods(results: Results, path: Path, monitor: ProgressMonitor) -> None:
+    write_bytes(path, methods_with_references(results).encode())
+
+
+def _script(results: Results, path: Path, monitor: ProgressMonitor) -> None:
+    write_script(results, path)
+
+
 def _newick(results: Results, path: Path, monitor: ProgressMonitor) -> None:
     if not results.cuts_the_tree:
         raise ArchClustError("This method builds no tree. Choose Ward or a linkage to export one.")
@@ -92,25 +124,21 @@ def _newick(results: Results, path: Path, monitor: ProgressMonitor) -> None:
 
 def _everything(results: Results, folder: Path, monitor: ProgressMonitor) -> None:
     make_folder(folder)
-    names = {
-        "workbook": "results.xlsx",
-        "figures": "figures",
-        "report": "report.pdf",
-        "methods": "methods.txt",
-        "script": "repeat.py",
-    }
-    for kind, name in (names | ({"newick": "tree.nwk"} if results.cuts_the_tree else {})).items():
-        EXPORTS[kind].write(results, folder / name, monitor)
+    _workbook(results, folder / "results.xlsx", monitor)
+    _figures(results, folder / "figures", monitor)
+    _report(results, folder / "report.pdf", monitor)
+    _methods(results, folder / "methods.txt", monitor)
+    _script(results, folder / "repeat.py", monitor)
+    if results.cuts_the_tree:
+        _newick(results, folder / "tree.nwk", monitor)
 
 
 EXPORTS: Mapping[str, Export] = {
     "workbook": Export("Excel workbook", ".xlsx", _workbook),
     "report": Export("PDF report", ".pdf", _report),
     "figures": Export("All figures", "", _figures),
-    "methods": Export(
-        "Methods paragraph", ".txt", lambda r, path, _: write_bytes(path, methods_with_references(r).encode())
-    ),
-    "script": Export("Python script", ".py", lambda results, path, _: write_script(results, path)),
+    "methods": Export("Methods paragraph", ".txt", _methods),
+    "script": Export("Python script", ".py", _script),
     "newick": Export("Newick tree", ".nwk", _newick),
     "everything": Export("Everything", "", _everything),
 }

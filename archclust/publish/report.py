@@ -13,8 +13,9 @@ from ..engine.labels import UNGROUPED, cluster_members
 from ..engine.progress import ProgressMonitor
 from ..engine.stability import RELIABLE
 from ..figures.catalogue import FIGURES
+from ..figures.objects import count_clustered
 from ..io.safe_write import replacing
-from ..model.messages import count, listing
+from ..model.messages import listing
 from .figures import drawable
 from .printer import POINTS_IN_MM, Paper, print_style, write_pages
 from .typeset import Typesetter
@@ -31,23 +32,6 @@ PRINTED_TABLES = (
     "unknowns",
     "confusion",
 )
-USUAL_HEIGHT = 100  # of a figure, in mm
-FIGURE_HEIGHTS = {
-    "dendrogram": 130,
-    "heatmap": 135,
-    "biplot": 95,
-    "pairs": 140,
-    "variation": 120,
-    "agreement": 120,
-    "stability": 70,
-    "flow": 70,
-    "wss": 48,
-    "silhouette-by-k": 48,
-    "bic": 55,
-    "scree": 55,
-    "profiles": 70,
-    "silhouettes": 70,
-}
 FONT_SIZE = 8.0
 MOST_NAMED = 150  # clusters, and members of each
 
@@ -76,7 +60,7 @@ def _with_progress(pages: list[Paper], monitor: ProgressMonitor) -> Iterator[Pap
 
 def _add_title(report: Typesetter, results: Results) -> None:
     project = results.project
-    size = count(len(results.keys), "object" if results.of_objects else "variable")
+    size = count_clustered(results, len(results.keys))
     report.heading(project.title)
     report.paragraph(f"{project.analysis.name}: {size} · {findings.recipe_title(project)}. {project.credit}", soft=True)
 
@@ -101,12 +85,12 @@ def _add_figures(report: Typesetter, results: Results, monitor: ProgressMonitor)
     for number, name in enumerate(drawable(results), 1):
         monitor.report("Laying out the report")
         figure = FIGURES[name]
-        height = FIGURE_HEIGHTS.get(name, USUAL_HEIGHT) * POINTS_IN_MM
+        height = figure.report_height * POINTS_IN_MM
         report.figure(figure.build(results, report.style), height, f"Figure {number}. {figure.title}. {figure.caption}")
 
 
 def _add_tables(report: Typesetter, results: Results) -> None:
-    built = [TABLES[name](results) for name in PRINTED_TABLES]
+    built = [TABLES[name].build(results) for name in PRINTED_TABLES]
     tables = [table for table in built if table]
     report.heading("Tables", lines_kept_with=20)
     for number, table in enumerate(tables, 1):

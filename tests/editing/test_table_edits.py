@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from archclust.figures.elements import AXES
 from archclust.model import edits, groups, restoring, table_edits
 from archclust.model.cells import Status
 from archclust.model.messages import ArchClustError
@@ -32,8 +33,9 @@ def test_a_new_row_never_inherits_a_deleted_objects_group(project):
 
 def test_a_renamed_column_keeps_its_errors_ticks_weights_and_plots(project):
     project = edits.tick_variables(project, ["Rb"], False).with_recipe(divisor="Rb", weights=(("Rb", 2.0),))
-    project = table_edits.rename_column(project.with_view(elements=("Rb", "Sr")), "Rb", "Zr")
-    assert project.table.column("Zr error").error_of == "Zr" and project.view.elements == ("Zr", "Sr")
+    project = AXES.choose(project, AXES.value_for([("Rb",), ("Sr", "Rb")]))
+    project = table_edits.rename_column(project, "Rb", "Zr")
+    assert project.table.column("Zr error").error_of == "Zr" and AXES.chosen(project) == [("Zr",), ("Sr", "Zr")]
     assert (project.recipe.ticks, project.recipe.divisor, project.recipe.weights) == (
         (("Zr", False),),
         "Zr",

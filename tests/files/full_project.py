@@ -10,6 +10,8 @@ from archclust.analysis.pipeline import Cache
 from archclust.analysis.results import analyse, analyse_fully
 from archclust.analysis.sensitivity import SENSITIVITY
 from archclust.engine.progress import ProgressMonitor
+from archclust.figures.biplot import HULLS
+from archclust.figures.elements import AXES
 from archclust.io.examples import open_example
 from archclust.model import edits, groups, table_edits
 from archclust.model.project import Pin
@@ -26,7 +28,8 @@ def full_project():
     project = edits.set_groups(
         project, groups.recolour(groups.from_members({"A": range(10), "B": range(10, 20)}), "A", "#123456")
     )
-    project = edits.mark_unknown(project, [24], True).with_view(hulls=True, elements=("Fish", "Milk/Cereals"))
+    project = HULLS.choose(edits.mark_unknown(project, [24], True), True)
+    project = AXES.choose(project, AXES.value_for([("Fish",), ("Milk", "Cereals")]))
     project = replace(
         project, pin=Pin("Earlier", (0, 1), (1, 2)), page=Page(width=85.0), membership=MembershipRecipe(("clr",), 2)
     )

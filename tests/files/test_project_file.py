@@ -16,6 +16,7 @@ from archclust.analysis.saved import collect
 from archclust.analysis.sensitivity import SENSITIVITY
 from archclust.engine.catalogue import METHODS
 from archclust.engine.progress import ProgressMonitor
+from archclust.figures.biplot import HULLS
 from archclust.io.examples import open_example
 from archclust.io.project_file import VERSION, open_project, save_project
 from archclust.model.cells import Status
@@ -78,7 +79,12 @@ def test_every_released_version_opens_whole(number):
         ("A", 10, "#123456"),
         ("B", 10, ""),
     ]
-    assert (project.unknowns, project.pin.title, project.page.width, project.view.hulls) == ({24}, "Earlier", 85, True)
+    assert (project.unknowns, project.pin.title, project.page.width, HULLS.value(project)) == (
+        {24},
+        "Earlier",
+        85,
+        True,
+    )
     assert (project.recipe.transform, project.recipe.seed, project.analyses[1].recipe.method) == (
         ("closure", "clr"),
         7,

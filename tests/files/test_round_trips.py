@@ -45,7 +45,7 @@ def random_project(seed, project_of):
 def as_csv(separator, decimal):
     def write(project, path):
         path.write_text(
-            table_text(TABLES["data"](analyse(project)), separator, decimal), encoding="utf-8-sig", newline=""
+            table_text(TABLES["data"].build(analyse(project)), separator, decimal), encoding="utf-8-sig", newline=""
         )
 
     return write
@@ -53,7 +53,7 @@ def as_csv(separator, decimal):
 
 WRITERS = {
     "out.xlsx": lambda project, path: write_workbook(
-        [TABLES["data"](analyse(project))], cell_colour, path, ProgressMonitor()
+        [TABLES["data"].build(analyse(project))], cell_colour, path, ProgressMonitor()
     ),
     "out.archclust": lambda project, path: save_project(project, Cache(), path),
     "point.csv": as_csv(",", "."),

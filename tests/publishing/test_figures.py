@@ -18,6 +18,7 @@ from archclust.analysis.sensitivity import SENSITIVITY
 from archclust.analysis.settings import configured
 from archclust.engine.progress import ProgressMonitor
 from archclust.figures.catalogue import FIGURES
+from archclust.figures.elements import AXES
 from archclust.figures.layers import Curve, Points, Text
 from archclust.figures.layout import compose
 from archclust.io.examples import open_example
@@ -76,7 +77,7 @@ def test_no_text_overlaps_another_or_leaves_the_page(results, name, size):
 
 
 def test_points_and_ellipses_are_the_same_values_on_screen_and_in_print_on_log_axes(results):
-    results = replace(results, project=results.project.with_view(elements=("MnO", "CaO")))
+    results = replace(results, project=AXES.choose(results.project, AXES.value_for([("MnO",), ("CaO",)])))
     table, first = results.project.table, sorted(results.project.groups[0].keys)
     logs = np.log10([table.column(name).values[first] for name in ("MnO", "CaO")]).T
     n, printed = len(logs), print_style(Page())

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from archclust.analysis.results import Results
 from archclust.analysis.tables.shape import ResultTable
 from archclust.engine.progress import ProgressMonitor
-from archclust.figures.catalogue import Figure
+from archclust.figures.figure import Figure
 from archclust.figures.scene import Zoom
 from archclust.io.plain_text import table_text
 from archclust.io.safe_write import write_bytes

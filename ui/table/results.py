@@ -1,16 +1,15 @@
 """A table of results in the window: sortable, linked to the selection, and ready to copy or save."""
 
-from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from archclust.analysis.pipeline import Stage
 from archclust.analysis.results import Results
 from archclust.analysis.tables import TABLES
-from archclust.analysis.tables.shape import ResultTable
+from archclust.analysis.tables.shape import ResultTable, TableDefinition
 from archclust.figures.style import cell_colour
 from archclust.io.plain_text import table_text
 from archclust.model.arrays import Ints
@@ -28,35 +27,54 @@ from ..widgets import label, tool
 from .grid import Look
 from .linked import LinkedGrid, LinkedModel, copy_cells, decimal_mark
 
+LONGEST_WITHOUT_TIP = 20  # letters
+MOST_CELLS_PICKED = 2000
+
 
 class ResultModel(LinkedModel):
     table: ResultTable | None = None
     k: int | None = None
 
     def show(self, table: ResultTable | None) -> None:
-        self.table, self.keys = table, table.keys if table else None
-        headers, rows = [field.header for field in table.fields] if table else [], np.arange(len(table) if table else 0)
-        if table and self.sorted_by and self.sorted_by[0] in headers:
-            rows = ordering(table.fields[headers.index(self.sorted_by[0])].values, self.sorted_by[1])
-        self.reshape(rows, len(headers))
+        self.table = table
+        if table:
+            self.keys = table.keys
+            self.reshape(self._sorted_rows(table), len(table.fields))
+        else:
+            self.keys = None
+            self.reshape(np.arange(0), 0)
+
+    def _sorted_rows(self, table: ResultTable) -> Ints:
+        """The order is kept from one table to the next, as long as the column that was sorted is still there."""
+        if self.sorted_by:
+            header, falling = self.sorted_by
+            for field in table.fields:
+                if field.header == header:
+                    return ordering(field.sort_values, falling)
+        return np.arange(len(table))
 
     def look(self, row: int, column: int) -> Look:
         assert self.table
-        field, place = self.table.fields[column], self.rows[row]
-        text, is_text = field.text(place), isinstance(field.values[place], str)
-        text = pretty(text) if field.header in ("Variable", "Change") else text
+        field = self.table.fields[column]
+        place = self.rows[row]
+        text = pretty(field.text(place)) if field.names_variables else field.text(place)
         return Look(
-            text, cell_colour(field, place, screen_style().paper), right=not is_text, tip=text * (len(text) > 20)
+            text,
+            cell_colour(field, place, screen_style().paper),
+            right=not isinstance(field.sort_values[place], str),
+            tip=text if len(text) > LONGEST_WITHOUT_TIP else "",
         )
 
     def heading(self, column: int) -> Look:
         assert self.table
         field = self.table.fields[column]
-        is_number = len(field.values) > 0 and not isinstance(field.values[0], str)
-        return Look(pretty(field.header) + self.arrow(field.header), right=is_number, tip="Click to sort")
+        holds_numbers = len(field.values) > 0 and not isinstance(field.sort_values[0], str)
+        return Look(pretty(field.header) + self.arrow(field.header), right=holds_numbers, tip="Click to sort")
 
     def is_linked(self, row: int) -> bool:
-        return self.table.ks[self.rows[row]] == self.k if self.table and self.table.ks else super().is_linked(row)
+        if self.table and self.table.ks:
+            return self.table.ks[self.rows[row]] == self.k
+        return super().is_linked(row)
 
 
 class ResultGrid(LinkedGrid):
@@ -70,40 +88,43 @@ class ResultGrid(LinkedGrid):
         self.top.sectionClicked.connect(self._sort)
 
     def select_objects(self, rows: Ints, columns: Ints) -> None:
-        table, places = self.source.table, self.source.rows[rows]
+        table = self.source.table
+        places = self.source.rows[rows]
         if table and table.ks and len(places) == 1:
             self.presenter.choose_k(table.ks[places[0]])
-        if table and table.pick and len(rows) * len(columns) <= 2000:
-            self.presenter.controller.select(
-                np.concatenate([table.pick(row, column) for row in places for column in columns])
-            )
+        if table and table.pick and len(rows) * len(columns) <= MOST_CELLS_PICKED:
+            picked = [table.pick(place, column) for place in places for column in columns]
+            self.presenter.controller.select(np.concatenate(picked))
         super().select_objects(rows, columns)
 
     def _sort(self, column: int) -> None:
-        assert self.source.table
-        header = self.source.table.fields[column].header
-        self.source.sorted_by = {(header, False): (header, True), (header, True): None}.get(
-            self.source.sorted_by or ("", False), (header, False)
-        )
+        """Clicks on a heading go round: rising, falling, and the table's own order."""
+        model = self.source
+        assert model.table
+        header = model.table.fields[column].header
+        if model.sorted_by == (header, False):
+            model.sorted_by = (header, True)
+        elif model.sorted_by == (header, True):
+            model.sorted_by = None
+        else:
+            model.sorted_by = (header, False)
         self.clearSelection()
-        self.source.show(self.source.table)
-        self.setColumnWidth(
-            column, max(self.columnWidth(column), em(2.3) + round(max(map(screen_style().measure, header.split("\n")))))
-        )
+        model.show(model.table)
+        header_width = max(screen_style().measure(line) for line in header.split("\n"))
+        width_with_arrow = round(header_width) + em(2.3)
+        self.setColumnWidth(column, max(self.columnWidth(column), width_with_arrow))
         self.redraw()
 
 
 class ResultCard(Card):
-    def __init__(
-        self,
-        presenter: ProjectPresenter,
-        table: str | Callable[[Results], ResultTable | None],
-        needs: Sequence[Stage[Any]] = (),
-        empty: str = "",
-    ) -> None:
-        super().__init__(presenter, "", needs)
-        self.make, self.empty = TABLES[table] if isinstance(table, str) else table, empty
-        self.grid, self.note = ResultGrid(presenter), label(soft=True, wrap=True)
+    def __init__(self, presenter: ProjectPresenter, definition: Any, needs: Any = (), empty: str = "") -> None:
+        if not isinstance(definition, TableDefinition):
+            found = TABLES[definition] if isinstance(definition, str) else TableDefinition(definition)
+            definition = replace(found, if_empty=empty or found.if_empty)
+        super().__init__(presenter, "", definition.needs)
+        self.definition = definition
+        self.grid = ResultGrid(presenter)
+        self.note = label(soft=True, wrap=True)
         self.note.setContentsMargins(em(0.5), em(0.2), em(0.5), em(0.2))
         self.tools = [
             tool("copy", "Copy the table, to paste into Excel", self.copy_all),
@@ -112,31 +133,35 @@ class ResultCard(Card):
         self.frame(self.tools, self.grid, self.note)
 
     def table_of(self, results: Results | None) -> ResultTable | None:
-        return self.make(results) if results else None
+        return self.definition.build(results) if results else None
 
     def present(self, results: Results | None) -> None:
         table = self.table_of(results)
         self.grid.source.k = results.k if results else None
         self.grid.source.show(table)
         self.grid.redraw()
-        self.title.setText(table.title if table else "")
-        self.grid.setAccessibleName(self.title.text())
-        self.hint.setText("" if table else self.waiting_words() or self.empty)
-        self.note.setText(table.note if table else "")
-        self.note.setVisible(bool(self.note.text()))
+        if table:
+            self._set_words(table.title, hint="", note=table.note)
+        else:
+            self._set_words("", hint=self.waiting_words() or self.definition.if_empty, note="")
         for each in self.tools:
             each.setEnabled(bool(table))
 
+    def _set_words(self, title: str, hint: str, note: str) -> None:
+        self.title.setText(title)
+        self.grid.setAccessibleName(title)
+        self.hint.setText(hint)
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
+
     def copy(self) -> None:
-        self.presenter.run(self._copy, False)
+        self.presenter.run(self._copy_selection)
 
     def copy_all(self) -> None:
-        self.presenter.run(self._copy, True)
+        self.presenter.run(self._copy_table)
 
     def save(self) -> None:
-        self.presenter.run(
-            lambda presenter: save_csv(presenter, self._settled_table(), self.grid.source.rows, decimal_mark())
-        )
+        self.presenter.run(self._save_table)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
@@ -153,10 +178,25 @@ class ResultCard(Card):
             raise ArchClustError("This table has no results for the present settings.")
         return self.grid.source.table
 
-    def _copy(self, presenter: ProjectPresenter, whole: bool) -> None:
-        table, (rows, columns), order = self._settled_table(), self.grid.selected(), self.grid.source.rows
-        if not whole and (len(rows), len(columns)) not in ((0, 0), (len(table), len(table.fields))):
-            return copy_cells([[table.fields[column].values[place] for column in columns] for place in order[rows]])
+    def _copy_selection(self, presenter: ProjectPresenter) -> None:
+        """With nothing selected, or everything, the table is copied with its headings."""
+        table = self._settled_table()
+        rows, columns = self.grid.selected()
+        is_everything = len(rows) == len(table) and len(columns) == len(table.fields)
+        if len(rows) == 0 or is_everything:
+            self._copy_table(presenter)
+        else:
+            places = self.grid.source.rows[rows]
+            copy_cells([[table.fields[column].values[place] for column in columns] for place in places])
+
+    def _copy_table(self, presenter: ProjectPresenter) -> None:
+        table = self._settled_table()
+        order = self.grid.source.rows
         mark = decimal_mark()
-        QApplication.clipboard().setText(wait_for(self, "Copying", lambda _: table_text(table, "\t", mark, order)))
-        return presenter.said.emit(f"Copied “{table.title}”.")
+        text = wait_for(self, "Copying", lambda _: table_text(table, "\t", mark, order))
+        QApplication.clipboard().setText(text)
+        presenter.said.emit(f"Copied “{table.title}”.")
+
+    def _save_table(self, presenter: ProjectPresenter) -> None:
+        table = self._settled_table()
+        save_csv(presenter, table, self.grid.source.rows, decimal_mark())

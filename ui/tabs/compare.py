@@ -5,138 +5,142 @@ from PySide6.QtWidgets import QWidget
 
 from archclust.analysis.compare import COMPARISON, grid_recipe, transform_title
 from archclust.analysis.findings import comparison_sentence, recipe_title, sensitivity_sentence
+from archclust.analysis.results import Results
 from archclust.analysis.sensitivity import SENSITIVITY
+from archclust.analysis.tables.comparison import (
+    OBJECTS_BY_RECIPE_TABLE,
+    RECIPES_TABLE,
+    SENSITIVITY_TABLE,
+    comparison_at_k,
+)
 from archclust.engine.catalogue import METHODS, PRESETS
+from archclust.figures.recipes import AGREEMENT_MAP, RECIPE_STRIPS
+from archclust.figures.sensitivity import SENSITIVITY_BARS
 from archclust.model import edits
 from archclust.model.messages import ArchClustError
 
 from ..dialogs.form import Checklist, ask_form
-from ..pane import Pane, named
+from ..pane import Pane
 from ..presenter import ProjectPresenter
 from ..table.results import ResultCard
+from ..views.controls import controls
 from ..views.finding import Finding
 from ..views.plot import Plot
 from ..widgets import column, flow, row, split
-from .clusters import known_choice
-from .pages import Pages
+from .tab_set import Tab, TabSet
 
 
-class CompareTab(Pages):
+class CompareTab(TabSet):
     def __init__(self, presenter: ProjectPresenter) -> None:
-        super().__init__(
-            {
-                "Recipes": lambda: RecipesPage(presenter),
-                "Agreement": lambda: _agreement(presenter),
-                "What does it hang on?": lambda: SensitivityPage(presenter),
-            }
-        )
+        tabs = [
+            Tab("Recipes", RecipesPage),
+            Tab("Agreement", _agreement_page),
+            Tab("What does it hang on?", SensitivityPage),
+        ]
+        super().__init__(presenter, tabs)
 
 
 class RecipesPage(Pane):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter)
-        self.strips = Plot(presenter, "recipes", [COMPARISON], "Click a recipe's name to adopt it")
+        self.strips = Plot(presenter, RECIPE_STRIPS, hint="Click a recipe's name to adopt it")
         self.strips.canvas.chosen.connect(lambda place: presenter.run(_adopt, place))
-        self.table = ResultCard(presenter, "recipes", [COMPARISON])
-        self.table.grid.clicked.connect(self._clicked)
-        self.table.grid.activated.connect(self._clicked)
-        controls = flow(
-            self.command("Choose recipes…", _edit_grid),
-            self.command(
-                "Select those that move",
-                _select_movers,
-                "The objects that some recipe puts in another cluster",
-                _is_compared,
-            ),
-            named("Compare with", known_choice(self)),
+        self.table = ResultCard(presenter, RECIPES_TABLE)
+        self.table.grid.clicked.connect(self._adopt_if_named)
+        self.table.grid.activated.connect(self._adopt_if_named)
+        choose = self.command("Choose recipes…", _choose_recipes)
+        select_movers = self.command(
+            "Select those that move",
+            _select_movers,
+            about="The objects that some recipe puts in another cluster",
+            when=_is_compared,
         )
-        self.stack(_comparison_finding(presenter), split(self.strips, self.table, shares=(6, 5), down=True), controls)
+        self.stack(
+            _comparison_finding(presenter),
+            split(self.strips, self.table, shares=(6, 5), down=True),
+            flow(choose, select_movers, *controls(self, RECIPES_TABLE.settings)),
+        )
 
-    def _clicked(self, index: QModelIndex) -> None:
+    def _adopt_if_named(self, index: QModelIndex) -> None:
+        """The first column holds the recipes' names."""
         if index.column() == 0:
             self.presenter.run(_adopt, int(self.table.grid.source.rows[index.row()]))
 
 
-def _agreement(presenter: ProjectPresenter) -> QWidget:
-    views = split(
-        Plot(presenter, "agreement", [COMPARISON]),
-        ResultCard(presenter, "objects_by_recipe", [COMPARISON]),
-        shares=(6, 5),
-    )
+def _agreement_page(presenter: ProjectPresenter) -> QWidget:
+    views = split(Plot(presenter, AGREEMENT_MAP), ResultCard(presenter, OBJECTS_BY_RECIPE_TABLE), shares=(6, 5))
     return column(_comparison_finding(presenter), views)
 
 
 class SensitivityPage(Pane):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter)
+        finding = Finding(presenter, SENSITIVITY, sensitivity_sentence, "Leave each variable out")
         views = split(
-            Plot(presenter, "sensitivity", [SENSITIVITY], "Click a bar to select who moves"),
-            ResultCard(presenter, "sensitivity", [SENSITIVITY]),
+            Plot(presenter, SENSITIVITY_BARS, hint="Click a bar to select who moves"),
+            ResultCard(presenter, SENSITIVITY_TABLE),
         )
         untick = self.command(
-            "Untick the noisy variables", _untick_noise, "Those marked “likely” under “Only noise?”", _noise
+            "Untick the noisy variables",
+            _untick_noisy_variables,
+            about="Those marked “likely” under “Only noise?”",
+            when=_noisy_variables,
         )
-        self.stack(
-            Finding(presenter, SENSITIVITY, sensitivity_sentence, "Leave each variable out"), views, row(untick, None)
-        )
+        self.stack(finding, views, row(untick, None))
 
 
 def _comparison_finding(presenter: ProjectPresenter) -> Finding:
-    return Finding(
-        presenter,
-        COMPARISON,
-        lambda r: comparison_sentence(r) or "Recipes are compared for K from 2 to the largest K.",
-        "Compare recipes",
-    )
+    def sentence(results: Results) -> str:
+        return comparison_sentence(results) or "Recipes are compared for K from 2 to the largest K."
+
+    return Finding(presenter, COMPARISON, sentence, "Compare recipes")
 
 
 def _is_compared(presenter: ProjectPresenter) -> bool:
-    found = presenter.results and presenter.results.find(COMPARISON)
-    return bool(found and presenter.results and presenter.results.k in found.ks)
+    return bool(presenter.results and comparison_at_k(presenter.results))
 
 
 def _adopt(presenter: ProjectPresenter, place: int) -> None:
     """At the K for which it was shown. The place after the last recipe is the consensus."""
     results = presenter.current_results()
-    if found := results.find(COMPARISON):
-        entry = found.entries[place] if place < len(found.entries) else None
-        project = grid_recipe(
-            presenter.project,
-            entry.transform if entry else presenter.project.recipe.transform,
-            entry.method if entry else "consensus",
-        )
-        presenter.controller.apply("Adopt a recipe", project.with_recipe(k=results.k))
-        presenter.said.emit(f"Adopted {recipe_title(project)}.")
+    comparison = results.find(COMPARISON)
+    if not comparison:
+        return
+    if place < len(comparison.entries):
+        entry = comparison.entries[place]
+        project = grid_recipe(presenter.project, entry.transform, entry.method)
+    else:
+        project = grid_recipe(presenter.project, presenter.project.recipe.transform, "consensus")
+    presenter.controller.apply("Adopt a recipe", project.with_recipe(k=results.k))
+    presenter.said.emit(f"Adopted {recipe_title(project)}.")
 
 
 def _select_movers(presenter: ProjectPresenter) -> None:
     results = presenter.current_results()
-    if found := results.find(COMPARISON):
-        presenter.controller.select(results.keys[found.loyalty(results.k) < 1])
+    if comparison := comparison_at_k(results):
+        presenter.controller.select(results.keys[comparison.loyalty(results.k) < 1])
 
 
-def _edit_grid(presenter: ProjectPresenter) -> None:
+def _choose_recipes(presenter: ProjectPresenter) -> None:
     recipe = presenter.project.recipe
     offered = [*PRESETS.values(), *recipe.grid_transforms, recipe.transform]
     transforms = Checklist({steps: transform_title(steps) for steps in offered}, recipe.grid_transforms)
-    methods = Checklist(
-        {name: method.title for name, method in METHODS.items() if name != "consensus"}, recipe.grid_methods
-    )
+    method_titles = {name: method.title for name, method in METHODS.items() if name != "consensus"}
+    methods = Checklist(method_titles, recipe.grid_methods)
     about = "Each ticked transform is run with each ticked method, on Euclidean distance and the same draws."
     ask_form(presenter.window, "Recipes to compare", about, {"": row(transforms, methods, gap=1)}, "Compare")
     if len(transforms.ticked) * len(methods.ticked) < 2:
         raise ArchClustError("A comparison needs at least two recipes. Tick more transforms or methods.")
-    presenter.controller.apply(
-        "Choose recipes",
-        presenter.project.with_recipe(grid_transforms=tuple(transforms.ticked), grid_methods=tuple(methods.ticked)),
-    )
+    chosen = presenter.project.with_recipe(grid_transforms=tuple(transforms.ticked), grid_methods=tuple(methods.ticked))
+    presenter.controller.apply("Choose recipes", chosen)
 
 
-def _noise(presenter: ProjectPresenter) -> list[str]:
-    return [
-        trial.variable for trial in (presenter.results and presenter.results.find(SENSITIVITY)) or () if trial.is_noise
-    ]
+def _noisy_variables(presenter: ProjectPresenter) -> list[str]:
+    trials = presenter.results.find(SENSITIVITY) if presenter.results else None
+    if not trials:
+        return []
+    return [trial.variable for trial in trials if trial.is_noise]
 
 
-def _untick_noise(presenter: ProjectPresenter) -> None:
-    presenter.edit("Untick the noisy variables", edits.tick_variables, _noise(presenter), False)
+def _untick_noisy_variables(presenter: ProjectPresenter) -> None:
+    presenter.edit("Untick the noisy variables", edits.tick_variables, _noisy_variables(presenter), False)

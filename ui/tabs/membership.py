@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QWidget
 from archclust.analysis.findings import membership_sentence
 from archclust.analysis.provenance import MEMBERSHIP
 from archclust.analysis.results import Results
+from archclust.analysis.tables import TABLES
 from archclust.engine.catalogue import PRESETS
+from archclust.figures.discriminant import DISCRIMINANT_PLOT
 
 from ..commands import data, groups, selection, sourcing
 from ..commands.exports import has_results
@@ -44,8 +46,8 @@ class MembershipTab(Pane):
                 "Members": lambda: MembersPage(presenter),
                 "Unknowns": lambda: UnknownsPage(presenter),
                 "Telling the groups apart": lambda: split(
-                    Plot(presenter, "discriminant", [MEMBERSHIP]),
-                    ResultCard(presenter, "confusion", [MEMBERSHIP]),
+                    Plot(presenter, DISCRIMINANT_PLOT),
+                    ResultCard(presenter, TABLES["confusion"]),
                     shares=(3, 2),
                 ),
             }
@@ -101,7 +103,7 @@ class MembersPage(Pane):
             self.command("Unassign misfits", sourcing.unassign_misfits, when=sourcing.has_misfits),
             move_button(self),
         )
-        self.stack(buttons, ResultCard(presenter, "membership", [MEMBERSHIP]))
+        self.stack(buttons, ResultCard(presenter, TABLES["membership"]))
 
 
 class UnknownsPage(Pane):
@@ -116,8 +118,7 @@ class UnknownsPage(Pane):
                 "Put matches into their groups", sourcing.assign_unknowns, about, sourcing.has_matched_unknowns
             ),
         )
-        empty = "There are no unknowns. Add them from a file, or select rows and mark them."
-        self.stack(buttons, ResultCard(presenter, "unknowns", [MEMBERSHIP], empty))
+        self.stack(buttons, ResultCard(presenter, TABLES["unknowns"]))
 
 
 def _sentence(results: Results) -> str:

@@ -1,38 +1,43 @@
 """The Stability tab: the partition, each cluster and each object."""
 
-from archclust.analysis.results import STABILITY
+from archclust.analysis.tables.trust import JACCARD_TABLE, RELIABILITY_TABLE
+from archclust.figures.flow import FLOW
+from archclust.figures.stability import STABILITY_CURVE
 
 from ..commands import selection
 from ..pane import Pane, named
 from ..presenter import ProjectPresenter
 from ..table.results import ResultCard
+from ..views.finding import StabilityFinding
 from ..views.plot import Plot
 from ..widgets import flow, row, split
-from .views import stability_finding
+
+OPTION_TITLES = {"scheme": "Scheme", "replicates": "Replicates", "max_k": "Largest K", "seed": "Seed"}
 
 
 class StabilityTab(Pane):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter)
-        settings = {"Scheme": "scheme", "Replicates": "replicates", "Largest K": "max_k", "Seed": "seed"}
-        picks = row(
-            self.command(
-                "Select cores",
-                selection.select_cores,
-                "The reliable members of the stable clusters",
-                selection.has_stability,
-            ),
-            self.command(
-                "Select doubtful",
-                selection.select_doubtful,
-                "The objects under 80% reliability",
-                selection.has_stability,
-            ),
+        options = [named(title, self.option(name)) for name, title in OPTION_TITLES.items()]
+        select_cores = self.command(
+            "Select cores",
+            selection.select_cores,
+            about="The reliable members of the stable clusters",
+            when=selection.has_stability,
         )
-        controls = flow(*(named(title, self.option(name)) for title, name in settings.items()), picks)
+        select_doubtful = self.command(
+            "Select doubtful",
+            selection.select_doubtful,
+            about="The objects under 80% reliability",
+            when=selection.has_stability,
+        )
         plots = split(
-            Plot(presenter, "stability", [STABILITY], "Click to choose K"),
-            Plot(presenter, "flow", [STABILITY], "Click a cluster to select it"),
+            Plot(presenter, STABILITY_CURVE, hint="Click to choose K"),
+            Plot(presenter, FLOW, hint="Click a cluster to select it"),
         )
-        tables = split(ResultCard(presenter, "jaccard", [STABILITY]), ResultCard(presenter, "reliability", [STABILITY]))
-        self.stack(stability_finding(presenter), split(plots, tables, shares=(4, 5), down=True), controls)
+        tables = split(ResultCard(presenter, JACCARD_TABLE), ResultCard(presenter, RELIABILITY_TABLE))
+        self.stack(
+            StabilityFinding(presenter),
+            split(plots, tables, shares=(4, 5), down=True),
+            flow(*options, row(select_cores, select_doubtful)),
+        )

@@ -7,17 +7,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
 
 from archclust.analysis.baseline import BASELINE
+from archclust.analysis.findings import stability_sentence
 from archclust.analysis.pipeline import Stage
 from archclust.analysis.results import STABILITY, Results
-from archclust.controller.computing import CANCELLED
 
 from ..pane import Pane
 from ..presenter import ProjectPresenter
 from ..theme import em
 from ..widgets import button, fill, label
 
-NO_BAND = " The test against an unstructured cloud was cancelled."
-LONG = "This takes a while on a table of this size, so it waits to be asked."
+WAITS_TO_BE_ASKED = "This takes a while on a table of this size, so it waits to be asked."
 
 
 class Finding(Pane):
@@ -25,7 +24,9 @@ class Finding(Pane):
         self, presenter: ProjectPresenter, stage: Stage[Any], sentence: Callable[[Results], str], verb: str
     ) -> None:
         super().__init__(presenter, [stage])
-        self.stage, self.sentence, self.text = stage, sentence, label(wrap=True)
+        self.stage = stage
+        self.sentence = sentence
+        self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + em(0.2))  # so that the views below keep still
         self.start = button(verb, lambda: presenter.computing.ask(stage))
@@ -34,15 +35,35 @@ class Finding(Pane):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def refresh(self) -> None:
-        computing, results = self.presenter.computing, self.presenter.results
-        running, stopped = computing.is_running(self.stage), computing.why_stopped(self.stage)
-        done = bool(results and results.find(self.stage) is not None)
+        text, can_start = self.state()
+        self.text.setText(text)
+        self.start.setVisible(can_start)
+
+    def state(self) -> tuple[str, bool]:
+        """Give the words to show, and whether to offer the button."""
+        computing = self.presenter.computing
+        results = self.presenter.results
         if not results:
-            text = ""
-        elif done:
-            text = ("So far: " if running else "") + self.sentence(results)
-        else:
-            text = stopped or ("Working…" if running or not computing.is_current else LONG)
-        no_band = self.stage is STABILITY and computing.why_stopped(BASELINE) == CANCELLED
-        self.text.setText(text + NO_BAND * no_band)
-        self.start.setVisible(no_band or text in (LONG, CANCELLED))
+            return "", False
+        running = computing.is_running(self.stage)
+        if results.find(self.stage) is not None:
+            sentence = self.sentence(results)
+            return f"So far: {sentence}" if running else sentence, False
+        if reason := computing.why_stopped(self.stage):
+            return reason, computing.was_cancelled(self.stage)
+        if running or not computing.is_current:
+            return "Working…", False
+        return WAITS_TO_BE_ASKED, True
+
+
+class StabilityFinding(Finding):
+    """Also offers to resume the test against a cloud, which follows the test of stability."""
+
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter, STABILITY, stability_sentence, "Test stability")
+
+    def state(self) -> tuple[str, bool]:
+        text, can_start = super().state()
+        if self.presenter.computing.was_cancelled(BASELINE):
+            return f"{text} The test against an unstructured cloud was cancelled.", True
+        return text, can_start

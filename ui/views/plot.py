@@ -1,14 +1,11 @@
 """A figure in the window, with its tools."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QMenu
 
-from archclust.analysis.pipeline import Stage
 from archclust.analysis.results import Results
-from archclust.figures.catalogue import FIGURES, Figure
+from archclust.figures.catalogue import FIGURES
+from archclust.figures.figure import Figure
 from archclust.figures.scene import NothingToDraw
 
 from ..commands.exports import copy_figure, export_figure
@@ -29,11 +26,9 @@ GESTURES = (
 class Plot(Card):
     """A card that holds one figure, with buttons to zoom and export it."""
 
-    def __init__(
-        self, presenter: ProjectPresenter, figure: Figure | str, needs: Sequence[Stage[Any]] = (), hint: str = ""
-    ) -> None:
+    def __init__(self, presenter: ProjectPresenter, figure: Figure | str, hint: str = "") -> None:
         self.figure = FIGURES[figure] if isinstance(figure, str) else figure
-        super().__init__(presenter, self.figure.title, needs)
+        super().__init__(presenter, self.figure.title, self.figure.needs)
         self.canvas = Canvas(presenter)
         self.canvas.setAccessibleName(self.figure.title)
         self.hint.setText(hint)

@@ -1,37 +1,41 @@
-"""Every table of results, by name, in the order of the workbook. Each is None where it does not apply."""
+"""Every table of results, by the name that scripts use, in the order of the workbook."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
-from ..results import Results
-from . import clusters, data, provenance, record, trust
-from .shape import ResultTable
+from ..provenance import MEMBERSHIP
+from . import clusters, comparison, components, cross, data, means, provenance, record, trust, variation
+from .shape import TableDefinition
 
-TABLES: Mapping[str, Callable[[Results], ResultTable | None]] = {
-    "data": data.reported,
-    "memberships": clusters.memberships,
-    "clusters": clusters.summary,
-    "ari": trust.ari,
-    "jaccard": trust.jaccard,
-    "reliability": trust.reliability,
-    "cluster_means": data.cluster_means,
-    "transformed_means": data.transformed_means,
-    "separating": clusters.separating,
-    "criteria": clusters.criteria,
-    "cross": clusters.cross,
-    "recipes": trust.recipes,
-    "objects_by_recipe": trust.objects_by_recipe,
-    "sensitivity": trust.sensitivity,
-    "group_means": data.group_means,
-    "membership": provenance.membership,
-    "unknowns": provenance.unknowns,
-    "confusion": provenance.confusion,
-    "prepared": data.prepared,
-    "transformed": data.transformed,
-    "variation": data.variation,
-    "scores": data.scores,
-    "loadings": data.loadings,
-    "merges": clusters.merges,
-    "columns": data.roles,
-    "settings": record.settings,
-    "notes": record.notes,
+TABLES: Mapping[str, TableDefinition] = {
+    "data": data.REPORTED_TABLE,
+    "memberships": clusters.MEMBERS_TABLE,
+    "clusters": clusters.SUMMARY_TABLE,
+    "ari": trust.ARI_TABLE,
+    "jaccard": trust.JACCARD_TABLE,
+    "reliability": trust.RELIABILITY_TABLE,
+    "cluster_means": means.CLUSTER_MEANS_TABLE,
+    "transformed_means": means.TRANSFORMED_MEANS_TABLE,
+    "separating": clusters.SEPARATING_TABLE,
+    "criteria": clusters.CRITERIA_TABLE,
+    "cross": cross.CROSS_TABLE,
+    "recipes": comparison.RECIPES_TABLE,
+    "objects_by_recipe": comparison.OBJECTS_BY_RECIPE_TABLE,
+    "sensitivity": comparison.SENSITIVITY_TABLE,
+    "group_means": means.GROUP_MEANS_TABLE,
+    "membership": TableDefinition(provenance.membership, needs=(MEMBERSHIP,)),
+    "unknowns": TableDefinition(
+        provenance.unknowns,
+        needs=(MEMBERSHIP,),
+        if_empty="There are no unknowns. Add them from a file, or select rows and mark them.",
+    ),
+    "confusion": TableDefinition(provenance.confusion, needs=(MEMBERSHIP,)),
+    "prepared": data.PREPARED_TABLE,
+    "transformed": data.TRANSFORMED_TABLE,
+    "variation": variation.VARIATION_TABLE,
+    "scores": components.SCORES_TABLE,
+    "loadings": components.LOADINGS_TABLE,
+    "merges": clusters.MERGES_TABLE,
+    "columns": data.ROLES_TABLE,
+    "settings": TableDefinition(record.settings),
+    "notes": TableDefinition(record.notes),
 }

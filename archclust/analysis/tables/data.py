@@ -1,49 +1,64 @@
 """The data itself: as reported, as prepared, and summed up by variable."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from ...engine.quality import variation_matrix
-from ...model.arrays import Floats, Ints
-from ...model.cells import Status, format_number
+from ...model.arrays import Bools, Floats
+from ...model.cells import Status, limit_text
 from ...model.groups import labels_of
-from ...model.project import Project, Source
-from ...model.recipe import Recipe
+from ...model.project import Batch, Project
 from ...model.table import DATA_SHEET, ROLES_HEADER, ROLES_SHEET, Column, Role
-from ...model.view import CLUSTERS, GROUPS
-from ..categories import categories
-from ..prepare import replace_low
 from ..results import Results
-from .shape import Field, ResultTable, cluster_field, id_field
+from .shape import (
+    NOT_CLUSTERED,
+    Field,
+    ResultTable,
+    TableDefinition,
+    cluster_field,
+    reliability_field,
+    variable_field,
+    with_unit,
+)
+
+ONLY_DISTANCES = "A distance matrix has no variables."
+TICKED_COLUMN = 1  # in the table of variables
 
 
-def reported(results: Results) -> ResultTable:
-    project, table, added = results.project, results.project.table, []
+def _reported(results: Results) -> ResultTable:
+    table = results.project.table
+    fields = [_as_reported(column) for column in table.columns]
+    if results.has_variables:
+        fields.extend(_result_fields(results))
+    return ResultTable(DATA_SHEET, fields, keys=table.keys)
+
+
+def _result_fields(results: Results) -> list[Field]:
+    """The cluster, group and reliability of each row of the whole table."""
+    project = results.project
+    table = project.table
+    clustered_rows = results.pipeline.scope.rows
+    taken = {name.casefold() for name in table.names}
 
     def header(name: str) -> str:
-        return f"{name} (ArchClust)" if name.casefold() in map(str.casefold, table.names) else name
+        return f"{name} (ArchClust)" if name.casefold() in taken else name
 
-    clusters = categories(results, CLUSTERS, table.keys)
-    if clusters and results.of_objects and not table.holds_distances:
-        added.append(cluster_field(clusters.labels, header("Cluster")))
-        if project.groups:
-            names = np.array(["", *(group.name for group in project.groups)], object)
-            added.append(Field(header("Group"), names[labels_of(project.groups, table.keys)]))
-        if results.stability_at_k:
-            reliability = np.full(len(table), np.nan)
-            reliability[results.pipeline.scope.rows] = 100 * results.stability_at_k.reliability
-            added.append(Field(header("Reliability %"), reliability, 0, "reliability"))
-    return ResultTable(DATA_SHEET, [*map(_as_reported, table.columns), *added], keys=table.keys)
-
-
-def roles(results: Results) -> ResultTable | None:
-    table, ticked = results.project.table, set(results.recipe.variables(results.project.table))
-    ticks = {c: "yes" if c in ticked else "no" for c in table.having(Role.MEASUREMENT)}
-    rows = [(_header(c), c.name, c.role.value, c.unit, c.error_of, ticks.get(c, "")) for c in table.columns]
-    return None if table.holds_distances else ResultTable(ROLES_SHEET, list(map(Field, ROLES_HEADER, zip(*rows))))
+    labels = np.full(len(table), NOT_CLUSTERED)
+    labels[clustered_rows] = results.labels
+    fields = [cluster_field(labels, header("Cluster"))]
+    if project.groups:
+        names = np.array(["", *(group.name for group in project.groups)], object)
+        fields.append(Field(header("Group"), names[labels_of(project.groups, table.keys)]))
+    if results.stability_at_k:
+        reliability = np.full(len(table), np.nan)
+        reliability[clustered_rows] = results.stability_at_k.reliability
+        fields.append(reliability_field(header("Reliability %"), reliability))
+    return fields
 
 
-def imported(source: Source) -> ResultTable:
-    return ResultTable(f"Imported {source.title}", [_as_reported(column) for column in source.table.columns])
+def imported(batch: Batch) -> ResultTable:
+    """Tabulate a file as it was imported, before any edit."""
+    return ResultTable(f"Imported {batch.title}", [_as_reported(column) for column in batch.table.columns])
 
 
 def _as_reported(column: Column) -> Field:
@@ -51,8 +66,8 @@ def _as_reported(column: Column) -> Field:
     if not column.role.is_numeric:
         return Field(column.name, column.texts)
     cells = column.values.astype(object)
-    for row in np.flatnonzero(column.status == Status.BELOW_DETECTION):
-        cells[row] = f"<{format_number(column.values[row]) or 'LOD'}"
+    for row in np.flatnonzero(np.isin(column.status, (Status.BELOW_DETECTION, Status.ABOVE_RANGE))):
+        cells[row] = limit_text(column.values[row], Status(column.status[row]))
     unreadable = column.status == Status.UNREADABLE
     cells[unreadable] = column.texts[unreadable]
     return Field(_header(column), cells)
@@ -62,136 +77,117 @@ def _header(column: Column) -> str:
     return with_unit(column.name, column.unit) if column.role.is_numeric else column.name
 
 
-def with_unit(name: str, unit: str) -> str:
-    return f"{name} ({unit})" if unit else name
-
-
-def prepared(results: Results) -> ResultTable | None:
-    frame, scope, table = results.prepared.measured, results.pipeline.scope, results.project.table
-    fields = [
-        Field(with_unit(name, unit), values, None, "flag", codes)
-        for name, unit, values, codes in zip(frame.names, frame.units, frame.values.T, results.prepared.replaced.T)
+def _roles(results: Results) -> ResultTable | None:
+    """What each column is, so that the workbook reads back as the same project."""
+    table = results.project.table
+    if table.holds_distances:
+        return None
+    ticks = _ticks(results.project)
+    rows = [
+        (_header(column), column.name, column.role.value, column.unit, column.error_of, ticks.get(column.name, ""))
+        for column in table.columns
     ]
-    ids = Field(table.columns[0].name, table.ids[scope.rows])
-    return ResultTable("Prepared data", [ids, *fields], "Shaded cells were replaced.", scope.keys) if fields else None
+    return ResultTable(ROLES_SHEET, [Field(header, cells) for header, cells in zip(ROLES_HEADER, zip(*rows))])
 
 
-def transformed(results: Results) -> ResultTable | None:
-    frame, scope, table = results.prepared.transformed, results.pipeline.scope, results.project.table
-    fields = [Field(name, values) for name, values in zip(frame.names, frame.values.T)]
-    ids = Field(table.columns[0].name, table.ids[scope.rows])
-    return ResultTable("Transformed data", [ids, *fields], keys=scope.keys) if fields else None
+def _ticks(project: Project) -> dict[str, str]:
+    """For each measurement, by name: "yes" if it is ticked, or else "no"."""
+    ticked = set(project.recipe.variables(project.table))
+    return {column.name: "yes" if column in ticked else "no" for column in project.table.having(Role.MEASUREMENT)}
 
 
-def measured_values(project: Project, columns: list[Column], rows: Ints, positive: bool = False) -> Floats:
-    """With what is below detection replaced, but nothing estimated."""
-    recipe = Recipe(limit_share=project.recipe.limit_share, transform=("log10",) if positive else ())
-    return np.column_stack([replace_low(column, rows, len(rows), recipe)[0] for column in columns])
-
-
-def cluster_means(results: Results) -> ResultTable | None:
-    return _measured_means(results, CLUSTERS, results.pipeline.scope.rows, "Cluster means")
-
-
-def group_means(results: Results) -> ResultTable | None:
-    return _measured_means(results, GROUPS, np.flatnonzero(results.project.table.included), "Group means")
-
-
-def transformed_means(results: Results) -> ResultTable | None:
-    if not results.has_variables:
+def _prepared(results: Results) -> ResultTable | None:
+    measured = results.prepared.measured
+    if not measured.names:
         return None
-    frame, names = results.prepared.transformed, [f"Cluster {number}" for number in range(1, results.k + 1)]
-    fields = [f for f in _summaries(frame.values, results.labels, names) if f.header.endswith(("mean", "SD"))]
-    return ResultTable("Transformed means", [Field("Variable", frame.names), *fields])
+    fields = [_ids_in_scope(results)]
+    for column, name in enumerate(measured.names):
+        header = with_unit(name, measured.units[column])
+        replaced = results.prepared.replaced[:, column]
+        fields.append(Field(header, measured.values[:, column], tone="flag", toned_by=replaced))
+    return ResultTable("Prepared data", fields, "Shaded cells were replaced.", keys=results.pipeline.scope.keys)
 
 
-def _measured_means(results: Results, source: str, rows: Ints, title: str) -> ResultTable | None:
-    classes = categories(results, source, results.project.table.keys[rows])
-    if not classes or not results.has_variables:
+def _transformed(results: Results) -> ResultTable | None:
+    transformed = results.prepared.transformed
+    if not transformed.names:
         return None
-    columns = results.recipe.variables(results.project.table)
-    names = [f"Cluster {name}" if source == CLUSTERS else name for name in classes.names]
-    fields = _summaries(measured_values(results.project, columns, rows), classes.labels, names)
-    note = "Values below detection count as replaced; missing values do not count."
-    return ResultTable(title, [Field("Variable", [with_unit(c.name, c.unit) for c in columns]), *fields], note)
+    fields = [Field(name, values) for name, values in zip(transformed.names, transformed.values.T)]
+    return ResultTable("Transformed data", [_ids_in_scope(results), *fields], keys=results.pipeline.scope.keys)
 
 
-def _summaries(values: Floats, labels: Ints, names: list[str]) -> list[Field]:
-    fields = []
-    for label, name in enumerate(names, 1):
-        own = values[labels == label]
-        n = (~np.isnan(own)).sum(axis=0)
-        mean = np.nansum(own, axis=0) / np.where(n > 0, n, np.nan)
-        sd = np.sqrt(np.nansum((own - mean) ** 2, axis=0) / np.where(n > 1, n - 1, np.nan))
-        fields += [Field(f"{name}\nn", n, 0), Field(f"{name}\nmean", mean), Field(f"{name}\nSD", sd)]
-        fields.append(Field(f"{name}\nRSD %", 100 * sd / np.where(mean > 0, mean, np.nan), 1))
-    return fields
+def _ids_in_scope(results: Results) -> Field:
+    table = results.project.table
+    return Field(table.columns[0].name, table.ids[results.pipeline.scope.rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Readings:
+    """The cells of one variable, sorted by what they hold."""
+
+    measured: Floats
+    limits: Floats  # of the cells below detection; NaN where the limit is unknown
+    above_range: int
+    missing: int
+
+    @classmethod
+    def of(cls, column: Column, included: Bools) -> "Readings":
+        values = column.values[included]
+        status = column.status[included]
+        measured = values[status == Status.MEASURED]
+        limits = values[status == Status.BELOW_DETECTION]
+        above_range = int((status == Status.ABOVE_RANGE).sum())
+        return cls(measured, limits, above_range, missing=int(column.absent[included].sum()))
+
+    @property
+    def not_positive(self) -> int:
+        return int((self.measured <= 0).sum())
+
+    def quantile(self, share: float) -> float:
+        return float(np.quantile(self.measured, share)) if self.measured.size else np.nan
+
+    def replacement(self, limit_share: float) -> str:
+        """Say which rules of replacement bear on these cells."""
+        limit_is_known = self.limits > 0
+        rules = []
+        if limit_is_known.any():
+            rules.append(f"below detection: {limit_share:g} × limit")
+        if not limit_is_known.all():
+            rules.append(f"unknown limit: {limit_share:g} × smallest")
+        if self.not_positive:
+            rules.append(f"zero, under a logarithm: {limit_share:g} × smallest")
+        if self.above_range:
+            rules.append("above range: its limit")
+        if self.missing:
+            rules.append("missing: nearest objects")
+        return "; ".join(rules)
 
 
 def variables(project: Project) -> ResultTable:
-    table, share = project.table, project.recipe.limit_share
-    columns, used = table.having(Role.MEASUREMENT), set(project.recipe.variables(table))
-    summaries, tallies, rules = [], [], []
-    for column in columns:
-        values, status = column.values[table.included], column.status[table.included]
-        measured, limits = values[status == Status.MEASURED], values[status == Status.BELOW_DETECTION]
-        summaries.append(np.quantile(measured, [0, 0.5, 1]) if measured.size else [np.nan] * 3)
-        tallies.append(
-            100
-            * np.array([len(limits), len(values) - len(limits) - len(measured), (measured <= 0).sum()])
-            / max(len(values), 1)
-        )
-        applied = [
-            ((limits > 0).any(), f"below detection: {share:g} × limit"),
-            ((~(limits > 0)).any(), f"unknown limit: {share:g} × smallest"),
-            (tallies[-1][2], f"zero, under a logarithm: {share:g} × smallest"),
-            (tallies[-1][1], "missing: nearest objects"),
-        ]
-        rules.append("; ".join(text for applies, text in applied if applies))
-    shares = zip(("Below detection\n%", "Missing\n%", "Zero or less\n%"), np.reshape(tallies, (-1, 3)).T)
-    return ResultTable(
-        "Variables",
-        [
-            Field("Variable", [with_unit(column.name, column.unit) for column in columns]),
-            Field("Ticked", ["yes" if column in used else "no" for column in columns]),
-            *(
-                Field(header, values)
-                for header, values in zip(("Least", "Median", "Most"), np.array(summaries).reshape(-1, 3).T)
-            ),
-            *(Field(header, [float(f"{share:.3g}") for share in values], None, "flag") for header, values in shares),
-            Field("Replacement", rules),
-        ],
-    )
+    """Tabulate each measurement's range and gaps. This needs no results, as it helps to choose the variables."""
+    table = project.table
+    columns = table.having(Role.MEASUREMENT)
+    readings = [Readings.of(column, table.included) for column in columns]
+    objects = max(int(table.included.sum()), 1)
+
+    def percentages(header: str, counts: list[int]) -> Field:
+        return Field(header, [float(f"{100 * count / objects:.3g}") for count in counts], tone="flag")
+
+    fields = [
+        variable_field([with_unit(column.name, column.unit) for column in columns]),
+        Field("Ticked", list(_ticks(project).values())),
+        Field("Least", [each.quantile(0) for each in readings]),
+        Field("Median", [each.quantile(0.5) for each in readings]),
+        Field("Most", [each.quantile(1) for each in readings]),
+        percentages("Below detection\n%", [len(each.limits) for each in readings]),
+        percentages("Missing\n%", [each.missing for each in readings]),
+        percentages("Zero or less\n%", [each.not_positive for each in readings]),
+        Field("Replacement", [each.replacement(project.recipe.limit_share) for each in readings]),
+    ]
+    return ResultTable("Variables", fields)
 
 
-def variation_values(results: Results) -> tuple[list[str], Floats]:
-    """Of the variables in use that a logarithm can take, with zeros replaced as for one."""
-    frame = results.prepared.measured
-    positive = frame.values > 0
-    able = 2 * positive.sum(axis=0) >= len(positive)
-    floors = results.recipe.limit_share * np.where(positive, frame.values, np.inf).min(axis=0)
-    names = [name for name, keep in zip(frame.names, able) if keep]
-    return names, variation_matrix(np.where(positive, frame.values, floors)[:, able]) if names else np.empty((0, 0))
-
-
-def variation(results: Results) -> ResultTable | None:
-    if not 2 <= len(results.prepared.measured.names) <= 200:
-        return None
-    names, matrix = variation_values(results)
-    note = f"Variance of each log-ratio. Total variation: {matrix.sum() / max(2 * len(names), 1):.4g}."
-    return ResultTable(
-        "Variation", [Field("Variable", names), *(Field(n, row, 3) for n, row in zip(names, matrix))], note
-    )
-
-
-def scores(results: Results) -> ResultTable:
-    fields = [Field(f"PC{number}", values) for number, values in enumerate(results.projection.scores.T[:50], 1)]
-    return ResultTable("PCA scores", [id_field(results), cluster_field(results.labels), *fields], keys=results.keys)
-
-
-def loadings(results: Results) -> ResultTable:
-    found = results.projection
-    rows = np.vstack([found.variances, 100 * found.shares, *([] if found.loadings is None else [found.loadings])])
-    names = ["Variance", "% of variance", *results.prepared.transformed.names][: len(rows)]
-    fields = [Field(f"PC{number}", values) for number, values in enumerate(rows.T[:50], 1)]
-    return ResultTable("PCA loadings", [Field("Variable", names), *fields])
+REPORTED_TABLE = TableDefinition(_reported)
+ROLES_TABLE = TableDefinition(_roles)
+PREPARED_TABLE = TableDefinition(_prepared, if_empty=ONLY_DISTANCES)
+TRANSFORMED_TABLE = TableDefinition(_transformed, if_empty=ONLY_DISTANCES)

@@ -6,19 +6,33 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ...engine.labels import UNGROUPED
 from ...model.arrays import Ints
+from ..categories import NO_GROUP
+from ..pipeline import Stage
 from ..results import Results
+from ..view_settings import ViewSetting
 
 Tone = Literal["", "cluster", "jaccard", "reliability", "probability", "flag"]
+
+NOT_CLUSTERED = -1  # in place of a label, for an object outside the analysis
 
 
 @dataclass(frozen=True, eq=False)
 class Field:
+    """One column of a table of results."""
+
     header: str
     values: Sequence[Any] | np.ndarray  # numbers, with NaN for none, or texts
     decimals: int | None = None  # shown; None for five significant digits
     tone: Tone = ""  # what the values mean, for their colour
-    toned_by: Sequence[Any] | np.ndarray | None = None  # in place of the values
+    toned_by: Sequence[Any] | np.ndarray | None = None  # the numbers that set the colour, if not the values
+    names_variables: bool = False  # if so, the window sets its formulas with subscripts
+
+    @property
+    def sort_values(self) -> Sequence[Any] | np.ndarray:
+        """Clusters sort by their numbers, though some cells may say "No group"."""
+        return self.toned_by if self.tone == "cluster" and self.toned_by is not None else self.values
 
     def text(self, row: int) -> str:
         value = self.values[row]
@@ -27,26 +41,72 @@ class Field:
         if np.isnan(value):
             return ""
         if self.decimals is None:
-            return f"{value:.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:.5g}"
+            return number_text(value)
         return f"{value:z.{self.decimals}f}"
 
 
 @dataclass(frozen=True, eq=False)
 class ResultTable:
+    """The cells of a table, with the title and the caption that go with them."""
+
     title: str
     fields: Sequence[Field]
     note: str = ""
     keys: Ints | None = None  # where each row is an object
-    pick: Callable[[int, int], Ints] | None = None  # otherwise, the objects behind a cell
+    pick: Callable[[int, int], Ints] | None = None  # otherwise, the keys of the objects behind a row and a column
     ks: Sequence[int] = ()  # where each row is a K
 
     def __len__(self) -> int:
         return len(self.fields[0].values)
 
 
+@dataclass(frozen=True, eq=False)
+class TableDefinition:
+    """What a table declares about itself, for the window, the exports and the API to read."""
+
+    build: Callable[[Results], ResultTable | None]  # None where the table does not apply
+    needs: tuple[Stage[Any], ...] = ()  # the studies that it draws on
+    settings: tuple[ViewSetting[Any], ...] = ()
+    if_empty: str = ""  # what the window says where the table does not apply
+
+    def __call__(self, results: Results) -> ResultTable | None:
+        return self.build(results)
+
+
+def number_text(value: float) -> str:
+    """Write a number to five significant digits, or in full if it is large but not vast."""
+    return f"{value:.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:.5g}"
+
+
+def with_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit else name
+
+
+def variable_field(names: Sequence[str] | np.ndarray) -> Field:
+    return Field("Variable", names, names_variables=True)
+
+
 def id_field(results: Results) -> Field:
-    return Field(results.project.table.columns[0].name if results.of_objects else "Variable", results.names)
+    """Make the column that names what was clustered."""
+    if results.of_objects:
+        return Field(results.project.table.columns[0].name, results.names)
+    return variable_field(results.names)
 
 
 def cluster_field(labels: Ints, header: str = "Cluster") -> Field:
-    return Field(header, np.where(labels > 0, labels, np.nan), 0, "cluster")
+    """Make a column of clusters' numbers. It says "No group" for label 0, and is blank for NOT_CLUSTERED."""
+    numbers = np.where(labels == NOT_CLUSTERED, np.nan, labels)
+    cells = numbers
+    if (labels == UNGROUPED).any():
+        cells = numbers.astype(object)
+        cells[labels == UNGROUPED] = NO_GROUP
+    return Field(header, cells, decimals=0, tone="cluster", toned_by=numbers)
+
+
+def jaccard_field(header: str, jaccards: Sequence[float] | np.ndarray) -> Field:
+    return Field(header, jaccards, decimals=2, tone="jaccard")
+
+
+def reliability_field(header: str, shares: np.ndarray) -> Field:
+    """Make a column of percentages from shares of 1, shaded where they are low."""
+    return Field(header, 100 * shares, decimals=0, tone="reliability")

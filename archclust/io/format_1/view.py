@@ -1,7 +1,48 @@
-"""The view of a format-1 project."""
+"""The view of a format-1 project, which had one field for each setting of any figure or table."""
 
 from typing import Any
 
+COLUMN = "column:"
+PLOTTED_ROLES = ("measurement", "auxiliary")
+
 
 def upgrade(content: dict[str, Any]) -> None:
-    pass
+    project = content["project"]
+    view = project["view"]
+    plotted = {column["name"] for column in project["table"]["columns"] if column["role"] in PLOTTED_ROLES}
+    quantities = [_columns_of(name, plotted) for name in view.pop("elements")]
+    view["settings"] = {
+        "objects.label_column": _reference(view.pop("label_column")),
+        "objects.show_trust": view.pop("show_trust"),
+        "points.labels": view.pop("point_labels"),
+        "points.symbol_column": _reference(view.pop("symbol_column")),
+        "known.source": view.pop("known_column"),
+        "biplot.components": view.pop("components"),
+        "biplot.arrows": view.pop("arrows"),
+        "biplot.hulls": view.pop("hulls"),
+        "biplot.contours": view.pop("contours"),
+        "biplot.bandwidth": view.pop("bandwidth"),
+        "scree.shown": view.pop("scree"),
+        "heatmap.order": view.pop("heatmap_order"),
+        "heatmap.mode": view.pop("heatmap_mode"),
+        "summaries.units": "measured" if view.pop("measured_units") else "transformed",
+        "elements.axes": [[_reference(name) for name in names] for names in quantities],
+        "elements.log_axes": view.pop("log_axes"),
+        "elements.outline": view.pop("outline"),
+    }
+
+
+def _reference(name: str) -> str:
+    return COLUMN + name if name else ""
+
+
+def _columns_of(quantity: str, columns: set[str]) -> list[str]:
+    """Format 1 wrote a ratio as "A/B", and a column of that very name came first."""
+    if quantity in columns:
+        return [quantity]
+    slashes = [place for place, letter in enumerate(quantity) if letter == "/"]
+    for place in slashes:
+        parts = [quantity[:place].strip(), quantity[place + 1 :].strip()]
+        if columns.issuperset(parts):
+            return parts
+    return [quantity]
