@@ -1,7 +1,7 @@
 """What was replaced, left out or assumed, and why there are no results when there are none."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QListWidget, QSizePolicy
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QListWidget, QListWidgetItem, QSizePolicy
 
 from archclust.analysis.findings import all_notes
 from archclust.controller.computing import CANCELLED
@@ -31,32 +31,47 @@ class NotesPanel(Pane):
         self.setContentsMargins(em(0.5), 0, em(0.5), 0)
 
     def refresh(self) -> None:
-        project, results = self.presenter.project, self.presenter.results
-        notes = [*(all_notes(results) if results else []), *map(Note, project.history), *project.import_report]
-        notes = [*notes[:MOST_NOTES], *([Note(f"Source: {project.credit}")] if project.credit else [])]
-        if notes != self.notes:
-            self.notes = notes
-            self.list.clear()
-            self.list.addItems([pretty(note.text) if note.variable else note.text for note in notes])
-            for place, note in enumerate(notes):
-                self.list.item(place).setToolTip(
-                    tip(note.text + "\nClick to go there." * bool(note.keys or note.variable))
-                )
+        notes = self._present_notes()
+        if notes == self.notes:
+            return
+        self.notes = notes
+        self.list.clear()
+        for note in notes:
+            item = QListWidgetItem(pretty(note.text) if note.variable else note.text, self.list)
+            item.setToolTip(tip(f"{note.text}\nClick to go there." if _leads_somewhere(note) else note.text))
+
+    def _present_notes(self) -> list[Note]:
+        project = self.presenter.project
+        notes: list[Note] = []
+        if self.presenter.results:
+            notes += all_notes(self.presenter.results)
+        notes += [Note(sentence) for sentence in project.history]
+        notes += project.import_report
+        del notes[MOST_NOTES:]
+        if project.credit:
+            notes.append(Note(f"Source: {project.credit}"))
+        return notes
 
     def _go(self) -> None:
         note = self.notes[self.list.currentRow()]
-        if note.keys or note.variable:
+        if _leads_somewhere(note):
             table = self.presenter.project.table
             self.controller.select(set(note.keys).intersection(table.keys.tolist()))
             self.presenter.revealed.emit(note.variable)
 
 
+def _leads_somewhere(note: Note) -> bool:
+    return bool(note.keys or note.variable)
+
+
 class RefusalBanner(Pane):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter)
-        self.text, box = label(wrap=True), QFrame()
+        self.text = label(wrap=True)
+        self.resume = button("Resume", presenter.computing.ask)
+        self.undo = button("Undo", self.controller.undo)
+        box = QFrame()
         box.setStyleSheet(f".QFrame {{ background: #33{ALERT[1:]} }}")
-        self.resume, self.undo = button("Resume", presenter.computing.ask), button("Undo", self.controller.undo)
         fill(QHBoxLayout(box), self.text, self.resume, self.undo, margin=0.6, grows=self.text)
         self.stack(self.shown_if(box, lambda: presenter.computing.refusal))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)

@@ -1,26 +1,23 @@
 """Typing into cells, with the keys that Excel has."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QStyledItemDelegate, QWidget
-
-from archclust.model.messages import ArchClustError
-
-from ..dialogs.messages import tell
-
-if TYPE_CHECKING:
-    from .editor import Editor
+from PySide6.QtWidgets import QStyledItemDelegate, QTableView, QWidget
 
 Key = Qt.Key
-STEPS: dict[int, tuple[int, int]] = {
+
+# How many rows down and columns across each key moves.
+ENTRY_KEYS: dict[int, tuple[int, int]] = {
     Key.Key_Return: (1, 0),
     Key.Key_Enter: (1, 0),
     Key.Key_Tab: (0, 1),
     Key.Key_Backtab: (0, -1),
 }
-ARROWS: dict[int, tuple[int, int]] = {
+ARROW_KEYS: dict[int, tuple[int, int]] = {
     Key.Key_Left: (0, -1),
     Key.Key_Right: (0, 1),
     Key.Key_Up: (-1, 0),
@@ -28,42 +25,59 @@ ARROWS: dict[int, tuple[int, int]] = {
 }
 
 
+@dataclass(frozen=True)
+class TabRun:
+    """The cell that a run of Tab has led to, and the column that it started from."""
+
+    row: int
+    column: int
+    first_column: int
+
+
 class Typing(QStyledItemDelegate):
-    def __init__(self, grid: "Editor") -> None:
+    """Hands what is typed to `enter`, which takes a row, a column and a text, and tells whether it was taken."""
+
+    def __init__(self, grid: QTableView, enter: Callable[[int, int, str], bool]) -> None:
         super().__init__(grid)
-        self.grid, self._was_refused = grid, False
+        self.grid = grid
         self.is_replacing = False  # begun by typing over a cell, so that the arrows leave it
-        self._tabbed: tuple[tuple[int, int], int] | None = None  # where Tab led, and the column that it started from
+        self._enter = enter
+        self._was_taken = True
+        self._tab_run: TabRun | None = None
 
     def finish(self) -> bool:
-        """Enters what has been typed, and says whether it was taken."""
-        self._was_refused = False
-        if field := self.grid.indexWidget(self.grid.currentIndex()):
+        """Enter what has been typed, and tell whether it was taken."""
+        self._was_taken = True
+        field = self.grid.indexWidget(self.grid.currentIndex())
+        if field:
             self.commitData.emit(field)
             self.closeEditor.emit(field, QStyledItemDelegate.EndEditHint.NoHint)
-        return not self._was_refused
+        return self._was_taken
 
-    def step(self, key: int) -> None:
-        """After a run of Tab, Enter goes back to the column where that began."""
-        here, (down, across) = self.grid.currentIndex(), (STEPS | ARROWS)[key]
-        row, column = here.row(), here.column()
-        start = self._tabbed[1] if self._tabbed and self._tabbed[0] == (row, column) else column
-        goal = self.grid.source.index(row + down, start if key in STEPS and down else column + across)
+    def move_on(self, key: int) -> None:
+        """Go to the next cell. After a run of Tab, Enter goes back to the column where that began."""
+        here = self.grid.currentIndex()
+        first_column = here.column()
+        run = self._tab_run
+        if run and run.row == here.row() and run.column == here.column():
+            first_column = run.first_column
+
+        down, across = (ENTRY_KEYS | ARROW_KEYS)[key]
+        column = first_column if key in ENTRY_KEYS and down else here.column() + across
+        goal = self.grid.model().index(here.row() + down, column)
         if goal.isValid():
-            self.grid.selectionModel().setCurrentIndex(goal, self.grid.selectionModel().SelectionFlag.ClearAndSelect)
-            self._tabbed = ((goal.row(), goal.column()), start) if key == Key.Key_Tab else None
+            self.grid.selectionModel().setCurrentIndex(goal, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+            self._tab_run = TabRun(goal.row(), goal.column(), first_column) if key == Key.Key_Tab else None
 
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
-        key = event.key() if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress else 0
-        if key not in STEPS and not (key in ARROWS and self.is_replacing):
-            return super().eventFilter(field, event)
-        if self.finish():
-            self.step(key)
-        return True
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self._leaves_cell(event.key()):
+            if self.finish():
+                self.move_on(event.key())
+            return True
+        return super().eventFilter(field, event)
 
     def setModelData(self, field: QWidget, model: Any, index: Any) -> None:
-        try:
-            self.grid.source.enter(index.row(), index.column(), field.property("text"))
-        except ArchClustError as refusal:
-            self._was_refused, text = True, str(refusal)
-            self.grid.presenter.later(lambda: tell(self.grid, text, warning=True))  # once the field has closed
+        self._was_taken = self._enter(index.row(), index.column(), field.property("text"))
+
+    def _leaves_cell(self, key: int) -> bool:
+        return key in ENTRY_KEYS or (key in ARROW_KEYS and self.is_replacing)

@@ -10,24 +10,32 @@ from archclust.figures.colouring import Colouring, colouring
 from archclust.figures.layers import STAR
 from archclust.figures.scene import LegendEntry
 from archclust.figures.style import ALERT, mix
-from archclust.model.arrays import Bools
+from archclust.model.arrays import Bools, Ints
 from archclust.model.cells import Status
 from archclust.model.chemistry import pretty
+from archclust.model.formula import written
 from archclust.model.search import column_ordering, matches, ordering
 from archclust.model.table import Column, Role
-from archclust.model.table_edits import set_cells
 
 from ..presenter import ProjectPresenter
 from ..theme import screen_style
+from .entering import type_in_cell
 from .grid import Look
-from .linked import LinkedModel, decimal_mark
+from .linked import LinkedModel
 
-BELOW, MISSING, REPLACED = "#56b4e9", "#8c8c8c", "#9b7fe0"
-SHADES = {Status.BELOW_DETECTION: BELOW, Status.MISSING: MISSING, Status.UNREADABLE: ALERT}
-STATES = {
-    Status.MEASURED: "Too low for a logarithm",
+# A measured cell has a colour and a word only where the analysis replaces it.
+STATUS_COLOURS = {
+    Status.BELOW_DETECTION: "#56b4e9",
+    Status.ABOVE_RANGE: "#e69f00",
+    Status.MISSING: "#8c8c8c",
+    Status.MEASURED: "#9b7fe0",
+    Status.UNREADABLE: ALERT,
+}
+STATUS_WORDS = {
     Status.BELOW_DETECTION: "Below detection",
+    Status.ABOVE_RANGE: "Above range",
     Status.MISSING: "Missing",
+    Status.MEASURED: "Too low for a logarithm",
     Status.UNREADABLE: "Not a number",
 }
 ROLES = {
@@ -39,93 +47,109 @@ ROLES = {
 }
 EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 BY_CLASS = None  # in place of a column's name, to sort by cluster or group
+UNKNOWN = "Unknown"
+LONG_TEXT = 20  # letters; a longer text may be cut short, and so is also a tooltip
 
 
-def shade(colour: str) -> str:
-    return mix(colour, screen_style().paper, 0.32)
+def shade(status: Status) -> str:
+    """Give the background of a cell that is not used as it stands."""
+    return mix(STATUS_COLOURS[status], screen_style().paper, 0.32)
+
+
+class Replacements:
+    """The values that an analysis uses in place of some of the table's cells."""
+
+    def __init__(self, results: Results) -> None:
+        self._prepared = results.prepared
+        rows = results.pipeline.scope.rows
+        self._place_of_row = np.full(len(results.project.table), -1)
+        self._place_of_row[rows] = np.arange(len(rows))
+        self._place_of_variable = {name: place for place, name in enumerate(results.prepared.measured.names)}
+
+    def text(self, row: int, variable: str) -> str:
+        """Write the value that is used for a cell, or '' if the cell is not replaced."""
+        if self._place_of_row[row] < 0 or variable not in self._place_of_variable:
+            return ""
+        cell = (self._place_of_row[row], self._place_of_variable[variable])
+        if not self._prepared.replaced[cell]:
+            return ""
+        return f"{self._prepared.measured.values[cell]:.4g}"
 
 
 class DataModel(LinkedModel):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__()
-        self.presenter, self.table = presenter, presenter.project.table
-        self.query, self.scope, self.filters = "", "", False
-        self._results: Results | None = None
-        self._classes: Colouring | None = None
-        self._used = self._unused = set[str]()
+        self.presenter = presenter
+        self.table = presenter.project.table
+        self.query = ""
+        self.searched_column = ""  # or all of them
+        self.hides_other_rows = False
+        self._replacements: Replacements | None = None
+        self._colouring: Colouring | None = None
+        self._ticked: set[str] = set()
 
     def follow(self, arrange: bool = False) -> None:
-        """Rows stay where they are while cells are edited, unless asked to `arrange` themselves."""
-        project, results = self.presenter.project, self.presenter.results
+        """Take up the project's table. Rows stay where they are while cells are edited, unless asked to `arrange`."""
+        project = self.presenter.project
+        results = self.presenter.results
         arrange = arrange or self.keys is not project.table.keys
-        self.table, self.keys = project.table, project.table.keys
-        self._used = {column.name for column in project.recipe.variables(self.table)}
-        self._unused = {column.name for column in self.table.having(Role.MEASUREMENT)} - self._used
-        self._results = results if results and results.project.table is self.table else None
-        if self._results or arrange or not results:
-            objects = self._results if self._results and self._results.of_objects else None
-            self._classes = colouring(objects, screen_style(), keys=self.keys) if objects else None
-        if self._results:
-            self._places = np.full(len(self.table), -1)
-            self._places[self._results.pipeline.scope.rows] = np.arange(len(self._results.pipeline.scope.rows))
-            self._variables = {name: j for j, name in enumerate(self._results.prepared.measured.names)}
+        self.table = project.table
+        self.keys = project.table.keys
+        self._ticked = {column.name for column in project.recipe.variables(self.table)}
+
+        self._replacements = None
+        if results and results.project.table is self.table:
+            self._replacements = Replacements(results)
+            self._colouring = colouring(results, screen_style(), keys=self.keys) if results.of_objects else None
+        elif arrange or not results:  # otherwise the old colours stay until the new results come, and do not flicker
+            self._colouring = None
         self.reshape(self._arranged() if arrange else self.rows, len(self.table.columns))
 
     def found(self) -> Bools:
-        """The cells that match the query, for each row of the table."""
-        nothing = np.zeros(len(self.table), bool)
-        searched = [
-            self.query and (self.scope not in self.table.names or self.scope == c.name) for c in self.table.columns
-        ]
-        return np.column_stack(
-            [matches(c, self.query) if on else nothing for c, on in zip(self.table.columns, searched)]
-        )
+        """Find the cells that match the query, as an array of (rows of the table, columns)."""
+        found = np.zeros((len(self.table), len(self.table.columns)), bool)
+        searches_all = self.searched_column not in self.table.names
+        for place, column in enumerate(self.table.columns):
+            if self.query and (searches_all or column.name == self.searched_column):
+                found[:, place] = matches(column, self.query)
+        return found
 
     def look(self, row: int, column: int) -> Look:
-        own, row = self.table.columns[column], self.rows[row]
-        soft = not self.table.included[row] or self._is_unused(own)
-        if not own.role.is_numeric:
-            text = own.texts[row]
-            return Look(
-                text, "", soft, tick=None if column else bool(self.table.included[row]), tip=text * (len(text) > 20)
-            )
-        status, text = own.status[row], own.texts[row] or ("" if own.status[row] else f"{own.values[row]:.7g}")
-        used = self._replacement(row, own)
-        if not (status or used) or own.role is not Role.MEASUREMENT:
-            return Look(text, "", soft, True)
-        about = STATES[status] + (f"; {used} is used in its place" if used else "")
-        return Look(
-            text or (used and f"≈ {used}"), shade(SHADES.get(status, REPLACED)), soft or not text, True, tip=about
-        )
+        own = self.table.columns[column]
+        place = self.rows[row]
+        is_included = bool(self.table.included[place])
+        if own.role.is_numeric:
+            return self._look_of_number(own, place, soft=not is_included or self._is_unticked(own))
+        text = own.texts[place]
+        tick = is_included if own.role is Role.ID else None
+        return Look(text, soft=not is_included, tick=tick, tip=text if len(text) > LONG_TEXT else "")
 
     def heading(self, column: int) -> Look:
         own = self.table.columns[column]
-        under = (
-            own.unit if own.role is Role.MEASUREMENT else " · ".join(filter(None, [own.unit, ROLES[own.role].lower()]))
-        )
-        about = [ROLES[own.role] + (f" of {own.error_of}" if own.error_of else "")]
-        about += [f"In the file: {own.header}"] * bool(own.header not in ("", own.name))
-        about += ["Not ticked for clustering"] * self._is_unused(own) + [
-            "Double-click to sort; right-click to rename and more"
-        ]
         name = pretty(own.name) if own.role.is_numeric else own.name
         return Look(
-            f"{name}{self.arrow(own.name)}\n{under}",
-            "",
-            own.name not in self._used,
-            own.role.is_numeric,
-            tip="\n".join(about),
+            f"{name}{self.arrow(own.name)}\n{_second_line(own)}",
+            soft=own.name not in self._ticked,
+            right=own.role.is_numeric,
+            tip=self._about(own),
         )
 
     def row_heading(self, row: int) -> LegendEntry:
-        if self.table.keys[self.rows[row]] in self.presenter.project.unknowns:
-            return LegendEntry("Unknown", screen_style().ink, STAR)
-        label = self._classes.labels[self.rows[row]] if self._classes else 0
-        return self._classes.looks[label] if self._classes and label else LegendEntry("")
+        place = self.rows[row]
+        if self.table.keys[place] in self.presenter.project.unknowns:
+            return LegendEntry(UNKNOWN, screen_style().ink, STAR)
+        if self._colouring and self._colouring.labels[place] > 0:
+            return self._colouring.looks[self._colouring.labels[place]]
+        return LegendEntry("")
 
     def side_texts(self) -> list[str]:
-        names = [look.text for look in self._classes.looks[1:]] if self._classes else []
-        return names + ["Unknown"] * bool(self.presenter.project.unknowns)
+        """List every text that may head a row."""
+        texts = []
+        if self._colouring:
+            texts += [look.text for look in self._colouring.looks[1:]]
+        if self.presenter.project.unknowns:
+            texts.append(UNKNOWN)
+        return texts
 
     def flags(self, index: Any) -> Qt.ItemFlag:
         return EDITABLE
@@ -136,29 +160,64 @@ class DataModel(LinkedModel):
         return super().data(index, role)
 
     def setData(self, index: Any, text: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        self.presenter.run(lambda _: self.enter(index.row(), index.column(), text))
-        return True
+        return self.enter(index.row(), index.column(), text)
 
-    def enter(self, row: int, column: int, text: str) -> None:
-        texts, comma = {self.table.columns[column].name: [text]}, decimal_mark() == ","
-        self.presenter.controller.apply(
-            "Edit a cell", set_cells(self.presenter.project, self.rows[[row]], texts, comma)
-        )
+    def enter(self, row: int, column: int, text: str) -> bool:
+        """Enter a text in a cell in sight, and tell whether it was taken at once."""
+        return type_in_cell(self.presenter, int(self.rows[row]), self.table.columns[column].name, text)
 
-    def _is_unused(self, column: Column) -> bool:
-        return column.name in self._unused
+    def _look_of_number(self, column: Column, row: int, soft: bool) -> Look:
+        status = column.status[row]
+        text = column.texts[row]
+        if status == Status.MEASURED and not text:
+            text = f"{column.values[row]:.7g}"
+        used = self._replacements.text(row, column.name) if self._replacements else ""
+        if column.role is not Role.MEASUREMENT or (status == Status.MEASURED and not used):
+            return Look(text, soft=soft, right=True)
 
-    def _replacement(self, row: int, column: Column) -> str:
-        if not self._results or self._places[row] < 0 or column.name not in self._variables:
-            return ""
-        cell, prepared = (self._places[row], self._variables[column.name]), self._results.prepared
-        return f"{prepared.measured.values[cell]:.4g}" if prepared.replaced[cell] else ""
+        about = STATUS_WORDS[status]
+        if used:
+            about += f"; {used} is used in its place"
+        if used and not text:
+            return Look(f"≈ {used}", shade(status), soft=True, right=True, tip=about)
+        return Look(text, shade(status), soft=soft, right=True, tip=about)
 
-    def _arranged(self) -> np.ndarray:
-        table = self.table
-        rows, (name, falling) = np.arange(len(table)), self.sorted_by or ("", False)
-        if name in table.names:
-            rows = column_ordering(table.column(name), falling)
-        elif name is BY_CLASS and self._classes:
-            rows = ordering(np.where(self._classes.labels > 0, self._classes.labels, np.nan), falling)
-        return rows[self.found()[rows].any(axis=1)] if self.filters and self.query else rows
+    def _about(self, column: Column) -> str:
+        lines = [f"{ROLES[column.role]} of {column.error_of}" if column.error_of else ROLES[column.role]]
+        if column.formula:
+            lines.append(f"Computed as {pretty(written(column.formula.expression))}")
+        elif column.header not in ("", column.name):
+            lines.append(f"In the file: {column.header}")
+        if self._is_unticked(column):
+            lines.append("Not ticked for clustering")
+        lines.append("Double-click to sort; right-click to rename and more")
+        return "\n".join(lines)
+
+    def _is_unticked(self, column: Column) -> bool:
+        return column.role is Role.MEASUREMENT and column.name not in self._ticked
+
+    def _arranged(self) -> Ints:
+        rows = self._sorted_rows()
+        if self.hides_other_rows and self.query:
+            return rows[self.found()[rows].any(axis=1)]
+        return rows
+
+    def _sorted_rows(self) -> Ints:
+        if self.sorted_by:
+            name, falling = self.sorted_by
+            if name in self.table.names:
+                return column_ordering(self.table.column(name), falling)
+            if name is BY_CLASS and self._colouring:
+                labels = self._colouring.labels
+                return ordering(np.where(labels > 0, labels, np.nan), falling)
+        return np.arange(len(self.table))
+
+
+def _second_line(column: Column) -> str:
+    """The unit, and the kind of column if it is no plain measurement."""
+    words = [column.unit] if column.unit else []
+    if column.formula:
+        words.append("derived")
+    elif column.role is not Role.MEASUREMENT:
+        words.append(ROLES[column.role].lower())
+    return " · ".join(words)

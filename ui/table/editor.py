@@ -1,31 +1,22 @@
-"""The spreadsheet: typing, ticking, sorting and the clipboard."""
-
-import csv
-import io
-from collections.abc import Callable
+"""The spreadsheet: its keys and clicks, for typing, ticking, sorting and the clipboard."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication
 
-from archclust.io.plain_text import as_text
-from archclust.model import edits, table_edits
+from archclust.model import edits
 from archclust.model.arrays import Ints
 from archclust.model.cells import Status
 from archclust.model.messages import ArchClustError, count
-from archclust.model.project import Project
 from archclust.model.table import Column
 
-from ..dialogs.waiting import wait_for
 from ..presenter import ProjectPresenter
 from ..theme import em, screen_style
-from .cell_entry import STEPS, Typing
+from . import entering
+from .cell_entry import ENTRY_KEYS, Typing
 from .data_model import DataModel
 from .grid import TICK
-from .linked import LinkedGrid, copy_cells, decimal_mark
-
-MOST_CELLS_AT_ONCE = 5000  # more are read on a worker
+from .linked import LinkedGrid, copy_cells
 
 
 class Editor(LinkedGrid):
@@ -34,18 +25,20 @@ class Editor(LinkedGrid):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter, DataModel(presenter))
         self.setAccessibleName("Data")
-        self.typing = Typing(self)
+        self.typing = Typing(self, self.source.enter)
         self.setItemDelegate(self.typing)
         self.setTabKeyNavigation(True)
         self.top.sectionDoubleClicked.connect(self._sort_by_header)
         presenter.changed.connect(self._keep_up)
 
     def follow(self, arrange: bool = False) -> None:
-        row, column = self.currentIndex().row(), self.currentIndex().column()
+        """Show the project's present table, with the current cell as near as can be to where it was."""
+        row = self.currentIndex().row()
+        column = self.currentIndex().column()
         self.source.follow(arrange)
         if row >= 0 and not self.currentIndex().isValid():
-            place = self.source.index(min(row, len(self.source.rows) - 1), min(column, self.source.columns - 1))
-            self.selectionModel().setCurrentIndex(place, self.selectionModel().SelectionFlag.NoUpdate)
+            nearest = self.source.index(min(row, len(self.source.rows) - 1), min(column, self.source.columns - 1))
+            self.selectionModel().setCurrentIndex(nearest, QItemSelectionModel.SelectionFlag.NoUpdate)
         width = round(screen_style().widest(self.source.side_texts(), 9)) + em(2.6)
         if width != self.side.thickness:
             self.side.thickness = width
@@ -53,33 +46,49 @@ class Editor(LinkedGrid):
         self.redraw()
 
     def sort(self, by: tuple[str | None, bool] | None) -> None:
+        """Sort by a column's name and whether it falls, or with None go back to the file's order."""
         self.source.sorted_by = by
         self.clearSelection()
         self.follow(arrange=True)
 
+    def sort_by_current(self, falling: bool) -> None:
+        column = self.source.table.columns[max(self.currentIndex().column(), 0)]
+        self.sort((column.name, falling))
+
     def find_next(self) -> bool:
-        found = np.flatnonzero(self.source.found()[self.source.rows])
-        if found.size:
-            here = self.currentIndex().row() * self.source.columns + self.currentIndex().column()
-            place = self.source.index(
-                *divmod(int(found[np.searchsorted(found, here, "right") % len(found)]), self.source.columns)
-            )
-            self.selectionModel().setCurrentIndex(place, self.selectionModel().SelectionFlag.ClearAndSelect)
-        return bool(found.size)
+        """Go to the next cell that matches the query, and tell whether there is one."""
+        matching = np.flatnonzero(self.source.found()[self.source.rows])  # cells are numbered row by row
+        if not matching.size:
+            return False
+        here = self.currentIndex().row() * self.source.columns + self.currentIndex().column()
+        later = matching[matching > here]
+        row, column = divmod(int(later[0] if later.size else matching[0]), self.source.columns)
+        goal = self.source.index(row, column)
+        self.selectionModel().setCurrentIndex(goal, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        return True
+
+    def chosen(self) -> tuple[Ints, list[Column]]:
+        """Give the table's rows and columns that the selection touches."""
+        rows, columns = self.selected()
+        return self.source.rows[rows], [self.source.table.columns[column] for column in columns]
 
     def copy(self) -> None:
         rows, columns = self.chosen()
-        copy_cells(list(zip(*(_cells(column, rows) for column in columns))))
+        by_column = [_cells_to_copy(column, rows) for column in columns]
+        copy_cells(list(zip(*by_column)))
 
     def cut(self) -> None:
         self.copy()
         self.clear()
 
     def clear(self) -> None:
-        self._write_selected("Clear cells", lambda column, rows: "")
+        rows = self._selected_rows_by_column()
+        entering.fill_cells(self.presenter, "Clear cells", rows, dict.fromkeys(rows, ""), as_reported=False)
 
     def fill_down(self) -> None:
-        self._write_selected("Fill down", lambda column, rows: column.text(rows[0]))
+        rows = self._selected_rows_by_column()
+        texts = {name: self.source.table.column(name).text(own[0]) for name, own in rows.items()}
+        entering.fill_cells(self.presenter, "Fill down", rows, texts, as_reported=False)
 
     def paste(self) -> None:
         self.presenter.run(self._paste)
@@ -89,8 +98,8 @@ class Editor(LinkedGrid):
             self.clear()
         elif event.key() == Qt.Key.Key_Space and self.currentIndex().column() == 0:
             self._toggle(self.currentIndex().row())
-        elif event.key() in STEPS:
-            self.typing.step(event.key())
+        elif event.key() in ENTRY_KEYS:
+            self.typing.move_on(event.key())
         else:
             self.typing.is_replacing = bool(event.text())
             super().keyPressEvent(event)
@@ -109,12 +118,9 @@ class Editor(LinkedGrid):
             super().mouseDoubleClickEvent(event)
 
     def select_objects(self, rows: Ints, columns: Ints) -> None:
-        """A click on a header means the column, not every object."""
+        """Select the rows' objects, unless a header was clicked: that means the column, not every object."""
         if len(rows) < len(self.source.table) or len(columns) == self.source.columns:
             super().select_objects(rows, columns)
-
-    def sort_by_current(self, falling: bool) -> None:
-        self.sort((self.source.table.columns[max(self.currentIndex().column(), 0)].name, falling))
 
     def _keep_up(self) -> None:
         """Edits name rows by their place, so the editor may never lag behind the table."""
@@ -126,78 +132,49 @@ class Editor(LinkedGrid):
         return event.button() == Qt.MouseButton.LeftButton and at.x() < em(TICK + 0.2) and self.rowAt(at.y()) >= 0
 
     def _toggle(self, row: int) -> None:
-        """With the others, if it is one of the selected objects."""
-        table, place = self.source.table, self.source.rows[row]
+        """Tick or untick an object, with the others if it is one of those selected."""
+        table = self.source.table
+        place = self.source.rows[row]
         keys = self.presenter.controller.selection if self.source.is_linked(row) else [table.keys[place]]
         self.presenter.edit("Tick objects", edits.tick_objects, keys, not table.included[place])
 
-    def chosen(self) -> tuple[Ints, list[Column]]:
-        rows, columns = self.selected()
-        return self.source.rows[rows], [self.source.table.columns[column] for column in columns]
-
     def _sort_by_header(self, column: int) -> None:
         name = self.source.table.columns[column].name
-        self.sort((name, self.source.sorted_by == (name, False)))
+        was_rising = self.source.sorted_by == (name, False)
+        self.sort((name, was_rising))
 
-    def _write_selected(self, title: str, text_for: Callable[[Column, Ints], str]) -> None:
-        """Only the selected cells, where the selection is several blocks."""
-        table, chosen = self.source.table, np.zeros((len(self.source.rows), self.source.columns), bool)
+    def _selected_rows_by_column(self) -> dict[str, Ints]:
+        """The selection may be several blocks, so each column has its own rows."""
+        is_selected = np.zeros((len(self.source.rows), self.source.columns), bool)
         for block in self.blocks():
-            chosen[block] = True
-        parts = [(table.columns[j], self.source.rows[chosen[:, j]]) for j in np.flatnonzero(chosen.any(axis=0))]
-
-        def write(project: Project) -> Project:
-            for column, rows in parts:
-                project = table_edits.set_cells(project, rows, {column.name: [text_for(column, rows)] * len(rows)})
-            return project
-
-        self.presenter.edit(title, self._patiently, write, int(chosen.sum()))
-
-    def _patiently(self, project: Project, change: Callable[[Project], Project], cells: int) -> Project:
-        return change(project) if cells <= MOST_CELLS_AT_ONCE else wait_for(self, "Editing", lambda _: change(project))
+            is_selected[block] = True
+        rows = {}
+        for place in np.flatnonzero(is_selected.any(axis=0)):
+            rows[self.source.table.columns[place].name] = self.source.rows[is_selected[:, place]]
+        return rows
 
     def _paste(self, presenter: ProjectPresenter) -> None:
-        block, (rows, columns), table = _clipboard_block(), self.selected(), self.source.table
+        block = entering.clipboard_block()
+        rows, columns = self.selected()
         if not rows.size:
             raise ArchClustError("Click the cell to paste at. To open the clipboard as a new table, use the File menu.")
-        if len(block) == len(block[0]) == 1:
-            return self._write_selected("Paste", lambda column, rows: block[0][0])
-        names = [column.name for column in table.columns[columns[0] : columns[0] + len(block[0])]]
-        if len(names) < len(block[0]):
-            raise ArchClustError(
-                f"The clipboard has {count(len(block[0]), 'column')}, and there is room for {len(names)} from here. "
-                "Insert columns first, or paste further left."
-            )
-        targets, comma = self.source.rows[rows[0] : rows[0] + len(block)], decimal_mark() == ","
-        lacking = len(block) - len(targets)
-        if lacking and len(self.source.rows) < len(table):
+        if len(block) == 1 and len(block[0]) == 1:
+            selected = self._selected_rows_by_column()
+            as_reported = entering.ask_if_as_reported(presenter, selected)
+            entering.fill_cells(presenter, "Paste", selected, dict.fromkeys(selected, block[0][0]), as_reported)
+            return
+        targets = self.source.rows[rows[0] : rows[0] + len(block)]
+        is_filtered = len(self.source.rows) < len(self.source.table)
+        if len(targets) < len(block) and is_filtered:
             raise ArchClustError(
                 f"The clipboard has {count(len(block), 'row')}, and the filter shows {len(targets)} from here. "
                 "Untick “Only matching rows” first."
             )
-
-        def write(project: Project) -> Project:
-            project = table_edits.insert_rows(project, len(table), lacking) if lacking else project
-            places = np.append(targets, len(table) + np.arange(lacking))
-            return table_edits.set_cells(project, places, dict(zip(names, zip(*block))), comma)
-
-        return presenter.edit("Paste", self._patiently, write, len(block) * len(names))
+        entering.paste_block(presenter, block, targets, int(columns[0]))
 
 
-def _cells(column: Column, rows: Ints) -> list[float | str]:
-    return np.where(
-        column.status[rows] == Status.MEASURED, column.values[rows].astype(object), column.texts[rows]
-    ).tolist()
-
-
-def _clipboard_block() -> list[list[str]]:
-    try:
-        rows = list(csv.reader(io.StringIO(QApplication.clipboard().text(), newline=None), delimiter="\t"))
-    except csv.Error:
-        rows = []
-    if not rows:
-        raise ArchClustError("The clipboard holds no cells. Copy a range in the spreadsheet first.")
-    width = max(1, *map(len, rows))
-    return [
-        [*(text[1:] if as_text(text[1:]) == text else text for text in row), *[""] * (width - len(row))] for row in rows
-    ]
+def _cells_to_copy(column: Column, rows: Ints) -> list[float | str]:
+    cells = column.texts[rows]
+    is_measured = column.status[rows] == Status.MEASURED
+    cells[is_measured] = column.values[rows][is_measured]
+    return cells.tolist()

@@ -9,43 +9,34 @@ from archclust.analysis.tables.shape import ResultTable
 from archclust.figures.catalogue import Figure
 from archclust.figures.distributions import Histogram
 from archclust.figures.scene import NothingToDraw, Scene
-from archclust.figures.style import ALERT, Style
+from archclust.figures.style import Style
 from archclust.model import edits
+from archclust.model.cells import Status
 from archclust.model.table import Role
 
 from ..pane import Pane, named
 from ..presenter import ProjectPresenter
-from ..table.data_model import BELOW, MISSING, REPLACED, shade
+from ..table.data_model import shade
 from ..table.editor import Editor
 from ..table.editor_menus import install_menus
 from ..table.results import ResultCard
 from ..theme import em
 from ..views.plot import Plot
 from ..widgets import Chooser, chip, flow, label, row, split, tint_chip, tip, tool
-from .pages import Pages
+from .tab_set import Tab, TabSet
 
-SHADES = {"Below detection": BELOW, "Missing": MISSING, "Zero, replaced": REPLACED, "Not a number": ALERT}
-
-
-class DataTab(Pages):
-    def __init__(self, presenter: ProjectPresenter) -> None:
-        super().__init__(
-            {
-                "Table": lambda: EditorPage(presenter),
-                "Variables": lambda: VariablesPage(presenter),
-                "After replacement": lambda: ResultCard(
-                    presenter, "prepared", empty="A distance matrix has no variables."
-                ),
-                "After the transform": lambda: ResultCard(
-                    presenter, "transformed", empty="A distance matrix has no variables."
-                ),
-            }
-        )
-
-    def editor_page(self) -> "EditorPage":
-        page = self.turn_to("Table")
-        assert isinstance(page, EditorPage)
-        return page
+SHADE_KEY = {
+    Status.BELOW_DETECTION: "Below detection",
+    Status.ABOVE_RANGE: "Above range",
+    Status.MISSING: "Missing",
+    Status.MEASURED: "Zero, replaced",
+    Status.UNREADABLE: "Not a number",
+}
+FIND_HELP = (
+    "Text, a number, or a comparison such as >5. Put = first to match a whole cell.\nEnter goes to the next match."
+)
+NO_VARIABLES = "A distance matrix has no variables."
+MOST_COLUMNS_OFFERED = 500
 
 
 class EditorPage(Pane):
@@ -54,24 +45,20 @@ class EditorPage(Pane):
         self.editor = Editor(presenter)
         self.editor.setFrameShape(QFrame.Shape.StyledPanel)
         install_menus(self.editor)
-        self.search, self.scope = (
-            QLineEdit(placeholderText="Find"),
-            Chooser(lambda _: self._search(), 10),
-        )
-        self.search.setToolTip(
-            tip(
-                "Text, a number, or a comparison such as >5. Put = first to match a whole cell.\n"
-                "Enter goes to the next match."
-            )
-        )
+
+        self.search = QLineEdit(placeholderText="Find")
+        self.search.setToolTip(tip(FIND_HELP))
         self.search.setAccessibleName("Find")
         self.search.setFixedWidth(em(11))
         self.search.textChanged.connect(lambda: presenter.later(self._search))
         self.search.returnPressed.connect(self._find_next)
-        self.filter, self.tally = QCheckBox("Only matching rows"), label(soft=True)
+        self.searched_column = Chooser(lambda _: self._search(), 10)
+        self.filter = QCheckBox("Only matching rows")
         self.filter.clicked.connect(self._search)
-        self.chips = {colour: chip(text, shade(colour)) for text, colour in SHADES.items()}
-        finding = row(self.search, named("in", self.scope), self.filter, self.tally)
+        self.tally = label(soft=True)
+        self.chips = {status: chip(text, shade(status)) for status, text in SHADE_KEY.items()}
+
+        finding = row(self.search, named("in", self.searched_column), self.filter, self.tally)
         sorting = row(
             tool("up", "Sort by this column, rising", lambda: self.editor.sort_by_current(False)),
             tool("down", "Sort by this column, falling", lambda: self.editor.sort_by_current(True)),
@@ -81,26 +68,31 @@ class EditorPage(Pane):
 
     def refresh(self) -> None:
         table = self.presenter.project.table
-        self.scope.offer(
-            {"": "all columns"} | {name: name for name in list(table.names)[:500]}, self.editor.source.scope
-        )
+        source = self.editor.source
+        names = list(table.names)[:MOST_COLUMNS_OFFERED]
+        self.searched_column.offer({"": "all columns"} | {name: name for name in names}, source.searched_column)
         self.editor.follow()
-        self.filter.setChecked(self.editor.source.filters)
-        shown = len(self.editor.source.rows)
+        self.filter.setChecked(source.hides_other_rows)
+        shown = len(source.rows)
         self.tally.setText(f"{shown:,} of {len(table):,}" if shown < len(table) else "")
-        for colour, each in self.chips.items():
-            tint_chip(each, shade(colour))
+        for status, each in self.chips.items():
+            tint_chip(each, shade(status))
+        has_above_range = any((column.status == Status.ABOVE_RANGE).any() for column in table.columns)
+        self.chips[Status.ABOVE_RANGE].setVisible(has_above_range)
 
     def reveal(self, variable: str) -> None:
+        """Bring the selected objects and a variable into sight, whatever was being searched for."""
         self.search.clear()
         self._search()
         self.editor.reveal(self.presenter.project.table.names.get(variable, 0))
 
     def _search(self) -> None:
-        source, filtered = self.editor.source, self.editor.source.filters
-        source.query, source.filters = self.search.text().strip(), self.filter.isChecked()
-        source.scope = self.scope.value if self.scope.options else ""
-        self.editor.follow(arrange=filtered or source.filters)
+        source = self.editor.source
+        hid_rows = source.hides_other_rows
+        source.query = self.search.text().strip()
+        source.hides_other_rows = self.filter.isChecked()
+        source.searched_column = self.searched_column.value if self.searched_column.options else ""
+        self.editor.follow(arrange=hid_rows or source.hides_other_rows)
         self.touch()
 
     def _find_next(self) -> None:
@@ -113,38 +105,60 @@ class VariablesCard(ResultCard):
     """It needs no results, as it must help to choose variables when none is ticked."""
 
     def __init__(self, presenter: ProjectPresenter) -> None:
-        super().__init__(presenter, lambda _: None, empty="A distance matrix has no variables.")
+        super().__init__(presenter, lambda _: None, empty=NO_VARIABLES)
         self.grid.clicked.connect(self._tick)
 
     def table_of(self, results: Results | None) -> ResultTable | None:
-        return None if self.presenter.project.table.holds_distances else data.variables(self.presenter.project)
+        if self.presenter.project.table.holds_distances:
+            return None
+        return data.variables(self.presenter.project)
 
     def _tick(self, index: QModelIndex) -> None:
-        table, project, place = self.grid.source.table, self.presenter.project, self.grid.source.rows[index.row()]
-        if table and table.fields[index.column()].header == "Ticked":
-            for column in project.table.having(Role.MEASUREMENT)[place : place + 1]:
-                used = column in project.recipe.variables(project.table)
-                self.presenter.edit("Tick variables", edits.tick_variables, [column.name], not used)
+        project = self.presenter.project
+        table = self.grid.source.table
+        measurements = project.table.having(Role.MEASUREMENT)
+        place = self.grid.source.rows[index.row()]
+        if table and table.fields[index.column()].header == "Ticked" and place < len(measurements):
+            column = measurements[place]
+            is_ticked = column in project.recipe.variables(project.table)
+            self.presenter.edit("Tick variables", edits.tick_variables, [column.name], not is_ticked)
 
 
 class VariablesPage(Pane):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter)
         self.table = VariablesCard(presenter)
-        self.histogram = Plot(
-            presenter,
-            Figure("Distribution", self._histogram, "The measured values of one variable."),
-            hint="Click a variable above",
-        )
+        distribution = Figure("Distribution", self._histogram, "The measured values of one variable.")
+        self.histogram = Plot(presenter, distribution, hint="Click a variable above")
         self.table.grid.selectionModel().currentRowChanged.connect(self.histogram.rebuild)
         rule = row(label("A value below detection counts as"), self.option("limit_share"), label("× its limit"), None)
-        self.stack(
-            rule, split(self.table, split(self.histogram, Plot(presenter, "variation")), shares=(4, 5), down=True)
-        )
+        plots = split(self.histogram, Plot(presenter, "variation"))
+        self.stack(rule, split(self.table, plots, shares=(4, 5), down=True))
 
     def _histogram(self, results: Results, style: Style) -> Scene:
-        columns, grid = results.project.table.having(Role.MEASUREMENT), self.table.grid
         if results.project.table.holds_distances:
-            raise NothingToDraw("A distance matrix has no variables.")
+            raise NothingToDraw(NO_VARIABLES)
+        measurements = results.project.table.having(Role.MEASUREMENT)
+        grid = self.table.grid
         place = grid.source.rows[grid.currentIndex().row()] if grid.currentIndex().isValid() else 0
-        return Histogram(results.project, columns[min(place, len(columns) - 1)].name, style)
+        return Histogram(results.project, measurements[min(place, len(measurements) - 1)].name, style)
+
+
+TABLE_TAB = Tab("Table", EditorPage)
+TABS = (
+    TABLE_TAB,
+    Tab("Variables", VariablesPage),
+    Tab("After replacement", lambda presenter: ResultCard(presenter, "prepared", empty=NO_VARIABLES)),
+    Tab("After the transform", lambda presenter: ResultCard(presenter, "transformed", empty=NO_VARIABLES)),
+)
+
+
+class DataTab(TabSet):
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter, TABS)
+
+    def editor_page(self) -> EditorPage:
+        """Turn to the editor, and return its page."""
+        page = self.turn_to(TABLE_TAB)
+        assert isinstance(page, EditorPage)
+        return page

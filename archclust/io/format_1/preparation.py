@@ -210,4 +210,4 @@ def _note_stale_cells(project: Json, table: Table, ratio: Column, fresh: Column)
 
 
 def _add_note(project: Json, text: str, keys: list[int]) -> None:
-    project["import_report"].append({"text": text, "keys": keys, "variable": "", "after_import": True})
+    project["import_report"].insert(0, {"text": text, "keys": keys, "variable": "", "after_import": True})
