@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import archclust
-from archclust.engine.catalogue import METHODS
+from archclust.engine.catalogue import METHODS, grid_methods
 from archclust.io.arrays import project_from_data
 from archclust.publish.exports import EXPORTS
 
@@ -65,7 +65,7 @@ class Bench:
 
 def _features():
     """Give by title the function that readies each feature on a Bench."""
-    methods = {name: method.title for name, method in METHODS.items() if name != "consensus"}
+    methods = grid_methods()
     features = {}
     for name, title in methods.items():
         features[title] = partial(Bench.analysis, method=name)

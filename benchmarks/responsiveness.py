@@ -12,9 +12,11 @@ from dataclasses import dataclass
 from archclust.analysis.baseline import BASELINE
 from archclust.analysis.pipeline import Cache, Stage
 from archclust.analysis.results import DIAGNOSTICS, STABILITY, analyse_fully
-from archclust.analysis.rules import MOST_IN_CONSENSUS, objection
+from archclust.analysis.rules import objection
 from archclust.analysis.sensitivity import SENSITIVITY
-from archclust.engine.catalogue import METHODS, MOST_PAIRWISE
+from archclust.engine.catalogue import METHODS
+from archclust.engine.consensus import CONSENSUS
+from archclust.engine.method import MOST_PAIRWISE
 from archclust.engine.progress import Cancelled, ProgressMonitor
 from archclust.io.arrays import project_from_data
 from archclust.model.table import MAX_OBJECTS
@@ -34,7 +36,7 @@ class Job:
 
 
 def run(options):
-    sizes = (MAX_OBJECTS, MOST_PAIRWISE, MOST_IN_CONSENSUS, 1000)
+    sizes = (MAX_OBJECTS, MOST_PAIRWISE, CONSENSUS.most_pairwise, 1000)
     delays = DELAYS
     if options.quick:
         sizes = (1000,)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from archclust.analysis.pipeline import Cache, Pipeline
 from archclust.analysis.results import analyse_fully
+from archclust.analysis.rules import choose
 from archclust.analysis.spaces import SPACE
 from archclust.engine.progress import ProgressMonitor
 from archclust.io.arrays import project_from_data
@@ -50,7 +51,7 @@ def _race(table, project, target):
     recipe = project.recipe
     values = Pipeline(project).get(SPACE).points
     title = f"{recipe.method}, {recipe.scheme}, {table}"
-    _study(project.with_recipe(replicates=2, starts=1))  # compiles, if need be
+    _study(choose(project, replicates=2, starts=1))  # compiles, if need be
     ours = best_seconds(lambda: _study(project))
 
     library = "scikit-learn" if recipe.method == "kmeans" else "fastcluster"

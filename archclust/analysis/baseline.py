@@ -7,69 +7,96 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from ..engine.catalogue import DISTANCES, METHODS
+from ..engine.agreement import as_codes
+from ..engine.catalogue import DISTANCES, METHODS, SCHEMES
 from ..engine.cloud import CLOUDS, Band, cloud_like, gaussian_cloud
 from ..engine.parallel import in_parallel
 from ..engine.space import Space
 from ..engine.stability import StabilityAtK
 from ..model.arrays import Floats, Ints
 from ..model.recipe import Recipe
+from .choices import steps_of
 from .clustering import most_threads
+from .keys import resampled_by
 from .pipeline import Pipeline, Stage
-from .replicates import Draw, Resampler, remeasured, resampled_by
+from .replicates import Draw, Resampler, remeasured
 from .spaces import PREPARED, PROJECTION, measure
 
-REPLICATES = (4, 20)  # of each cloud: large ones need few, and slow methods get few, which only widens the band
+# Replicates of each cloud: large ones need few, and slow methods get few, which only widens the band.
+FEWEST_REPLICATES = 4
+MOST_REPLICATES = 20
 
 
 def has_baseline(recipe: Recipe) -> bool:
-    return recipe.subject == "objects" and recipe.method != "consensus"
+    return recipe.of_objects and not METHODS[recipe.method].combines_recipes
 
 
 def _baseline(pipeline: Pipeline) -> Band:
-    resampler, n = Resampler.of(pipeline), len(pipeline.scope.rows)
-    make_cloud = _clouds(resampler)
-    replicates = int(np.clip(METHODS[pipeline.recipe.method].automatic_up_to // n, *REPLICATES))
+    resampler = Resampler.of(pipeline)
+    new_cloud = _clouds(resampler)
+    affordable = METHODS[pipeline.recipe.method].automatic_up_to // len(pipeline.scope.rows)
+    replicates = min(max(affordable, FEWEST_REPLICATES), MOST_REPLICATES)
 
-    def mean_aris(number: int) -> list[float]:
+    def test_cloud(number: int) -> list[float]:
         rng = np.random.default_rng([pipeline.recipe.seed, number, 1])
-        space, draw = make_cloud(rng)
-        labels, found = resampler.cluster(space, rng), np.zeros((len(resampler.ks), replicates, n), np.uint8)
-        for replicate in range(replicates):
-            rows, drawn = draw(rng)
-            found[:, replicate, rows] = resampler.cluster(drawn, rng)
-        return [StabilityAtK.of(own, others).ari for own, others in zip(labels, found)]
+        space, draw = new_cloud(rng)
+        return _mean_aris(resampler, space, draw, replicates, rng)
 
     aris = []
-    for means in in_parallel(mean_aris, range(CLOUDS), most_threads(pipeline)):
+    for means in in_parallel(test_cloud, range(CLOUDS), most_threads(pipeline)):
         aris.append(means)
         pipeline.monitor.report("Testing against unstructured clouds", len(aris) / CLOUDS)
     return Band.of(resampler.ks, np.array(aris))
 
 
+def _mean_aris(resampler: Resampler, space: Space, draw: Draw, replicates: int, rng: Generator) -> list[float]:
+    """The stability of one cloud, for each K."""
+    labels = resampler.cluster(space, rng)
+    found = np.zeros((len(labels), replicates, len(space)), np.uint8)
+    for replicate in range(replicates):
+        rows, drawn = draw(rng)
+        found[:, replicate, rows] = as_codes(resampler.cluster(drawn, rng))
+    return [StabilityAtK.of(labels[row], found[row]).ari for row in range(len(resampler.ks))]
+
+
 def _clouds(resampler: Resampler) -> Callable[[Generator], tuple[Space, Draw]]:
-    pipeline, recipe = resampler.pipeline, resampler.pipeline.recipe
+    """Make the function that gives a new cloud, and the way to draw its replicates."""
+    pipeline = resampler.pipeline
+    recipe = pipeline.recipe
     frame = pipeline.get(PREPARED).transformed
-    if pipeline.table.holds_distances:
-        cloud = gaussian_cloud(pipeline.get(PROJECTION))
-    else:
-        cloud = cloud_like(frame.values, "ranks" in recipe.transform or DISTANCES[recipe.distance].needs != "any")
-    noise = np.zeros(0)
-    if recipe.scheme == "errors":
-        noise = np.std(remeasured(pipeline)(np.random.default_rng(recipe.seed)).values - frame.values, axis=0)
+    new_values = _cloud_values(pipeline)
 
     def space_of(values: Floats) -> Space:
         return measure(replace(frame, values=values), recipe, pipeline.monitor.silent())
 
+    def resampled_cloud(rng: Generator) -> tuple[Space, Draw]:
+        space = space_of(new_values(rng))
+        return space, resampler.draws_from(space)
+
+    if not SCHEMES[recipe.scheme].remeasures:
+        return resampled_cloud
+
+    # A cloud has no stated errors, so each variable is shaken as much as measuring again shakes it in the table.
+    again = remeasured(pipeline)(np.random.default_rng(recipe.seed))
+    noise = np.std(again.values - frame.values, axis=0)
+
     def shaken(values: Floats, rng: Generator) -> tuple[Ints, Space]:
         return np.arange(len(values)), space_of(values + noise * rng.normal(size=values.shape))
 
-    def make(rng: Generator) -> tuple[Space, Draw]:
-        values = cloud(rng)
-        space = space_of(values)
-        return space, resampler.draws_from(space) if recipe.scheme != "errors" else partial(shaken, values)
+    def remeasured_cloud(rng: Generator) -> tuple[Space, Draw]:
+        values = new_values(rng)
+        return space_of(values), partial(shaken, values)
 
-    return make
+    return remeasured_cloud
+
+
+def _cloud_values(pipeline: Pipeline) -> Callable[[Generator], Floats]:
+    if pipeline.table.holds_distances:
+        return gaussian_cloud(pipeline.get(PROJECTION))
+    recipe = pipeline.recipe
+    are_ranks = any(step.is_ordinal for step in steps_of(recipe.transform))
+    are_restricted = DISTANCES[recipe.distance].needs != "any"
+    return cloud_like(pipeline.get(PREPARED).transformed.values, same_values=are_ranks or are_restricted)
 
 
 BASELINE = Stage("baseline", resampled_by, _baseline)

@@ -1,112 +1,139 @@
 """Running the recipe's method: on the table, and on any replicate of it."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 
 import numpy as np
 
-from ..engine.catalogue import METHODS, Method
+from ..engine.catalogue import METHODS
 from ..engine.memory import threads_that_fit
+from ..engine.method import Method
 from ..engine.parallel import THREADS, in_parallel
-from ..engine.partition import Partition, Tuning
+from ..engine.parameters import Arguments
+from ..engine.partition import Partition
 from ..engine.progress import ProgressMonitor
 from ..engine.space import Space
 from ..engine.tree import Tree
-from ..engine.ward import ward
+from ..engine.ward import WARD, ward
 from ..model.arrays import Ints
-from ..model.messages import ArchClustError
-from .pipeline import Pipeline, Stage, fields
-from .rules import uses_seeds
-from .spaces import MEASURED_BY, SPACE, items
+from ..model.project import Project
+from .choices import forced_k
+from .keys import clustered_by
+from .pipeline import Pipeline, Stage
+from .spaces import GROUPING, MEASURED_SPACE, items, method_arguments
 
-CLUSTERED_BY = (*MEASURED_BY, "method", "start", "starts", "seeds", "covariance")
 MOST_K_IN_STABILITY = 250  # a replicate's labels are stored as bytes
 
 
 def tested_ks(pipeline: Pipeline) -> tuple[int, ...]:
-    """From 2 to the largest K, and the chosen K if it lies beyond."""
-    recipe, n = pipeline.recipe, len(items(pipeline)[0])
-    if uses_seeds(recipe):
-        return (len(recipe.seeds),)
-    beyond = [recipe.k] if recipe.k and recipe.max_k < recipe.k <= MOST_K_IN_STABILITY else []
-    return tuple(k for k in [*range(2, recipe.max_k + 1), *beyond] if k < n)
-
-
-def seed_rows(pipeline: Pipeline) -> Ints | None:
-    if not uses_seeds(pipeline.recipe):
-        return None
-    row_of = {key: row for row, key in enumerate(items(pipeline)[0].tolist())}
-    if any(key not in row_of for key in pipeline.recipe.seeds):
-        raise ArchClustError(
-            "An object that k-means starts from is no longer in the analysis. Choose the starts again."
-        )
-    return np.array([row_of[key] for key in pipeline.recipe.seeds])
-
-
-def tuning_of(pipeline: Pipeline) -> Tuning:
+    """List the K from 2 to the largest, and the chosen K if it lies beyond."""
     recipe = pipeline.recipe
-    return Tuning(recipe.seed, recipe.starts, recipe.start == "ward", seed_rows(pipeline), recipe.covariance)
+    if only_k := forced_k(recipe):
+        return (only_k,)
+    ks = list(range(2, recipe.max_k + 1))
+    if recipe.k and recipe.max_k < recipe.k <= MOST_K_IN_STABILITY:
+        ks.append(recipe.k)
+    keys, _ = items(pipeline)
+    return tuple(k for k in ks if k < len(keys))
 
 
 def most_threads(pipeline: Pipeline) -> int | None:
-    """Where each thread holds matrices of its own, as many as memory allows."""
-    space = pipeline.get(SPACE)
-    return (
-        None
-        if space.is_euclidean and not METHODS[pipeline.recipe.method].pairwise
-        else max(threads_that_fit(len(space)), 1)
-    )
+    """Count the threads that memory allows where each holds matrices of its own. None is no limit."""
+    space = pipeline.get(MEASURED_SPACE)
+    if space.is_euclidean and not pipeline.method.pairwise:
+        return None
+    return max(threads_that_fit(len(space)), 1)
 
 
 def partitions(pipeline: Pipeline, ks: tuple[int, ...]) -> list[Partition]:
-    """For several K: a partitioning method shares them among the cores, and its preparations among them."""
-    missing = tuple(k for k in ks if not pipeline.at(k).find(PARTITION))
-    if METHODS[pipeline.recipe.method].partitions and len(missing) > 1:
-        threads, quiet = (
-            min(most_threads(pipeline) or THREADS, THREADS, len(missing)),
-            pipeline.monitored(pipeline.monitor.silent()),
-        )
-        pipeline.monitor.report(f"Finding {missing[0]} to {missing[-1]} clusters")
-        shares = [missing[start::threads] for start in range(threads)]
-        for found in chain.from_iterable(in_parallel(partial(_partitioned, quiet), shares)):
-            pipeline.cache.store(PARTITION, pipeline.at(found.k).key(PARTITION), found)
+    """Give the partition for each of several K."""
+    missing = tuple(k for k in ks if pipeline.at(k).find(PARTITION) is None)
+    if pipeline.method.partitions and len(missing) > 1:
+        _partition_in_parallel(pipeline, missing)
     return [pipeline.at(k).get(PARTITION) for k in ks]
 
 
-def labels_for(method: Method, space: Space, ks: tuple[int, ...], tuning: Tuning, monitor: ProgressMonitor) -> Ints:
-    """A row for each K. A replicate with no more objects than K has each alone."""
+def labels_for(
+    method: Method, space: Space, ks: tuple[int, ...], arguments: Arguments, monitor: ProgressMonitor
+) -> Ints:
+    """Cluster a replicate, giving a row of labels for each K, and a last one for the method's own K if it chooses one.
+
+    Where there are no more objects than K, each is alone.
+    """
     labels = np.tile(np.arange(1, len(space) + 1), (len(ks), 1))
     possible = tuple(k for k in ks if k < len(space))
+    if method.find_groups:
+        grouping = method.find_groups(space, monitor, **arguments)
+        if possible:
+            labels[: len(possible)] = grouping.tree.cuts(possible)
+        return np.vstack([labels, grouping.partition.labels])
     if possible and method.tree:
-        labels[: len(possible)] = method.tree(space, monitor).cuts(possible)
+        labels[: len(possible)] = method.tree(space, monitor, **arguments).cuts(possible)
     elif possible and method.partitions:
-        labels[: len(possible)] = [found.labels for found in method.partitions(space, possible, tuning, monitor)]
+        found = method.partitions(space, possible, monitor, **arguments)
+        labels[: len(possible)] = [partition.labels for partition in found]
     return labels
 
 
+def _partition_in_parallel(pipeline: Pipeline, ks: tuple[int, ...]) -> None:
+    """Each thread takes several K at once, which then share the method's preparations."""
+    threads = min(most_threads(pipeline) or THREADS, THREADS, len(ks))
+    shares = [ks[start::threads] for start in range(threads)]
+    pipeline.monitor.report(f"Finding {ks[0]} to {ks[-1]} clusters")
+    quiet = pipeline.monitored(pipeline.monitor.silent())
+    for found in in_parallel(partial(_run_partitioning, quiet), shares):
+        for partition in found:
+            pipeline.cache.store(PARTITION, pipeline.at(partition.k).key(PARTITION), partition)
+
+
+def _run_partitioning(pipeline: Pipeline, ks: tuple[int, ...]) -> list[Partition]:
+    method = pipeline.method
+    assert method.partitions
+    found = method.partitions(pipeline.get(MEASURED_SPACE), ks, pipeline.monitor, **method_arguments(pipeline))
+    return [_with_titled_remark(partition, method) for partition in found]
+
+
+def _with_titled_remark(partition: Partition, method: Method) -> Partition:
+    if not partition.remark:
+        return partition
+    return replace(partition, remark=f"{method.title}: {partition.remark}")
+
+
 def _tree(pipeline: Pipeline) -> Tree:
-    """A partitioning method is shown beside Ward's tree."""
-    space = pipeline.get(SPACE)
+    method = pipeline.method
+    if method.chooses_k:
+        return pipeline.get(GROUPING).tree
+    space = pipeline.get(MEASURED_SPACE)
     pipeline.monitor.report("Building the tree")
-    return (METHODS[pipeline.recipe.method].tree or ward)(space, pipeline.monitor)
+    if method.tree:
+        return method.tree(space, pipeline.monitor, **method_arguments(pipeline))
+    return ward(space, pipeline.monitor)
+
+
+def _tree_built_by(project: Project) -> Hashable:
+    """A method with no tree of its own is shown beside Ward's."""
+    method = METHODS[project.recipe.method]
+    if method.tree or method.chooses_k:
+        return clustered_by(project)
+    return clustered_by(project.with_recipe(method=WARD.name))
 
 
 def _partition(pipeline: Pipeline) -> Partition:
-    method, k = METHODS[pipeline.recipe.method], pipeline.recipe.k
-    assert k
-    if not method.partitions:
+    """With no K, it is the partition that the method chose."""
+    k = pipeline.recipe.k
+    if k is None:
+        return _with_titled_remark(pipeline.get(GROUPING).partition, pipeline.method)
+    if not pipeline.method.partitions:
         return Partition(pipeline.get(TREE).cut(k))
     pipeline.monitor.report(f"Finding {k} clusters")
-    return _partitioned(pipeline, (k,))[0]
+    (partition,) = _run_partitioning(pipeline, (k,))
+    return partition
 
 
-def _partitioned(pipeline: Pipeline, ks: tuple[int, ...]) -> list[Partition]:
-    method = METHODS[pipeline.recipe.method]
-    assert method.partitions
-    each = method.partitions(pipeline.get(SPACE), ks, tuning_of(pipeline), pipeline.monitor)
-    return [replace(found, remark=found.remark and f"{method.title}: {found.remark}") for found in each]
+def _partitioned_by(project: Project) -> Hashable:
+    return clustered_by(project), project.recipe.k
 
 
-TREE = Stage("tree", lambda p: (fields(*MEASURED_BY)(p), METHODS[p.recipe.method].tree or ward), _tree)
-PARTITION = Stage("partition", fields(*CLUSTERED_BY, "seed", "k"), _partition, kept=120)
+TREE = Stage("tree", _tree_built_by, _tree)
+PARTITION = Stage("partition", _partitioned_by, _partition, kept=120)

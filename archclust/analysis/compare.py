@@ -6,25 +6,24 @@ from itertools import product
 
 import numpy as np
 
-from ..engine.agreement import adjusted_rand, disagreements, matched
-from ..engine.catalogue import METHODS, TRANSFORMS
-from ..engine.memory import threads_that_fit
-from ..engine.progress import ProgressMonitor
-from ..engine.space import Space
-from ..engine.stability import Stability, stability
+from ..engine.agreement import adjusted_rand, matched
+from ..engine.catalogue import METHODS, TRANSFORMS, grid_methods, parameters_of
+from ..engine.consensus import CONSENSUS, consensus
+from ..engine.distances import EUCLIDEAN
+from ..engine.stability import Stability
 from ..engine.tree import Tree
-from ..engine.ward import ward
-from ..model.arrays import Codes, Floats, Ints
+from ..model.arrays import Floats, Ints
 from ..model.messages import ArchClustError
 from ..model.project import Project
+from ..model.recipe import Recipe
+from .keys import resampled_by
 from .outliers import OUTLIERS, Outlier
-from .pipeline import Pipeline, Stage, fields
-from .replicates import Resampler, resampled_by
-from .rules import MOST_IN_CONSENSUS, size_limit
+from .pipeline import Pipeline, Stage
+from .replicates import Resampler
+from .rules import size_limit
 
 COMPARED_REPLICATES = 30
 REPLICATES_WITHOUT_CONSENSUS = 4  # a table too large for one takes seconds for each replicate of each recipe
-SHORT_TITLES = {"clr": "clr", "alr": "alr", "ilr": "ilr", "proportions": "Proportions"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +39,7 @@ class Entry:
 
     @property
     def title(self) -> str:
-        return f"{transform_title(self.transform)} · {METHODS[self.method].title}"
+        return _entry_title(self.transform, self.method)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,101 +48,120 @@ class Comparison:
     entries: tuple[Entry, ...]
     skipped: tuple[str, ...]  # the reason for each recipe that could not run
     tree: Tree | None = None  # of the consensus
-    stability: Stability | None = None
+    stability: Stability | None = None  # of the consensus
 
     def labels(self, k: int) -> Ints:
-        return np.array([entry.labels[self.ks.index(k)] for entry in self.entries])
+        """Give the (recipes, n) labels for one K."""
+        row = self.ks.index(k)
+        return np.array([entry.labels[row] for entry in self.entries])
 
     def reference(self, k: int) -> Ints:
-        """The partition that the others are drawn against."""
-        return self.tree.cut(k) if self.tree else self.labels(k)[0]
+        """Give the partition that the others are drawn against: the consensus, or else the first recipe's."""
+        if self.tree is not None:
+            return self.tree.cut(k)
+        return self.labels(k)[0]
 
     def aligned(self, k: int) -> Ints:
+        """Give the (recipes, n) labels, renumbered to match the reference."""
         reference = self.reference(k)
         return np.array([matched(reference, labels) for labels in self.labels(k)])
 
     def loyalty(self, k: int) -> Floats:
-        """For each object, the share of the recipes that put it with its cluster in the reference."""
+        """Give, for each object, the share of the recipes that put it with its cluster in the reference."""
         return (self.aligned(k) == self.reference(k)).mean(axis=0)
 
     def agreement(self, k: int) -> Floats:
+        """Give the (recipes, recipes) adjusted Rand indices."""
         partitions = self.labels(k)
         return np.array([[adjusted_rand(these, those) for those in partitions] for these in partitions])
 
 
 def transform_title(transform: tuple[str, ...]) -> str:
-    return ", ".join(SHORT_TITLES.get(name, TRANSFORMS[name].title) for name in transform) or "No transform"
+    """Name a transform briefly. An unknown step is named as it stands."""
+    titles = []
+    for name in transform:
+        step = TRANSFORMS.get(name)
+        if step is None:
+            titles.append(name)
+        else:
+            titles.append(step.short_title or step.title)
+    return ", ".join(titles) or "No transform"
 
 
-def grid_recipe(project: Project, transform: tuple[str, ...], method: str) -> Project:
-    """The project with one recipe of the grid, exactly as it is compared."""
-    return project.with_recipe(
-        transform=transform,
-        method=method,
-        distance="euclidean",
-        covariance="pooled",
-        start="random",
-        starts=100,
-        seeds=(),
-    )
+def grid_recipe(project: Project, transform: tuple[str, ...], method_name: str) -> Project:
+    """Give the project with one recipe of the grid, exactly as it is compared."""
+    method = METHODS[method_name]
+    defaults = {parameter.name: parameter.default for parameter in parameters_of([method])}
+    settings = defaults | dict(method.grid_settings)
+    recipe = project.recipe.with_settings(transform=transform, distance=EUCLIDEAN.name, method=method_name, **settings)
+    return project.with_analysis(recipe=recipe)
+
+
+def compared_methods(recipe: Recipe) -> list[str]:
+    """List those of the recipe's grid methods that can be paired with a transform."""
+    possible = grid_methods()
+    return [name for name in recipe.grid_methods if name in possible]
 
 
 def compared_by(project: Project) -> Hashable:
-    neutral = grid_recipe(project, (), "ward").with_recipe(
-        replicates=min(project.recipe.replicates, COMPARED_REPLICATES)
-    )
-    return resampled_by(neutral), fields("grid_transforms", "grid_methods")(project)
+    """Give all that the comparison depends on: what the replicates of each of its recipes do."""
+    fewer = project.with_recipe(replicates=min(project.recipe.replicates, COMPARED_REPLICATES))
+    return tuple(resampled_by(grid_recipe(fewer, transform, method)) for transform, method in _grid(project.recipe))
 
 
 def replicates_compared(pipeline: Pipeline) -> int:
-    most = COMPARED_REPLICATES if len(pipeline.scope.rows) <= MOST_IN_CONSENSUS else REPLICATES_WITHOUT_CONSENSUS
+    has_consensus = len(pipeline.scope.rows) <= CONSENSUS.most_pairwise
+    most = COMPARED_REPLICATES if has_consensus else REPLICATES_WITHOUT_CONSENSUS
     return min(pipeline.recipe.replicates, most)
 
 
+def _grid(recipe: Recipe) -> list[tuple[tuple[str, ...], str]]:
+    return list(product(recipe.grid_transforms, compared_methods(recipe)))
+
+
+def _entry_title(transform: tuple[str, ...], method: str) -> str:
+    return f"{transform_title(transform)} · {METHODS.title(method)}"
+
+
 def _comparison(pipeline: Pipeline) -> Comparison:
-    recipe = pipeline.recipe
-    if pipeline.table.holds_distances or recipe.subject != "objects":
+    if pipeline.table.holds_distances or not pipeline.recipe.of_objects:
         raise ArchClustError("Recipes can be compared only when objects are clustered on their measurements.")
-    grid = list(product(recipe.grid_transforms, (name for name in recipe.grid_methods if name != "consensus")))
-    too_large = size_limit(len(pipeline.scope.rows), MOST_IN_CONSENSUS)
-    entries, studies, skipped = [], [], []
+    grid = _grid(pipeline.recipe)
+    entries = []
+    studies = []
+    skipped = []
     for done, (transform, method) in enumerate(grid):
         pipeline.monitor.report("Comparing recipes", done / len(grid))
         try:
             variant = pipeline.variant(grid_recipe(pipeline.project, transform, method))
-            found = Resampler.of(variant).stability(replicates_compared(pipeline))
+            study = Resampler.of(variant).stability(replicates_compared(pipeline))
         except ArchClustError as refusal:
-            skipped.append(f"{transform_title(transform)} · {METHODS[method].title}: {refusal}")
-            continue
-        labels, aris, totals = (
-            np.array([getattr(at, name) for at in found.levels]) for name in ("labels", "ari", "total")
-        )
-        entries.append(Entry(transform, method, labels, aris, totals, variant.get(OUTLIERS)))
-        studies.append(found)
+            skipped.append(f"{_entry_title(transform, method)}: {refusal}")
+        else:
+            entries.append(_entry(variant, study))
+            studies.append(study)
     if len(entries) < 2:
-        raise ArchClustError(" ".join(["A comparison needs two recipes that can run. Add to the grid.", *skipped[:1]]))
-    consensus = (None, None) if too_large else _consensus(studies, pipeline.monitor)
-    return Comparison(studies[0].ks, tuple(entries), tuple(skipped), *consensus)
+        message = "A comparison needs two recipes that can run. Add to the grid."
+        if skipped:
+            message += f" {skipped[0]}"
+        raise ArchClustError(message)
 
-
-def _consensus(studies: list[Stability], monitor: ProgressMonitor) -> tuple[Tree, Stability]:
-    """Ward's tree of how seldom two objects share a cluster, over every recipe, replicate and K.
-
-    Its stability is that of the same construction from each single draw, so that it never grades its own averages.
-    """
     ks = studies[0].ks
-    found = np.array([[study.levels[at_k].found for study in studies] for at_k in range(len(ks))])
-    whole = np.array([[study.levels[at_k].labels for study in studies] for at_k in range(len(ks))], np.uint8)
+    if size_limit(len(pipeline.scope.rows), CONSENSUS.most_pairwise):
+        return Comparison(ks=ks, entries=tuple(entries), skipped=tuple(skipped))
+    tree, stability = consensus(studies, pipeline.monitor)
+    return Comparison(ks=ks, entries=tuple(entries), skipped=tuple(skipped), tree=tree, stability=stability)
 
-    def tree_of(partitions: Codes, monitor: ProgressMonitor) -> Tree:
-        return ward(Space.of_matrix(disagreements(partitions.reshape(-1, partitions.shape[-1]), monitor)), monitor)
 
-    def replicate(number: int) -> tuple[Ints, Ints]:
-        rows = np.flatnonzero(found[0, 0, number])
-        return rows, tree_of(found[:, :, number, rows], monitor.silent()).cuts(ks)
-
-    tree = tree_of(np.concatenate([whole, found.reshape(len(ks), -1, found.shape[-1])], axis=1), monitor)
-    return tree, stability(tree.cuts(ks), replicate, found.shape[2], monitor.silent(), threads_that_fit(len(tree)))
+def _entry(variant: Pipeline, study: Stability) -> Entry:
+    return Entry(
+        transform=variant.recipe.transform,
+        method=variant.recipe.method,
+        labels=np.array([at_k.labels for at_k in study.by_k]),
+        aris=np.array([at_k.ari for at_k in study.by_k]),
+        totals=np.array([at_k.total for at_k in study.by_k]),
+        outliers=variant.get(OUTLIERS),
+    )
 
 
 COMPARISON = Stage("comparison", compared_by, _comparison, kept=4)

@@ -1,182 +1,213 @@
 """The methods paragraph, written from the recipe and the data."""
 
-import re
-from importlib.metadata import version
+from collections import defaultdict
 
 import numpy as np
 
 from ..engine.catalogue import DISTANCES, METHODS, SCHEMES, TRANSFORMS
 from ..engine.cloud import CLOUDS
+from ..engine.labels import UNGROUPED
 from ..engine.neighbours import DONORS
-from ..engine.options import OPTIONS
+from ..engine.parameters import (
+    Choice,
+    ChoiceParameter,
+    ObjectsParameter,
+    Parameter,
+    VariableParameter,
+    WeightsParameter,
+)
+from ..engine.stability import NEAR_THE_BEST
 from ..model.chemistry import pretty
 from ..model.messages import count, listing
+from ..model.recipe import Recipe
 from .baseline import BASELINE
-from .compare import replicates_compared, transform_title
-from .findings import distance_title, method_title, supported_ks
+from .choices import is_aitchison, steps_of
+from .compare import compared_methods, grid_recipe, replicates_compared, transform_title
+from .findings import supported_ks
 from .prepare import Replaced
 from .provenance import MEMBERSHIP
+from .references import REFERENCES, cited, references
 from .results import STABILITY, Results, suggested_k
-from .rules import uses_seeds
+from .saved import credit
 
-REFERENCES = {
-    "Aitchison 1982": "Aitchison, J. (1982). The statistical analysis of compositional data. Journal of the Royal "
-    "Statistical Society, Series B, 44(2), 139–177.",
-    "Egozcue et al. 2003": "Egozcue, J. J., Pawlowsky-Glahn, V., Mateu-Figueras, G. & Barceló-Vidal, C. (2003). "
-    "Isometric logratio transformations for compositional data analysis. Mathematical Geology, 35(3), 279–300.",
-    "Fraley & Raftery 2002": "Fraley, C. & Raftery, A. E. (2002). Model-based clustering, discriminant analysis, and "
-    "density estimation. Journal of the American Statistical Association, 97(458), 611–631.",
-    "Fred & Jain 2005": "Fred, A. L. N. & Jain, A. K. (2005). Combining multiple clusterings using evidence "
-    "accumulation. IEEE Transactions on Pattern Analysis and Machine Intelligence, 27(6), 835–850.",
-    "Hartigan 1975": "Hartigan, J. A. (1975). Clustering Algorithms. New York: Wiley.",
-    "Hennig 2007": "Hennig, C. (2007). Cluster-wise assessment of cluster stability. Computational Statistics & Data "
-    "Analysis, 52(1), 258–271.",
-    "Hubert & Arabie 1985": "Hubert, L. & Arabie, P. (1985). Comparing partitions. Journal of Classification, 2(1), "
-    "193–218.",
-    "Kaufman & Rousseeuw 1990": "Kaufman, L. & Rousseeuw, P. J. (1990). Finding Groups in Data: An Introduction to "
-    "Cluster Analysis. New York: Wiley.",
-    "Martín-Fernández et al. 2003": "Martín-Fernández, J. A., Barceló-Vidal, C. & Pawlowsky-Glahn, V. (2003). Dealing "
-    "with zeros and missing values in compositional data sets using nonparametric imputation. Mathematical Geology, "
-    "35(3), 253–278.",
-    "Ward 1963": "Ward, J. H. (1963). Hierarchical grouping to optimize an objective function. Journal of the American "
-    "Statistical Association, 58(301), 236–244.",
-}
+__all__ = ["REFERENCES", "methods_paragraph", "references"]
+
+PUBLISHED_LIMIT_SHARE = 0.65  # that Martín-Fernández et al. recommend
 
 
 def methods_paragraph(results: Results) -> str:
-    sentences = [*_data(results), *_replacements(results), *_transform(results), *_clustering(results)]
-    sentences += [*_stability(results), *_groups(results)]
-    return " ".join(
-        [*sentences, f"Computations used ArchClust {version('archclust')}, with random seed {results.recipe.seed}."]
-    )
-
-
-def references(paragraph: str) -> list[str]:
-    return [full for short, full in REFERENCES.items() if re.search(rf"[(;] ?{re.escape(short)}[;)]", paragraph)]
-
-
-def _cited(prose: str, cites: str) -> str:
-    return f"{prose} ({cites})" if cites else prose
+    """Write what was done, in sentences for a paper."""
+    sentences = [
+        *_data(results),
+        *_replacements(results),
+        *_transform(results),
+        *_clustering(results),
+        *_stability(results),
+        *_groups(results),
+        f"Computations used {credit(results.pipeline)}, with random seed {results.recipe.seed}.",
+    ]
+    return " ".join(sentences)
 
 
 def _data(results: Results) -> list[str]:
-    project, scope, frame = results.project, results.pipeline.scope, results.prepared.measured
+    project = results.project
+    scope = results.pipeline.scope
     objects = count(len(scope.rows), "object")
     if project.table.holds_distances:
         return [f"A matrix of the distances between {objects} was analysed."]
-    by_unit: dict[str, list[str]] = {}
+
+    variables = count(len(scope.columns), "variable")
+    sentences = [*project.history, f"The analysis used {objects} and {variables} ({_variables_by_unit(results)})."]
+    other_ids = project.table.ids[~np.isin(project.table.keys, [*scope.keys, *project.unknowns])]
+    if other_ids.size:
+        sentences.append(f"Of the table's objects, {len(other_ids):,} took no part ({listing(list(other_ids), 12)}).")
+    sentences += [note.text for note in scope.notes if note.variable]
+    return sentences
+
+
+def _variables_by_unit(results: Results) -> str:
+    frame = results.prepared.measured
+    names_by_unit = defaultdict(list)
     for name, unit in zip(frame.names, frame.units):
-        by_unit.setdefault(unit, []).append(pretty(name))
-    variables = "; ".join(listing(names, 100) + (f" in {unit}" if unit else "") for unit, names in by_unit.items())
-    sentences = [
-        *project.history,
-        f"The analysis used {objects} and {count(len(frame.names), 'variable')} ({variables}).",
-    ]
-    others = ~np.isin(project.table.keys, [*scope.keys, *project.unknowns])
-    if others.any():
-        sentences.append(
-            f"Of the table's objects, {others.sum():,} took no part ({listing(list(project.table.ids[others]), 12)})."
-        )
-    return [*sentences, *(note.text for note in scope.notes if note.variable)]
+        names_by_unit[unit].append(pretty(name))
+    parts = []
+    for unit, names in names_by_unit.items():
+        listed = listing(names, 100)
+        parts.append(f"{listed} in {unit}" if unit else listed)
+    return "; ".join(parts)
 
 
 def _replacements(results: Results) -> list[str]:
-    tally, share = np.bincount(results.prepared.replaced.ravel(), minlength=len(Replaced)), results.recipe.limit_share
-    smallest = f"{share:g} times the variable's smallest positive measurement"
-    limit = _cited(f"{share:g} times the limit", "Martín-Fernández et al. 2003" if share == 0.65 else "")
+    share = results.recipe.limit_share
+    of_smallest = f"{share:g} times the variable's smallest positive measurement"
+    of_limit = f"{share:g} times the limit"
+    if share == PUBLISHED_LIMIT_SHARE:
+        of_limit = cited(of_limit, "Martín-Fernández et al. 2003")
+    of_neighbours = (
+        f"the median of the {DONORS} nearest objects with that variable, "
+        "nearness being the mean squared difference in scaled ranks"
+    )
     wording = {
-        Replaced.BELOW_LIMIT: f"Values below a known detection limit (n = {{}}) were replaced by {limit}.",
-        Replaced.BELOW_UNKNOWN_LIMIT: f"Values below an unstated detection limit "
-        f"(n = {{}}) were replaced by {smallest}.",
-        Replaced.TOO_LOW: f"Values too low for the logarithm (n = {{}}) were replaced by {smallest}.",
-        Replaced.ESTIMATED: f"Missing values (n = {{}}) were replaced by the median of the {DONORS} nearest objects "
-        "with that variable, nearness being the mean squared difference in scaled ranks.",
+        Replaced.BELOW_LIMIT: ("Values below a known detection limit", of_limit),
+        Replaced.BELOW_UNKNOWN_LIMIT: ("Values below an unstated detection limit", of_smallest),
+        Replaced.TOO_LOW: ("Values too low for the logarithm", of_smallest),
+        Replaced.ESTIMATED: ("Missing values", of_neighbours),
     }
-    return [text.format(f"{tally[code]:,}") for code, text in wording.items() if tally[code]]
+    sentences = []
+    for reason, (values, replacement) in wording.items():
+        if number := np.count_nonzero(results.prepared.replaced == reason):
+            sentences.append(f"{values} (n = {number:,}) were replaced by {replacement}.")
+    return sentences
 
 
 def _transform(results: Results) -> list[str]:
-    recipe, steps = results.recipe, []
-    if results.project.table.holds_distances or recipe.method == "consensus":
+    if results.project.table.holds_distances or results.method.combines_recipes:
         return []
-    for step in (TRANSFORMS[name] for name in recipe.transform):
-        divisor = f" over {pretty(recipe.divisor or results.prepared.measured.names[-1])}" if step.name == "alr" else ""
-        steps.append(_cited(step.prose + divisor, step.cites))
-    return [f"Values were {', then '.join(steps) or 'not transformed'}."]
-
-
-def _distance(results: Results) -> str:
-    recipe, title = results.recipe, distance_title(results.project)
-    if title in ("Given", "Aitchison"):
-        return "the given distances" if title == "Given" else "Euclidean (that is, Aitchison) distance"
-    prose = DISTANCES[recipe.distance].prose
-    if recipe.distance == "weighted":
-        own = ", ".join(f"{pretty(name)} {weight:g}" for name, weight in recipe.weights) + ", otherwise 1"
-        weights = own if recipe.weighting == "own" else OPTIONS["weighting"].choices[recipe.weighting].title
-        return f"{prose} (weights: {weights})"
-    return f"{prose} with power {recipe.power:g}" if recipe.distance == "minkowski" else prose
+    steps = [
+        cited(_described(step, results.recipe, results), step.cites) for step in steps_of(results.recipe.transform)
+    ]
+    if not steps:
+        return ["Values were not transformed."]
+    return [f"Values were {', then '.join(steps)}."]
 
 
 def _clustering(results: Results) -> list[str]:
-    recipe, method = results.recipe, METHODS[results.recipe.method]
-    how = _cited(method.prose, method.cites)
-    if method.name == "consensus":
-        transforms = "; ".join(transform_title(transform) for transform in recipe.grid_transforms)
-        methods = listing(
-            [METHODS[name].prose + " with pooled covariance" * (name == "gaussian") for name in recipe.grid_methods], 20
-        )
-        return [
-            f"The objects were divided into {results.k} clusters by {how}. The recipes were each transform of "
-            f"({transforms}) with {methods}, on Euclidean distance; frequencies were pooled over K = 2 to "
-            f"{max(recipe.max_k, results.k)}, the whole table and "
-            f"{replicates_compared(results.pipeline)} replicates."
-        ]
-    details = []
-    if method_title(results.project) == "Generalised Ward":
-        details.append("generalised by applying its update to squared dissimilarities")
-    if uses_seeds(recipe):
-        details.append(f"started from {listing(list(results.names[np.isin(results.keys, recipe.seeds)]), 50)}")
-    elif "start" in method.options:
-        details.append(
-            "started from the Ward cut"
-            if recipe.start == "ward"
-            else f"taking the best of {recipe.starts} k-means++ starts"
-        )
-    if results.partition.covariance:
-        form = OPTIONS["covariance"].choices[results.partition.covariance].title.lower()
-        details.append(
-            f"with {form} covariances{' chosen by BIC' * (recipe.covariance == 'best')}, started from Ward's method"
-        )
-    parts = [
-        f"The {recipe.subject} were divided into {count(results.k, 'cluster')} by {how} on {_distance(results)}",
-        *details,
+    method = results.method
+    division = f"The {results.recipe.subject} were divided into {count(results.k, 'cluster')}"
+    opening = f"{division} by {cited(method.prose, method.cites)}"
+    if method.follows_recipe:
+        opening += f" on {_distance(results)}"
+    clauses = [opening, *_parameter_phrases(method, results.recipe, results)]
+    if details := method.details(results.partition):
+        clauses.append(details)
+
+    sentences = [", ".join(clauses) + "."]
+    if ungrouped := int(np.count_nonzero(results.labels == UNGROUPED)):
+        sentences.append(f"It left {count(ungrouped, 'object')} in no cluster.")
+    if method.combines_recipes:
+        sentences.append(_recipes_combined(results))
+    return sentences
+
+
+def _distance(results: Results) -> str:
+    if results.project.table.holds_distances:
+        return "the given distances"
+    if is_aitchison(results.recipe):
+        return "Euclidean (that is, Aitchison) distance"
+    return _described(DISTANCES[results.recipe.distance], results.recipe, results)
+
+
+def _recipes_combined(results: Results) -> str:
+    recipe = results.recipe
+    transforms = "; ".join(transform_title(transform) for transform in recipe.grid_transforms)
+    methods = [
+        _described(METHODS[name], grid_recipe(results.project, (), name).recipe, results)
+        for name in compared_methods(recipe)
     ]
-    return [", ".join(parts) + "."]
+    return (
+        f"The recipes were each transform of ({transforms}) with {listing(methods, 20)}, on Euclidean distance; "
+        f"frequencies were pooled over K = 2 to {max(recipe.max_k, results.k)}, the whole table and "
+        f"{replicates_compared(results.pipeline)} replicates."
+    )
+
+
+def _described(choice: Choice, recipe: Recipe, results: Results) -> str:
+    return " ".join([choice.prose, *_parameter_phrases(choice, recipe, results)])
+
+
+def _parameter_phrases(choice: Choice, recipe: Recipe, results: Results) -> list[str]:
+    phrases = [_phrase(parameter, recipe, results) for parameter in choice.parameters_in_use(recipe)]
+    return [phrase for phrase in phrases if phrase]
+
+
+def _phrase(parameter: Parameter, recipe: Recipe, results: Results) -> str:
+    value = parameter.value(recipe)
+    match parameter:
+        case ChoiceParameter():
+            return parameter.choices[value].prose
+        case VariableParameter():
+            words = pretty(value or results.prepared.measured.names[-1])
+        case WeightsParameter():
+            weights = [f"{pretty(name)} {weight:g}" for name, weight in value]
+            words = ", ".join([*weights, "otherwise 1"])
+        case ObjectsParameter():
+            words = listing(list(results.names[np.isin(results.keys, value)]), 50)
+        case _:
+            words = f"{value:g}"
+    return parameter.prose.format(words)
 
 
 def _stability(results: Results) -> list[str]:
-    stability, at_k, recipe = results.find(STABILITY), results.stability_at_k, results.recipe
+    stability = results.find(STABILITY)
+    at_k = results.stability_at_k
     if not stability or not at_k:
         return []
-    sentences = [
-        f"Stability was assessed for K = {stability.ks[0]} to "
-        f"{min(stability.ks[-1], max(recipe.max_k, stability.ks[0]))} on "
-        f"{stability.replicates} {SCHEMES[recipe.scheme].prose}, each compared with the original partition by the "
-        "adjusted Rand index (ARI; Hubert & Arabie 1985), and each cluster with its best match by the Jaccard "
-        "coefficient (Hennig 2007); an object's reliability is the share of its replicates "
-        "in which it lay in that match.",
-        f"For K = {at_k.k} the mean ARI was {at_k.ari:.2f}, and the Jaccard coefficients "
-        f"of clusters 1 to {at_k.k} were "
-        f"{listing([f'{value:.2f}' for value in at_k.jaccard], 50)}; the largest K within 0.01 of the best mean ARI "
-        f"was {suggested_k(stability, recipe)}.",
-    ]
+    recipe = results.recipe
+    ks = [k for k in stability.ks if k <= recipe.max_k] or stability.ks
+    procedure = (
+        f"Stability was assessed for K = {ks[0]} to {ks[-1]} on {stability.replicates} {SCHEMES[recipe.scheme].prose}, "
+        "each compared with the original partition by the adjusted Rand index (ARI; Hubert & Arabie 1985), and each "
+        "cluster with its best match by the Jaccard coefficient (Hennig 2007); an object's reliability is the share of "
+        "its replicates in which it lay in that match."
+    )
+    outcome = f"For K = {at_k.k} the mean ARI was {at_k.ari:.2f}"
+    if at_k.k > 1:
+        jaccards = listing([f"{jaccard:.2f}" for jaccard in at_k.jaccard], 50)
+        outcome += f", and the Jaccard coefficients of clusters 1 to {at_k.k} were {jaccards}"
+    if not results.is_own_partition:
+        outcome += f"; the largest K within {NEAR_THE_BEST:g} of the best mean ARI was {suggested_k(stability, recipe)}"
+    sentences = [procedure, f"{outcome}."]
     if results.find(BASELINE):
-        supported = supported_ks(results)
-        sentences.append(
-            f"The same procedure was run on {CLOUDS} simulated single Gaussian clouds with the covariance of the data, "
-            f"whose 95% bound the mean ARI exceeded for {f'K = {listing(supported, 50)}' if supported else 'no K'}."
-        )
+        sentences.append(_clouds(supported_ks(results)))
     return sentences
+
+
+def _clouds(supported: list[int] | None) -> str:
+    ks = f"K = {listing(supported, 50)}" if supported else "no K"
+    return (
+        f"The same procedure was run on {CLOUDS} simulated single Gaussian clouds with the covariance of the data, "
+        f"whose 95% bound the mean ARI exceeded for {ks}."
+    )
 
 
 def _groups(results: Results) -> list[str]:

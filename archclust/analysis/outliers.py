@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..engine.catalogue import DISTANCES
 from ..engine.neighbours import nearest
 from ..engine.progress import ProgressMonitor
 from ..engine.space import Space
 from ..engine.transforms import robust
-from ..model.arrays import Floats, Ints
-from .pipeline import Pipeline, Stage, fields
+from ..model.arrays import Bools, Floats, Ints
+from .keys import shown_by
+from .pipeline import Pipeline, Stage
 from .scope import first_need
-from .spaces import MEASURED_BY, PREPARED, SPACE
+from .spaces import PREPARED, SPACE, plotted_values
 
 NEIGHBOURS = 3
 FEWEST_TO_JUDGE = 10
@@ -28,43 +30,64 @@ class Outlier:
 
 
 def _outliers(pipeline: Pipeline) -> tuple[Outlier, ...]:
+    """The most remote come first."""
     space = pipeline.get(SPACE)
-    if len(space) < FEWEST_TO_JUDGE or pipeline.recipe.subject != "objects":
+    if len(space) < FEWEST_TO_JUDGE or not pipeline.recipe.of_objects:
         return ()
     neighbours, remoteness = _remoteness(space, pipeline.monitor)
     far = np.flatnonzero(remoteness)
     far = far[np.argsort(-remoteness[far], kind="stable")]
-    prepared = pipeline.get(PREPARED)
-    if not far.size or not prepared.measured.names or pipeline.recipe.distance == "allelesharing":
+    if not far.size or pipeline.table.holds_distances or DISTANCES[pipeline.recipe.distance].keeps_gaps:
         return tuple(Outlier(int(item), float(remoteness[item])) for item in far)
 
-    logged, frame = first_need(pipeline.recipe.transform) == "positive", prepared.transformed
-    values, names = frame.values, frame.names
-    if names != prepared.measured.names:  # alr and ilr mix the variables up
-        logs, names = np.log(np.maximum(prepared.measured.values, 1e-300)), prepared.measured.names
-        values = logs - logs.mean(axis=1, keepdims=True)
-    elif pipeline.recipe.distance in ("weighted", "chisquared", "mahalanobis", "canberra"):
-        values = robust(frame).values
-    gaps = values[far] - np.median(values[neighbours[far]], axis=1)
-    far_anyway = (
-        _remoteness(Space.of_points(robust(prepared.measured).values), pipeline.monitor)[1] > 0 if logged else None
-    )
-    found = []
-    for item, gap in zip(far, gaps):
-        j = np.abs(gap).argmax()
-        by_transform = far_anyway is not None and gap[j] < 0 and not far_anyway[item]
-        found.append(Outlier(int(item), float(remoteness[item]), names[j], bool(gap[j] < 0), bool(by_transform)))
-    return tuple(found)
+    names = pipeline.get(PREPARED).measured.names
+    values = _comparable_values(pipeline)
+    logarithm_may_be_cause = _near_without_logarithm(pipeline)
+    outliers = []
+    for item in far:
+        differences = values[item] - np.median(values[neighbours[item]], axis=0)
+        largest = np.abs(differences).argmax()
+        is_low = bool(differences[largest] < 0)
+        outlier = Outlier(
+            item=int(item),
+            remoteness=float(remoteness[item]),
+            variable=names[largest],
+            is_low=is_low,
+            by_transform=is_low and bool(logarithm_may_be_cause[item]),
+        )
+        outliers.append(outlier)
+    return tuple(outliers)
+
+
+def _comparable_values(pipeline: Pipeline) -> Floats:
+    """A column for each measured variable, on a scale at which a difference counts as it does in the distance."""
+    prepared = pipeline.get(PREPARED)
+    if prepared.transformed.names != prepared.measured.names:  # log-ratios that mix the variables up
+        logs = np.log(np.maximum(prepared.measured.values, 1e-300))
+        return logs - logs.mean(axis=1, keepdims=True)
+    if DISTANCES[pipeline.recipe.distance].ignores_scale:
+        return robust(prepared.transformed).values
+    return plotted_values(pipeline, prepared.transformed)
+
+
+def _near_without_logarithm(pipeline: Pipeline) -> Bools:
+    """Where the recipe takes logarithms, the objects that are no outliers before it does."""
+    measured = pipeline.get(PREPARED).measured
+    if first_need(pipeline.recipe.transform) != "positive":
+        return np.zeros(len(measured.values), bool)
+    _, remoteness = _remoteness(Space.of_points(robust(measured).values), pipeline.monitor)
+    return remoteness == 0
 
 
 def _remoteness(space: Space, monitor: ProgressMonitor) -> tuple[Ints, Floats]:
-    """Each object's neighbours, and its remoteness if that is extreme, otherwise 0."""
-    neighbours, gaps = nearest(space, NEIGHBOURS, monitor)
-    reach = gaps[:, -1]
+    """Each object's (n, 3) neighbours, and its (n,) remoteness if that is extreme, otherwise 0."""
+    neighbours, distances = nearest(space, NEIGHBOURS, monitor)
+    reach = distances[:, -1]
     lower, usual, upper = np.quantile(reach, [0.25, 0.5, 0.75])
     if usual <= 1e-6 * reach.max():  # mostly duplicates, so there is no usual distance
         return neighbours, np.zeros(len(reach))
-    return neighbours, np.where(reach > max(TIMES_THE_USUAL * usual, upper + 3 * (upper - lower)), reach / usual, 0)
+    fence = max(TIMES_THE_USUAL * usual, upper + 3 * (upper - lower))
+    return neighbours, np.where(reach > fence, reach / usual, 0)
 
 
-OUTLIERS = Stage("outliers", fields(*MEASURED_BY), _outliers)
+OUTLIERS = Stage("outliers", shown_by, _outliers)

@@ -7,8 +7,12 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from ..engine.method import Method
 from ..engine.progress import ProgressMonitor
 from ..model.project import Project
+from ..model.recipe import Recipe
+from ..model.table import Table
+from .choices import in_effect, method_of
 from .rules import check
 from .scope import Scope, scope_of
 
@@ -24,6 +28,8 @@ class Stage(Generic[Outcome]):
 
 
 class Cache:
+    """The most recent outcomes of each stage, and those that are kept for good. Any thread may use it."""
+
     def __init__(self) -> None:
         self._recent: dict[Stage[Any], OrderedDict[Hashable, Any]] = defaultdict(OrderedDict)
         self._saved: dict[tuple[Stage[Any], Hashable], Any] = {}
@@ -43,12 +49,15 @@ class Cache:
                 self._recent[stage].popitem(last=False)
 
     def keep(self, stage: Stage[Outcome], key: Hashable, outcome: Outcome) -> None:
-        """For good: a result read from a project file is never computed again."""
+        """Store an outcome for good: a result read from a project file is never computed again."""
         self._saved[stage, key] = outcome
 
 
 class Pipeline:
-    """A checked project, whose stages are computed when they are first asked for."""
+    """A checked project, whose stages are computed when they are first asked for.
+
+    Its project has the recipe that is in effect, so no stage need know that a method may have its own transform.
+    """
 
     def __init__(
         self,
@@ -58,17 +67,32 @@ class Pipeline:
         scope: Scope | None = None,
     ) -> None:
         check(project)
-        self.project, self.recipe, self.table = project, project.recipe, project.table
-        self.cache, self.monitor = cache or Cache(), monitor or ProgressMonitor()
+        self.project = in_effect(project)
+        self.cache = cache or Cache()
+        self.monitor = monitor or ProgressMonitor()
         self.scope = scope or scope_of(project)
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.project.recipe
+
+    @property
+    def table(self) -> Table:
+        return self.project.table
+
+    @property
+    def method(self) -> Method:
+        return method_of(self.project)
 
     def key(self, stage: Stage[Any]) -> Hashable:
         return self.scope.digest, stage.reads(self.project)
 
     def find(self, stage: Stage[Outcome]) -> Outcome | None:
+        """Give a stage's outcome if it has been computed."""
         return self.cache.find(stage, self.key(stage))
 
     def get(self, stage: Stage[Outcome]) -> Outcome:
+        """Give a stage's outcome, computing it if need be."""
         outcome = self.find(stage)
         if outcome is None:
             self.monitor.check()
@@ -77,26 +101,23 @@ class Pipeline:
         return outcome
 
     def monitored(self, monitor: ProgressMonitor) -> "Pipeline":
+        """Copy the pipeline, to report to another monitor."""
         other = copy.copy(self)
         other.monitor = monitor
         return other
 
     def at(self, k: int | None) -> "Pipeline":
+        """Copy the pipeline, with another K."""
         other = copy.copy(self)
         other.project = self.project.with_recipe(k=k)
-        other.recipe = other.project.recipe
         return other
 
     def about(self, project: Project) -> "Pipeline":
-        """For a project that has the same table and recipe, but perhaps other groups or another view."""
+        """Copy the pipeline, for a project with the same table and recipe, but perhaps other groups or another view."""
         other = copy.copy(self)
-        other.project = project
-        return other.at(self.recipe.k)
+        other.project = in_effect(project).with_recipe(k=self.recipe.k)
+        return other
 
     def variant(self, project: Project) -> "Pipeline":
-        """Another recipe on the same objects, which neither reports progress nor crowds the cache."""
-        return Pipeline(project, None, self.monitor.silent(), scope_of(project, self.scope.rows))
-
-
-def fields(*names: str) -> Callable[[Project], tuple[Any, ...]]:
-    return lambda project: tuple(getattr(project.recipe, name) for name in names)
+        """Start another recipe on the same objects, which neither reports progress nor crowds the cache."""
+        return Pipeline(project, Cache(), self.monitor.silent(), scope_of(project, self.scope.rows))

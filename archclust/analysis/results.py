@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.catalogue import METHODS
+from ..engine.method import Method
 from ..engine.partition import Partition
 from ..engine.progress import ProgressMonitor
 from ..engine.projection import Projection
-from ..engine.quality import SumsOfSquares, cophenetic_correlation, scatter, silhouettes
+from ..engine.quality import SumsOfSquares, cophenetic_correlation, silhouettes, sums_of_squares
 from ..engine.space import Space
 from ..engine.stability import Stability, StabilityAtK
 from ..engine.tree import Tree
@@ -20,19 +20,19 @@ from ..model.messages import ArchClustError, Note
 from ..model.project import Project
 from ..model.recipe import Recipe
 from .baseline import BASELINE, has_baseline
-from .clustering import CLUSTERED_BY, PARTITION, TREE, partitions, tested_ks
-from .compare import COMPARISON, compared_by
+from .choices import forced_k, in_effect
+from .clustering import tested_ks
+from .keys import resampled_by, tested_by
 from .outliers import OUTLIERS
-from .pipeline import Cache, Outcome, Pipeline, Stage, fields
+from .pipeline import Cache, Outcome, Pipeline, Stage
 from .prepare import Prepared, replacement_notes
-from .replicates import Resampler, resampled_by
-from .rules import uses_seeds
-from .spaces import PREPARED, PROJECTION, SPACE, items
+from .procedures import procedure_of
+from .spaces import MEASURED_SPACE, PREPARED, PROJECTION, SPACE, items
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    pipeline: Pipeline  # with K settled
+    pipeline: Pipeline  # with K settled, or None where the method chose its own
     project: Project
     keys: Ints
     names: Texts
@@ -45,9 +45,14 @@ class Results:
     notes: tuple[Note, ...]
     studies: Mapping[Stage[Any], Any] = field(default_factory=dict)  # those that are done, or drafts of them
 
-    @property
+    @cached_property
     def recipe(self) -> Recipe:
-        return self.project.recipe
+        """The recipe in effect, with K as the user left it."""
+        return in_effect(self.project).recipe
+
+    @property
+    def method(self) -> Method:
+        return self.pipeline.method
 
     @property
     def k(self) -> int:
@@ -59,7 +64,7 @@ class Results:
 
     @property
     def of_objects(self) -> bool:
-        return self.recipe.subject == "objects"
+        return self.recipe.of_objects
 
     @property
     def has_variables(self) -> bool:
@@ -67,17 +72,30 @@ class Results:
         return self.of_objects and not self.project.table.holds_distances
 
     @property
+    def is_own_partition(self) -> bool:
+        """Whether the method chose K, so that the groups may lie at different heights and leave objects out."""
+        return self.pipeline.recipe.k is None
+
+    @property
     def cuts_the_tree(self) -> bool:
-        return not METHODS[self.recipe.method].partitions or self.partition.tree is not None
+        """Whether the clusters are branches of the tree that is shown."""
+        return self.method.partitions is None or self.partition.tree is not None
 
     @cached_property
     def stability_at_k(self) -> StabilityAtK | None:
-        """The stability of the chosen K."""
-        found = self.find(STABILITY)
-        return found.at(self.k) if found else None
+        """The stability of the partition that is shown."""
+        stability = self.find(STABILITY)
+        if stability is None:
+            return None
+        if self.is_own_partition:
+            return stability.own
+        return stability.at(self.k)
 
     def find(self, stage: Stage[Outcome]) -> Outcome | None:
-        return self.studies[stage] if stage in self.studies else self.pipeline.find(stage)
+        """Give a study, or its draft, if there is one yet."""
+        if stage in self.studies:
+            return self.studies[stage]
+        return self.pipeline.find(stage)
 
     def adding(self, stage: Stage[Outcome], outcome: Outcome) -> "Results":
         return replace(self, studies={**self.studies, stage: outcome})
@@ -95,100 +113,106 @@ class Diagnostics:
 
 
 def analyse(project: Project, cache: Cache | None = None, monitor: ProgressMonitor | None = None) -> Results:
-    """Without a chosen K, it takes the suggested one if stability is known, and the tree's widest gap until then."""
+    """Cluster the project's current analysis, without the slower studies."""
     pipeline = Pipeline(project, cache, monitor)
-    space, (keys, names), prepared = pipeline.get(SPACE), items(pipeline), pipeline.get(PREPARED)
-    if project.recipe.k is not None and not 1 <= project.recipe.k <= len(space):
-        raise ArchClustError(
-            f"K must be from 1 to the {len(space):,} {project.recipe.subject}, not {project.recipe.k}."
-        )
-    pipeline = pipeline.at(project.recipe.k or _provisional_k(pipeline))
-    partition = partition_of(pipeline)
-    notes = [*pipeline.scope.notes, *replacement_notes(pipeline.scope, prepared, project.recipe)]
-    notes += [Note(partition.remark)] if partition.remark else []
-    tree, projection, sums = (
-        partition.tree or tree_of(pipeline),
-        pipeline.get(PROJECTION),
-        scatter(space, partition.labels),
-    )
+    pipeline = pipeline.at(_k_to_show(pipeline))
+    procedure = procedure_of(pipeline.recipe)
+    partition = procedure.partition(pipeline)
+    tree = partition.tree or procedure.tree(pipeline)
     _ = tree.order  # laid out here, and not on the thread that draws it
-    return Results(pipeline, project, keys, names, prepared, space, projection, tree, partition, sums, tuple(notes))
+
+    prepared = pipeline.get(PREPARED)
+    notes = [*pipeline.scope.notes, *replacement_notes(pipeline.scope, prepared, pipeline.recipe)]
+    if partition.remark:
+        notes.append(Note(partition.remark))
+    keys, names = items(pipeline)
+    space = pipeline.get(SPACE)
+    return Results(
+        pipeline=pipeline,
+        project=project,
+        keys=keys,
+        names=names,
+        prepared=prepared,
+        space=space,
+        projection=pipeline.get(PROJECTION),
+        tree=tree,
+        partition=partition,
+        scatter=sums_of_squares(space, partition.labels),
+        notes=tuple(notes),
+    )
 
 
 def analyse_fully(
     project: Project, cache: Cache, monitor: ProgressMonitor, stability: bool, baseline: bool = True
 ) -> Results:
-    """With the studies that a finished result has, as the command line and the exports want it."""
+    """Cluster, and run the studies that a finished result has, as the command line and the exports want it."""
     results = analyse(project, cache, monitor)
     if stability:
         results.pipeline.get(STABILITY)
-        results = analyse(project, cache, monitor)
-    if stability and baseline and has_baseline(project.recipe):
-        results.pipeline.get(BASELINE)
+        results = analyse(project, cache, monitor)  # as the suggested K is now known
+        if baseline and has_baseline(project.recipe):
+            results.pipeline.get(BASELINE)
     results.pipeline.get(OUTLIERS)
     return results
 
 
 def stability_is_automatic(results: Results) -> bool:
-    name = results.recipe.method
-    works_like = "average" if name == "ward" and not results.space.is_euclidean else name
-    return len(results.keys) <= METHODS[works_like].automatic_up_to
-
-
-def tree_of(pipeline: Pipeline) -> Tree:
-    return (pipeline.get(COMPARISON).tree if pipeline.recipe.method == "consensus" else None) or pipeline.get(TREE)
-
-
-def partition_of(pipeline: Pipeline) -> Partition:
-    assert pipeline.recipe.k
-    return (
-        Partition(tree_of(pipeline).cut(pipeline.recipe.k))
-        if pipeline.recipe.method == "consensus"
-        else pipeline.get(PARTITION)
-    )
+    """Say whether stability is quick enough to be tested without being asked for."""
+    return len(results.keys) <= results.method.automatic_up_to
 
 
 def suggested_k(stability: Stability, recipe: Recipe) -> int:
-    return stability.most_stable(tuple(k for k in stability.ks if k <= recipe.max_k) or stability.ks)
+    """Pick the most stable K, passing over one that was tested only because the user chose it."""
+    ks = tuple(k for k in stability.ks if k <= recipe.max_k)
+    return stability.most_stable(ks or stability.ks)
 
 
-def _provisional_k(pipeline: Pipeline) -> int:
-    if uses_seeds(pipeline.recipe):
-        return len(pipeline.recipe.seeds)
-    found = pipeline.find(STABILITY)
-    return suggested_k(found, pipeline.recipe) if found else tree_of(pipeline).widest_gap(tested_ks(pipeline))
+def _k_to_show(pipeline: Pipeline) -> int | None:
+    """None is the method's own choice. Until stability suggests a K, the tree's widest gap stands in."""
+    recipe = pipeline.recipe
+    size = len(pipeline.get(MEASURED_SPACE))
+    if recipe.k is not None:
+        if not 1 <= recipe.k <= size:
+            raise ArchClustError(f"K must be from 1 to the {size:,} {recipe.subject}, not {recipe.k}.")
+        return recipe.k
+    if pipeline.method.chooses_k:
+        return None
+    if only_k := forced_k(recipe):
+        return only_k
+    if stability := pipeline.find(STABILITY):
+        return suggested_k(stability, recipe)
+    return procedure_of(recipe).tree(pipeline).widest_gap(tested_ks(pipeline))
 
 
 def _stability(pipeline: Pipeline) -> Stability:
-    consensus = pipeline.get(COMPARISON).stability if pipeline.recipe.method == "consensus" else None
-    return consensus or Resampler.of(pipeline).stability(pipeline.recipe.replicates)
+    return procedure_of(pipeline.recipe).stability(pipeline)
+
+
+def _stability_reads(project: Project) -> Hashable:
+    return resampled_by(project), procedure_of(project.recipe).also_reads(project)
 
 
 def _diagnostics(pipeline: Pipeline) -> Diagnostics:
-    space, tree = pipeline.get(SPACE), tree_of(pipeline)
-    ks = tuple(sorted({*tested_ks(pipeline), pipeline.recipe.k or 2} - {1}))
-    found = (
-        [Partition(labels) for labels in tree.cuts(ks)]
-        if pipeline.recipe.method == "consensus"
-        else partitions(pipeline, ks)
-    )
+    procedure = procedure_of(pipeline.recipe)
+    space = pipeline.get(SPACE)
+    ks = tested_ks(pipeline)
+    shown_k = pipeline.recipe.k
+    if shown_k and shown_k > 1 and shown_k not in ks:
+        ks = (*ks, shown_k)
+    found = procedure.partitions(pipeline, ks)
+    labels = np.array([partition.labels for partition in found])
     return Diagnostics(
-        ks,
-        np.array([scatter(space, partition.labels).wss for partition in found]),
-        silhouettes(space, np.array([partition.labels for partition in found]), pipeline.monitor),
-        tuple(partition.bics for partition in found),
-        cophenetic_correlation(space, tree, pipeline.monitor),
+        ks=ks,
+        wss=np.array([sums_of_squares(space, row).wss for row in labels]),
+        silhouettes=silhouettes(space, labels, pipeline.monitor),
+        bics=tuple(partition.bics for partition in found),
+        cophenetic=cophenetic_correlation(space, procedure.tree(pipeline), pipeline.monitor),
     )
 
 
-def _grid_if_used(project: Project) -> Hashable:
-    return compared_by(project) if project.recipe.method == "consensus" else None
+def _diagnostics_reads(project: Project) -> Hashable:
+    return tested_by(project), procedure_of(project.recipe).also_reads(project)
 
 
-def _diagnosed_by(project: Project) -> Hashable:
-    recipe = project.recipe
-    return fields(*CLUSTERED_BY, "seed", "max_k")(project), max(recipe.k or 0, recipe.max_k), _grid_if_used(project)
-
-
-STABILITY = Stage("stability", lambda project: (resampled_by(project), _grid_if_used(project)), _stability, kept=6)
-DIAGNOSTICS = Stage("diagnostics", _diagnosed_by, _diagnostics)
+STABILITY = Stage("stability", _stability_reads, _stability, kept=6)
+DIAGNOSTICS = Stage("diagnostics", _diagnostics_reads, _diagnostics)

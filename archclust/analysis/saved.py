@@ -9,7 +9,7 @@ from importlib.metadata import version
 from typing import Any
 
 from ..engine.cloud import Band
-from ..engine.partition import Partition
+from ..engine.partition import Grouping, Partition
 from ..engine.stability import Stability
 from ..engine.tree import Tree
 from ..model.messages import ArchClustError, listing
@@ -21,6 +21,7 @@ from .compare import COMPARISON, Comparison
 from .pipeline import Cache, Pipeline, Stage
 from .results import STABILITY
 from .sensitivity import SENSITIVITY, Trial
+from .spaces import GROUPING
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class SavedStage:
 SAVED_STAGES: Mapping[str, SavedStage] = {
     saved.stage.name: saved
     for saved in (
+        SavedStage(GROUPING, Grouping, saved_checks.check_grouping, "the automatic groups"),
         SavedStage(TREE, Tree, saved_checks.check_tree, "the tree"),
         SavedStage(PARTITION, Partition, saved_checks.check_partition, "the clusters", for_each_k=True),
         SavedStage(STABILITY, Stability, saved_checks.check_stability, "the stability"),

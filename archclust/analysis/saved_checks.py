@@ -4,8 +4,8 @@ import numpy as np
 
 from ..engine.catalogue import METHODS, TRANSFORMS
 from ..engine.cloud import Band
-from ..engine.options import OPTIONS
-from ..engine.partition import Partition
+from ..engine.gaussian import COVARIANCE
+from ..engine.partition import Grouping, Partition
 from ..engine.stability import Stability, StabilityAtK
 from ..engine.tree import Tree
 from ..model.arrays import Ints
@@ -14,7 +14,7 @@ from .compare import Comparison, Entry
 from .pipeline import Pipeline
 from .results import STABILITY
 from .sensitivity import Trial
-from .spaces import items
+from .spaces import PREPARED, items
 
 BAD_TREE = "its saved tree does not fit the table"
 BAD_CLUSTERS = "its saved clusters do not fit the table"
@@ -45,7 +45,14 @@ def check_partition(partition: Partition, pipeline: Pipeline) -> None:
         rows, components = partition.posteriors.shape
         require(rows == n and components >= k and _are_shares(partition.posteriors), BAD_CLUSTERS)
     forms = {partition.covariance, *partition.bics} - {""}
-    require(forms.issubset(OPTIONS["covariance"].choices), BAD_CLUSTERS)
+    require(forms.issubset(COVARIANCE.choices), BAD_CLUSTERS)
+
+
+def check_grouping(grouping: Grouping, pipeline: Pipeline) -> None:
+    check_partition(grouping.partition, pipeline.at(None))
+    check_tree(grouping.tree, pipeline)
+    p = len(pipeline.get(PREPARED).transformed.names)
+    require(grouping.whitening.shape == (p, p) and np.isfinite(grouping.whitening).all(), BAD_CLUSTERS)
 
 
 def check_stability(stability: Stability, pipeline: Pipeline) -> None:

@@ -31,47 +31,72 @@ class Trial:
     is_noise: bool = False
 
 
-def _sensitivity(pipeline: Pipeline) -> tuple[Trial, ...]:
-    if pipeline.table.holds_distances or pipeline.recipe.subject != "objects" or pipeline.recipe.method == "consensus":
-        raise ArchClustError("This test needs objects clustered on their measurements by a single recipe.")
-    labels, prepared = pipeline.get(PARTITION).labels, pipeline.get(PREPARED)
-    names = prepared.measured.names
-    ranked = np.nan_to_num(rank_columns(prepared.measured.values), nan=len(labels) / 2)
-    variants = [(f"Without {name}", name, tick_variables(pipeline.project, [name], False)) for name in names]
-    if np.isin(prepared.replaced, (Replaced.BELOW_LIMIT, Replaced.BELOW_UNKNOWN_LIMIT, Replaced.TOO_LOW)).any():
-        shares = (share for share in LIMIT_SHARES if share != pipeline.recipe.limit_share)
-        variants += [
-            (f"Below detection as {s:g} × limit", "", pipeline.project.with_recipe(limit_share=s)) for s in shares
-        ]
+@dataclass(frozen=True, eq=False)
+class _Change:
+    title: str
+    project: Project
+    variable: str = ""  # that it leaves out
 
-    def attempt(variant: tuple[str, str, Project]) -> Trial | None:
-        title, name, project = variant
+
+def _sensitivity(pipeline: Pipeline) -> tuple[Trial, ...]:
+    """The trials that change the clusters most come first."""
+    if pipeline.table.holds_distances or not pipeline.recipe.of_objects or pipeline.method.combines_recipes:
+        raise ArchClustError("This test needs objects clustered on their measurements by a single recipe.")
+    labels = pipeline.get(PARTITION).labels
+    measured = pipeline.get(PREPARED).measured
+    ranks = np.nan_to_num(rank_columns(measured.values), nan=len(labels) / 2)
+
+    def attempt(change: _Change) -> Trial | None:
         try:
-            found = pipeline.variant(project).get(PARTITION).labels
+            found = pipeline.variant(change.project).get(PARTITION).labels
         except ArchClustError:  # the recipe cannot do without it, as with the divisor of alr
             return None
-        is_noise = bool(name) and _is_noise(ranked[:, [names.index(name)]], labels, found)
+        is_noise = False
+        if change.variable:
+            column = measured.names.index(change.variable)
+            is_noise = _is_noise(ranks[:, [column]], with_it=labels, without_it=found)
         return Trial(
-            title, name, adjusted_rand(labels, found), np.flatnonzero(matched(labels, found) != labels), is_noise
+            title=change.title,
+            variable=change.variable,
+            ari=adjusted_rand(labels, found),
+            movers=np.flatnonzero(matched(labels, found) != labels),
+            is_noise=is_noise,
         )
 
+    changes = _changes(pipeline)
     trials = []
-    for done, trial in enumerate(in_parallel(attempt, variants, most_threads(pipeline))):
-        pipeline.monitor.report("Leaving out each variable", done / len(variants))
-        trials += [trial] if trial else []
+    for done, trial in enumerate(in_parallel(attempt, changes, most_threads(pipeline))):
+        pipeline.monitor.report("Leaving out each variable", done / len(changes))
+        if trial:
+            trials.append(trial)
     if not trials:
         raise ArchClustError("There is no variable that this recipe could do without. Tick more.")
     return tuple(sorted(trials, key=lambda trial: trial.ari))
 
 
+def _changes(pipeline: Pipeline) -> list[_Change]:
+    project = pipeline.project
+    prepared = pipeline.get(PREPARED)
+    changes = [
+        _Change(f"Without {name}", tick_variables(project, [name], False), variable=name)
+        for name in prepared.measured.names
+    ]
+    if np.isin(prepared.replaced, (Replaced.BELOW_LIMIT, Replaced.BELOW_UNKNOWN_LIMIT, Replaced.TOO_LOW)).any():
+        changes += [
+            _Change(f"Below detection as {share:g} × limit", project.with_recipe(limit_share=share))
+            for share in LIMIT_SHARES
+            if share != project.recipe.limit_share
+        ]
+    return changes
+
+
 def _is_noise(ranks: Floats, with_it: Ints, without_it: Ints) -> bool:
-    """It does not differ between the clusters found without it, and carries no split of its own."""
+    """A variable of (n, 1) ranks does not differ between the clusters found without it, and carries no split itself."""
     from scipy.special import chdtrc
 
     kruskal_wallis = (len(ranks) - 1) * max(separation(ranks, without_it)[0], 0)
-    return bool(
-        chdtrc(without_it.max() - 1, kruskal_wallis) > NOISE_P_VALUE and separation(ranks, with_it)[0] < NOISE_SHARE
-    )
+    p_value = chdtrc(without_it.max() - 1, kruskal_wallis)
+    return bool(p_value > NOISE_P_VALUE and separation(ranks, with_it)[0] < NOISE_SHARE)
 
 
 SENSITIVITY = Stage("sensitivity", PARTITION.reads, _sensitivity)

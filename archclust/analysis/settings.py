@@ -1,12 +1,13 @@
 """Settings as a script or the command line words them, applied to a project."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, get_type_hints
 
 import msgspec
 import numpy as np
 
+from ..engine.catalogue import all_parameters
 from ..model import edits, groups
 from ..model.messages import ArchClustError, listing
 from ..model.project import Project
@@ -15,38 +16,33 @@ from .rules import choose
 
 
 def steps(transform: str | Iterable[str] | None) -> tuple[str, ...]:
-    names = transform.split(",") if isinstance(transform, str) else transform or ()
-    return tuple(step for name in names if (step := name.strip().lower()) not in ("", "none"))
+    """Read a transform that is given as names, as one text with commas, or as None or "none"."""
+    if transform is None:
+        return ()
+    names = [name.lower() for name in _names(transform)]
+    return tuple(name for name in names if name not in ("", "none"))
 
 
 def configured(project: Project, settings: Mapping[str, Any]) -> Project:
-    """Takes the recipe's fields, with `variables`, `start_from` (ids) and `groups` (a column)."""
+    """Apply the recipe's fields and parameters, with `variables`, `start_from` (ids) and `groups` (a column)."""
     changes = {name: value.item() if isinstance(value, np.generic) else value for name, value in settings.items()}
     if "variables" in changes:
         project = edits.use_only(project, _names(changes.pop("variables")))
     if "groups" in changes:
         project = grouped_by(project, changes.pop("groups"))
     if "start_from" in changes:
-        changes |= {"start": "seeds", "seeds": [_key(project, name) for name in _names(changes.pop("start_from"))]}
+        changes["start"] = "seeds"
+        changes["seeds"] = [_key(project, name) for name in _names(changes.pop("start_from"))]
     if "transform" in changes:
         changes["transform"] = steps(changes["transform"])
     if "grid_transforms" in changes:
         changes["grid_transforms"] = [steps(transform) for transform in changes["grid_transforms"]]
     if "weights" in changes:
-        changes["weights"] = [
-            (project.table.column(name).name, float(q)) for name, q in dict(changes["weights"]).items()
-        ]
-        changes = {"distance": "weighted", "weighting": "own"} | changes
-    known = [field.name for field in fields(Recipe)]
-    for name in changes.keys() - known:
-        raise ArchClustError(
-            f"There is no setting “{name}”. Choose from {listing(['variables', 'groups', *known[1:]], 40)}."
-        )
-    try:
-        typed = msgspec.convert(changes, Recipe)
-    except msgspec.ValidationError as error:
-        raise ArchClustError(f"A setting has the wrong kind of value: {error}.") from error
-    return choose(project, **{name: getattr(typed, name) for name in changes})
+        weights = dict(changes["weights"])
+        changes["weights"] = [(project.table.column(name).name, float(weight)) for name, weight in weights.items()]
+        changes.setdefault("distance", "weighted")
+        changes.setdefault("weighting", "own")
+    return choose(project, **_typed(changes))
 
 
 def grouped_by(project: Project, name: str) -> Project:
@@ -63,8 +59,27 @@ def grouped_by(project: Project, name: str) -> Project:
     return edits.tick_variables(project, [name], False)
 
 
+def _typed(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The values as the recipe holds them: lists become tuples, and whole numbers fractions where those are meant."""
+    types = {name: type(parameter.default) for name, parameter in all_parameters().items()}
+    types |= get_type_hints(Recipe)
+    del types["parameters"]  # each is set by its own name
+    typed = {}
+    for name, value in changes.items():
+        if name not in types:
+            known = sorted({"variables", "groups", *types} - {"ticks"})
+            raise ArchClustError(f"There is no setting “{name}”. Choose from {listing(known, 40)}.")
+        try:
+            typed[name] = msgspec.convert(value, types[name])
+        except msgspec.ValidationError as error:
+            raise ArchClustError(f"The setting “{name}” has the wrong kind of value: {error}.") from error
+    return typed
+
+
 def _names(names: str | Iterable[object]) -> list[str]:
-    return [str(name).strip() for name in (names.split(",") if isinstance(names, str) else names)]
+    if isinstance(names, str):
+        names = names.split(",")
+    return [str(name).strip() for name in names]
 
 
 def _key(project: Project, name: str) -> int:

@@ -9,8 +9,12 @@ from ..model.messages import ArchClustError
 from .arguments import parser
 from .commands import COMMANDS
 
+REFUSED = 2
+INTERRUPTED = 130  # as a shell reports Ctrl+C
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and give the exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -20,12 +24,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except ArchClustError as refusal:
         print(" ".join(str(refusal).split()), file=sys.stderr)
-        return 2
+        return REFUSED
     except MemoryError:
         print("There is not enough memory for this. Use Ward or k-means with the Euclidean distance.", file=sys.stderr)
-        return 2
+        return REFUSED
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
     return 0

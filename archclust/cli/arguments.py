@@ -6,11 +6,20 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ..engine.catalogue import DISTANCES, METHODS, TRANSFORMS, Choice
-from ..engine.options import OPTIONS
+from ..engine.catalogue import DISTANCES, METHODS, TRANSFORMS, all_parameters
+from ..engine.options import REPLICATES
+from ..engine.parameters import (
+    Choice,
+    ChoiceParameter,
+    NumberParameter,
+    ObjectsParameter,
+    Parameter,
+    VariableParameter,
+    WeightsParameter,
+)
 from ..model.messages import ArchClustError
-from ..model.recipe import Recipe
 
+# The export that each option writes.
 OUTPUTS = {
     "out": "workbook",
     "figures": "figures",
@@ -27,53 +36,93 @@ class Parser(argparse.ArgumentParser):
 
 
 def parser() -> Parser:
+    """Build the parser. An option that is not given is absent from its result, so a project's own setting holds."""
     top = Parser(prog="archclust-cli", description="Find groups in a table of analyses, and test their stability.")
     top.add_argument("--version", action="version", version=f"ArchClust {version('archclust')}")
     commands = top.add_subparsers(dest="command", required=True)
 
-    def command(name: str, about: str) -> Any:
-        own = commands.add_parser(name, help=about, description=about, argument_default=argparse.SUPPRESS)
-        own.add_argument("file", type=Path, help="a table, a distance matrix or a project")
-        own.add_argument("--sheet", help="the sheet of a workbook")
-        own.add_argument("--nd", choices=["below", "missing"], help="what n.d. means in the file")
-        own.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")
-        own.add_argument("--json", action="store_true", help="print JSON")
-        if name != "read":
-            own.add_argument("--variables", metavar="A,B", help="use only these")
-            own.add_argument("--transform", metavar="STEP,STEP", help=f"none, or steps from: {', '.join(TRANSFORMS)}")
-            own.add_argument("--groups", metavar="COLUMN", help="the column of groups; a blank is an unknown")
-        return own.add_argument
+    def add_command(name: str, about: str) -> Parser:
+        command = commands.add_parser(name, help=about, description=about, argument_default=argparse.SUPPRESS)
+        _add_file_options(command)
+        return command
 
-    command("read", "Show how a file is read.")
-    _run_options(command("run", "Cluster, and test stability if --stability is given or there is no K."))
-    add = command("membership", "Test each object's membership in each group.")
-    add("--components", type=int, metavar="N", help="test on this many leading principal components")
+    add_command("read", "Show how a file is read.")
+
+    run = add_command("run", "Cluster, and test stability if --stability is given or there is no K.")
+    _add_data_options(run)
+    _add_recipe_options(run)
+    _add_study_options(run)
+    _add_output_options(run)
+
+    membership = add_command("membership", "Test each object's membership in each group.")
+    _add_data_options(membership)
+    membership.add_argument(
+        "--components", type=int, metavar="N", help="test on this many leading principal components"
+    )
     return top
 
 
-def _run_options(add: Any) -> None:
-    add("--distance", type=str.lower, metavar="NAME", help=_listed(DISTANCES))
-    add("--method", type=str.lower, metavar="NAME", help=_listed(METHODS))
+def _add_file_options(command: Parser) -> None:
+    add = command.add_argument
+    add("file", type=Path, help="a table, a distance matrix or a project")
+    add("--sheet", help="the sheet of a workbook")
+    add("--nd", choices=["below", "missing"], help="what n.d. means in the file")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")
+    add("--json", action="store_true", help="print JSON")
+
+
+def _add_data_options(command: Parser) -> None:
+    add = command.add_argument
+    add("--variables", metavar="A,B", help="use only these")
+    add("--transform", metavar="STEP,STEP", help=f"none, or steps from: {', '.join(TRANSFORMS)}")
+    add("--groups", metavar="COLUMN", help="the column of groups; a blank is an unknown")
+
+
+def _add_recipe_options(command: Parser) -> None:
+    add = command.add_argument
+    add("--distance", type=str.lower, metavar="NAME", help=_escaped(_listed(DISTANCES)))
+    add("--method", type=str.lower, metavar="NAME", help=_escaped(_listed(METHODS)))
     add("--k", type=int, help="the number of clusters; by default the suggested one")
+    for parameter in all_parameters().values():
+        if parameter is not REPLICATES:  # which --stability gives
+            _add_parameter(command, parameter)
+
+
+def _add_parameter(command: Parser, parameter: Parameter) -> None:
+    flag = "--" + parameter.name.replace("_", "-")
+    about = parameter.help
+    form: dict[str, Any] = {}
+    match parameter:
+        case NumberParameter():
+            form = {"type": type(parameter.default), "metavar": "N"}
+            about += f" Default: {parameter.default}."
+        case ChoiceParameter():
+            form = {"metavar": "NAME"}
+            about += f" {_listed(parameter.choices)} Default: {parameter.default}."
+        case VariableParameter():
+            form = {"metavar": "VARIABLE"}
+        case WeightsParameter():
+            form = {"type": _weights, "metavar": "A=2,B=0.5"}
+            about += " It is 1 where none is given."
+        case ObjectsParameter():
+            flag = "--start-from"  # users know objects by id, and the recipe knows them by key
+            form = {"metavar": "ID,ID"}
+    command.add_argument(flag, help=_escaped(about), **form)
+
+
+def _add_study_options(command: Parser) -> None:
+    add = command.add_argument
     add("--stability", type=int, metavar="B", help="test stability with B replicates")
     add("--no-cloud", action="store_true", help="do not test stability against unstructured clouds")
-    for name, option in OPTIONS.items():
-        if name != "replicates":
-            about = f"{option.help} {_listed(option.choices)} Default: {getattr(Recipe, name)}."
-            add(
-                f"--{name.replace('_', '-')}",
-                type=type(getattr(Recipe, name)),
-                metavar="NAME" if option.choices else "N",
-                help=about,
-            )
-    add("--divisor", metavar="VARIABLE", help="of alr; by default the last variable")
-    add("--weights", type=_weights, metavar="A=2,B=0.5", help="your own weights; 1 where none is given")
-    add("--start-from", metavar="ID,ID", help="the objects that k-means starts from")
     add("--compare", action="store_true", help="compare a grid of recipes")
     add("--grid-transforms", nargs="+", metavar="STEP,STEP", help="the grid's transforms")
     add("--grid-methods", nargs="+", metavar="NAME", help="the grid's methods")
     add("--sensitivity", action="store_true", help="leave out each variable in turn")
     add("--known", metavar="COLUMN", help="the column to compare the clusters with")
+
+
+def _add_output_options(command: Parser) -> None:
+    add = command.add_argument
     add("--out", type=Path, metavar="FILE.xlsx", help="write the workbook")
     add("--figures", type=Path, metavar="FOLDER", help="write each figure as PDF and SVG")
     add("--report", type=Path, metavar="FILE.pdf", help="write the report")
@@ -85,11 +134,20 @@ def _run_options(add: Any) -> None:
 
 
 def _listed(choices: Mapping[str, Choice]) -> str:
-    return " ".join(f"{name}: {choice.help}" for name, choice in choices.items()).replace("%", "%%")
+    return " ".join(f"{name}: {choice.help}" for name, choice in choices.items())
+
+
+def _escaped(about: str) -> str:
+    """argparse takes a percent sign in help for a placeholder."""
+    return about.replace("%", "%%")
 
 
 def _weights(text: str) -> dict[str, float]:
-    try:
-        return {name.strip(): float(weight) for name, weight in (pair.rsplit("=", 1) for pair in text.split(","))}
-    except ValueError:
-        raise argparse.ArgumentTypeError("write the weights as A=2,B=0.5") from None
+    weights = {}
+    for pair in text.split(","):
+        try:
+            name, weight = pair.rsplit("=", 1)
+            weights[name.strip()] = float(weight)
+        except ValueError:
+            raise argparse.ArgumentTypeError("write the weights as A=2,B=0.5") from None
+    return weights

@@ -10,12 +10,14 @@ import msgspec
 import numpy as np
 
 from ..analysis import findings, provenance
+from ..analysis.categories import KNOWN_CLASSES
 from ..analysis.compare import COMPARISON
-from ..analysis.pipeline import Cache
-from ..analysis.results import STABILITY, Results, analyse, analyse_fully, suggested_k
+from ..analysis.pipeline import Cache, Stage
+from ..analysis.results import Results, analyse_fully
 from ..analysis.sensitivity import SENSITIVITY
 from ..analysis.settings import configured, steps
-from ..analysis.tables import TABLES, data
+from ..analysis.tables import data
+from ..analysis.tables.clusters import MEMBERS_TABLE
 from ..engine.progress import ProgressMonitor
 from ..io.opening import is_project_file, open_file
 from ..io.plain_text import delimited, table_text
@@ -27,155 +29,157 @@ from ..model.table import Role
 from ..model.view import COLUMN
 from ..publish.exports import EXPORTS, export
 from .arguments import OUTPUTS
+from .summary import summary
 
 Options = dict[str, Any]
 
+STUDIES: dict[str, Stage[Any]] = {"compare": COMPARISON, "sensitivity": SENSITIVITY}  # by the option that asks for it
+PROJECT = "project"  # a kind of output, beside the exports
+CLEAR_LINE = "\x1b[K"
+
 
 def read(options: Options) -> None:
+    """Print how a file is read: its variables as text, or every cell as JSON."""
     project, _ = _open(options)
-    columns = project.table.having(Role.MEASUREMENT)
     if not options.get("json"):
-        return _print_text(table_text(data.variables(project), "\t"))
-    status, words = np.array([column.status for column in columns]).T, np.array([each.name.lower() for each in Status])
-    values = np.where(status == Status.MEASURED, np.array([column.values for column in columns]).T, np.nan)
-    variables = [{"name": column.name, "header": column.header, "unit": column.unit} for column in columns]
-    return _print_json({"ids": project.table.ids, "variables": variables, "values": values, "status": words[status]})
+        _print_text(table_text(data.variables(project), "\t"))
+        return
+    columns = project.table.having(Role.MEASUREMENT)
+    status = np.array([column.status for column in columns]).T
+    status_words = np.array([each.name.lower() for each in Status])
+    content = {
+        "ids": project.table.ids,
+        "variables": [{"name": column.name, "header": column.header, "unit": column.unit} for column in columns],
+        "values": np.array([column.measured_values for column in columns]).T,
+        "status": status_words[status],
+    }
+    _print_json(content)
 
 
 def run(options: Options) -> None:
-    source, as_json, compare, sensitivity = (
-        options["file"],
-        *(options.pop(name, False) for name in ("json", "compare", "sensitivity")),
-    )
-    outputs = {kind: options.pop(name) for name, kind in (OUTPUTS | {"save": "project"}).items() if name in options}
-    _check_outputs(source, outputs)
+    """Cluster, write the files that were asked for, and print the clusters.
+
+    Each step takes the options that it knows, and those left at the end are the recipe's.
+    """
+    as_json = options.pop("json", False)
+    outputs = _take_outputs(options)
+    studies = [stage for name, stage in STUDIES.items() if options.pop(name, False)]
+    with_clouds = not options.pop("no_cloud", False)
     project, cache = _open(options)
-    if "known" in options:
-        project = project.with_view(known_column=COLUMN + _description(project, options.pop("known")))
-    if options.pop("greyscale", False):
-        project = replace(project, page=replace(project.page, greyscale=True))
+    project = _with_view(project, options)
     if "stability" in options:
         options["replicates"] = options.pop("stability")
-    baseline, monitor = not options.pop("no_cloud", False), _monitor()
     project = configured(project, options)
-    tested = "replicates" in options or project.recipe.k is None
-    results = analyse_fully(project, cache, monitor, tested, baseline)
-    if compare:
-        results.pipeline.get(COMPARISON)
-    if sensitivity:
-        results.pipeline.get(SENSITIVITY)
-    results = analyse(project, cache, monitor)
 
-    sentences = [findings.stability_sentence(results)] * bool(results.stability_at_k)
-    sentences += [findings.comparison_sentence(results), findings.sensitivity_sentence(results)]
-    notes = [
-        note for note in findings.all_notes(results) if note.text != findings.NO_STRUCTURE or not results.stability_at_k
-    ]
-    _tell([*notes, *map(Note, filter(None, sentences))])
+    monitor = _monitor()
+    with_stability = "replicates" in options or project.recipe.k is None
+    results = analyse_fully(project, cache, monitor, stability=with_stability, baseline=with_clouds)
+    for stage in studies:
+        results.pipeline.get(stage)
+    _tell_findings(results)
+
     for kind, path in outputs.items():
-        save_project(project, cache, path) if kind == "project" else export(kind, results, path, monitor)
-    return _print_json(_summary(results)) if as_json else _print_text(table_text(TABLES["memberships"](results), "\t"))  # type: ignore[arg-type]
+        if kind == PROJECT:
+            save_project(project, cache, path)
+        else:
+            export(kind, results, path, monitor)
+    if as_json:
+        _print_json(summary(results))
+    else:
+        members = MEMBERS_TABLE.build(results)
+        assert members is not None
+        _print_text(table_text(members, "\t"))
 
 
 def membership(options: Options) -> None:
-    as_json, (project, _) = options.pop("json", False), _open(options)
-    tested = replace(project.membership, components=options.pop("components", project.membership.components))
-    tested = replace(tested, transform=steps(options.pop("transform", tested.transform)))
+    """Test each object's membership in each group, and print the probabilities and verdicts."""
+    as_json = options.pop("json", False)
+    project, _ = _open(options)
+    test = replace(
+        project.membership,
+        components=options.pop("components", project.membership.components),
+        transform=steps(options.pop("transform", project.membership.transform)),
+    )
     if "groups" not in options and not project.groups:
         raise ArchClustError("Name the column that holds the groups, with --groups COLUMN.")
-    project = replace(configured(project, options), membership=tested)
+    project = replace(configured(project, options), membership=test)
     found = provenance.membership(project, _monitor())
     _tell([*found.notes, Note(findings.membership_sentence(found))])
-    ids, chances, verdicts = found.in_table_order(project.table)
+    ids, probabilities, verdicts = found.in_table_order(project.table)
     if as_json:
-        return _print_json({"ids": ids, "groups": found.groups, "probabilities": chances, "verdicts": verdicts})
-    rows = ([name, *own, verdict] for name, own, verdict in zip(ids, chances, verdicts))
-    return _print_text(delimited([["ID", *found.groups, "Verdict"], *rows], "\t"))
-
-
-def _summary(results: Results) -> dict[str, Any]:
-    sums, stability, comparison = results.scatter, results.find(STABILITY), results.find(COMPARISON)
-    summary: dict[str, Any] = {
-        "ids": results.names,
-        "variables": results.prepared.measured.names,
-        "k": results.k,
-        "labels": results.labels,
-    }
-    summary |= {
-        "heights": results.tree.heights if results.cuts_the_tree else [],
-        "wss": sums.wss,
-        "bss": sums.bss,
-        "tss": sums.tss,
-    }
-    summary |= {"notes": [note.text for note in findings.all_notes(results)], "stability": {}}
-    if results.partition.posteriors is not None:
-        summary |= {"posteriors": results.partition.posteriors, "bic": dict(results.partition.bics)}
-    if stability:
-        names = ("ari", "ari_sd", "jaccard", "total", "reliability", "labels")
-        summary["stability"] = {str(at_k.k): {name: getattr(at_k, name) for name in names} for at_k in stability.levels}
-        summary |= {
-            "suggested_k": suggested_k(stability, results.recipe),
-            "supported_k": findings.supported_ks(results),
-        }
-    if comparison and results.k in comparison.ks:
-        at = comparison.ks.index(results.k)
-        summary["recipes"] = [
-            {
-                "transform": e.transform,
-                "method": e.method,
-                "labels": e.labels[at],
-                "ari": e.aris[at],
-                "total": e.totals[at],
-            }
-            for e in comparison.entries
-        ]
-        summary["consensus"] = comparison.tree and comparison.tree.cut(results.k)
-    if trials := results.find(SENSITIVITY):
-        summary["sensitivity"] = [
-            {"change": t.title, "ari": t.ari, "movers": results.names[t.movers], "noise": t.is_noise} for t in trials
-        ]
-    return summary
+        _print_json({"ids": ids, "groups": found.groups, "probabilities": probabilities, "verdicts": verdicts})
+    else:
+        rows = [[name, *own, verdict] for name, own, verdict in zip(ids, probabilities, verdicts)]
+        _print_text(delimited([["ID", *found.groups, "Verdict"], *rows], "\t"))
 
 
 def _open(options: Options) -> tuple[Project, Cache]:
-    project, cache = open_file(options.pop("file"), *(options.pop(name, None) for name in ("sheet", "nd", "decimal")))
+    path = options.pop("file")
+    sheet = options.pop("sheet", None)
+    not_detected = options.pop("nd", None)
+    decimal = options.pop("decimal", None)
+    project, cache = open_file(path, sheet, not_detected, decimal)
     _tell(project.import_report)
     return project, cache
 
 
-def _description(project: Project, name: str) -> str:
-    if project.table.column(name).role is not Role.DESCRIPTION:
-        raise ArchClustError(f"“{name}” is not a descriptive column. Name one that holds sites, wares or the like.")
-    return name
+def _with_view(project: Project, options: Options) -> Project:
+    if "known" in options:
+        name = options.pop("known")
+        if project.table.column(name).role is not Role.DESCRIPTION:
+            raise ArchClustError(f"“{name}” is not a descriptive column. Name one that holds sites, wares or the like.")
+        project = KNOWN_CLASSES.choose(project, COLUMN + name)
+    if options.pop("greyscale", False):
+        project = replace(project, page=replace(project.page, greyscale=True))
+    return project
 
 
-def _check_outputs(source: Path, outputs: dict[str, Path]) -> None:
-    """Before any work is done."""
-    for kind, path in outputs.items():
-        suffix = SUFFIX if kind == "project" else EXPORTS[kind].suffix
-        if kind in ("project", "workbook", "report") and path.suffix.lower() != suffix:
-            raise ArchClustError(f"The name of the {kind} must end in {suffix}, and “{path.name}” does not.")
-        if (
-            path.exists()
-            and source.exists()
-            and path.samefile(source)
-            and not (kind == "project" and is_project_file(source))
-        ):
-            raise ArchClustError(
-                f"The {kind} would overwrite {source.name}, which is being read. Give it another name."
-            )
+def _take_outputs(options: Options) -> dict[str, Path]:
+    """The path of each kind of file to be written, checked before any work is done."""
+    outputs = {}
+    for name, kind in (OUTPUTS | {"save": PROJECT}).items():
+        if name in options:
+            outputs[kind] = options.pop(name)
+            _check_output(kind, outputs[kind], source=options["file"])
+    return outputs
+
+
+def _check_output(kind: str, path: Path, source: Path) -> None:
+    suffix = SUFFIX if kind == PROJECT else EXPORTS[kind].suffix
+    if kind in (PROJECT, "workbook", "report") and path.suffix.lower() != suffix:
+        raise ArchClustError(f"The name of the {kind} must end in {suffix}, and “{path.name}” does not.")
+    is_source = path.exists() and source.exists() and path.samefile(source)
+    saves_again = kind == PROJECT and is_source and is_project_file(source)
+    if is_source and not saves_again:
+        raise ArchClustError(f"The {kind} would overwrite {source.name}, which is being read. Give it another name.")
 
 
 def _monitor() -> ProgressMonitor:
-    def show(doing: str, share: float | None) -> None:
-        print(f"{doing} {'' if share is None else f'{share:.0%}'}\x1b[K", end="\r", file=sys.stderr)
+    """Progress is shown on a terminal only, each line over the last."""
+    if not sys.stderr.isatty():
+        return ProgressMonitor()
 
-    return ProgressMonitor(show if sys.stderr.isatty() else None)
+    def show(doing: str, share: float | None) -> None:
+        line = doing if share is None else f"{doing} {share:.0%}"
+        print(line + CLEAR_LINE, end="\r", file=sys.stderr)
+
+    return ProgressMonitor(show)
+
+
+def _tell_findings(results: Results) -> None:
+    sentences = [findings.comparison_sentence(results), findings.sensitivity_sentence(results)]
+    if results.stability_at_k:
+        _tell(findings.notes_on_data(results))  # a lack of structure is told by the sentence
+        sentences.insert(0, findings.stability_sentence(results))
+    else:
+        _tell(findings.all_notes(results))
+    _tell(Note(sentence) for sentence in sentences if sentence)
 
 
 def _tell(notes: Iterable[Note]) -> None:
+    clear = CLEAR_LINE if sys.stderr.isatty() else ""
     for note in notes:
-        print("\x1b[K" * sys.stderr.isatty() + note.text, file=sys.stderr)
+        print(clear + note.text, file=sys.stderr)
 
 
 def _print_text(text: str) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..model.arrays import Codes, Floats, Ints
 from .compiled import compiled
+from .method import Method
 from .progress import ProgressMonitor
 from .space import Space
 from .tree import Tree
@@ -101,3 +102,15 @@ def _split(distances: Floats, sample_weight: Floats, members: Ints, to_cluster: 
         for i in members:
             to_splinter[i] += sample_weight[leaver] * distances[leaver, i]
     return staying
+
+
+DIVISIVE = Method(
+    name="divisive",
+    title="Divisive (DIANA)",
+    help="Splits from the top down, so it minds the largest divisions most.",
+    prose="divisive analysis (DIANA)",
+    cites="Kaufman & Rousseeuw 1990",
+    tree=divisive,
+    pairwise=True,
+    takes_sample_weight=False,
+)

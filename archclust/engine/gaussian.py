@@ -1,13 +1,16 @@
 """Model-based clustering: Gaussian mixtures started from Ward's cuts, the form of the covariances chosen by BIC."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..model.arrays import Floats, Ints
 from . import mixture
+from .method import Method
 from .parallel import ONE_BLAS_THREAD
-from .partition import Partition, Tuning, in_table_order
+from .parameters import Arguments, Catalogue, Choice, ChoiceParameter
+from .partition import Partition, in_table_order
 from .progress import ProgressMonitor
 from .projection import principal_components
 from .space import Space
@@ -23,6 +26,48 @@ FORM_CODES = {
     CLASSIFICATION: mixture.CLASSIFICATION,
 }
 
+COVARIANCE = ChoiceParameter(
+    name="covariance",
+    title="Shape",
+    help="Of the groups in the Gaussian model.",
+    default="best",
+    choices=Catalogue(
+        "covariance",
+        Choice(
+            name="best",
+            title="Chosen by BIC",
+            help="Tries the next four, and keeps the one that the data supports best.",
+        ),
+        Choice(
+            name="spherical", title="Spherical", help="Round groups of any size.", prose="with spherical covariances"
+        ),
+        Choice(
+            name="diagonal",
+            title="Diagonal",
+            help="Groups stretched along the variables.",
+            prose="with diagonal covariances",
+        ),
+        Choice(
+            name="pooled",
+            title="Pooled",
+            help="Groups of one shape, lying in any one direction.",
+            prose="with pooled covariances",
+        ),
+        Choice(
+            name="free",
+            title="Free",
+            help="Each group has its own shape. Needs many objects.",
+            prose="with free covariances",
+        ),
+        Choice(
+            name=CLASSIFICATION,
+            title="Free, hard assignment",
+            help="Minimises Σ nₖ log det(Wₖ/nₖ).",
+            prose="with free covariances and hard assignment",
+        ),
+    ),
+)
+
 
 @dataclass(frozen=True, eq=False)
 class MixtureFit:
@@ -31,10 +76,16 @@ class MixtureFit:
     log_odds: Floats  # (K, n)
 
 
-def gaussian(space: Space, ks: tuple[int, ...], tuning: Tuning, monitor: ProgressMonitor) -> list[Partition]:
+def gaussian(
+    space: Space,
+    ks: tuple[int, ...],
+    monitor: ProgressMonitor,
+    covariance: str = COVARIANCE.default,
+    covariance_by_k: Mapping[int, str] | None = None,
+) -> list[Partition]:
     """Fit a Gaussian mixture for each K, and put each object in its likeliest group (Fraley & Raftery 2002).
 
-    BIC is 2·log-likelihood − parameters·ln n.
+    BIC is 2·log-likelihood − parameters·ln n. For a K in `covariance_by_k`, that form is fitted instead.
     """
     components = principal_components(space.points, space.sample_weight)
     ward_cuts = ward(space, monitor).cuts(ks)
@@ -51,7 +102,7 @@ def gaussian(space: Space, ks: tuple[int, ...], tuning: Tuning, monitor: Progres
 
     partitions = []
     for k, ward_cut, whitened_cut in zip(ks, ward_cuts, whitened_cuts):
-        wanted = tuning.covariance_by_k.get(k, tuning.covariance)
+        wanted = (covariance_by_k or {}).get(k, covariance)
         forms = FORMS if wanted == "best" else (wanted,)
         fits = []
         for form in forms:
@@ -104,3 +155,33 @@ def _parameter_count(form: str, k: int, p: int) -> int:
     means = k * p
     proportions = 0 if form == CLASSIFICATION else k - 1
     return means + covariances[form] + proportions
+
+
+def _with_forms_as_found(arguments: Arguments, originals: Sequence[Partition]) -> Arguments:
+    """A replicate keeps the form that the whole table chose for each K."""
+    forms = {partition.k: partition.covariance for partition in originals if partition.covariance}
+    return arguments | {"covariance_by_k": forms}
+
+
+def _details(partition: Partition) -> str:
+    if len(partition.bics) > 1:
+        return f"with {partition.covariance} covariances chosen by BIC, started from Ward's method"
+    return "started from Ward's method"
+
+
+GAUSSIAN = Method(
+    name="gaussian",
+    title="Gaussian model",
+    help="Allows long, thin groups, and gives each object's probability in each.",
+    prose="Gaussian model-based clustering",
+    cites="Fraley & Raftery 2002",
+    partitions=gaussian,
+    parameters=(COVARIANCE,),
+    replicate_arguments=_with_forms_as_found,
+    grid_settings={COVARIANCE.name: "pooled"},
+    details=_details,
+    needs="euclidean",
+    clusters_variables=False,
+    gives_bic=True,
+    automatic_up_to=600,
+)

@@ -3,11 +3,16 @@
 Points are (n, p) and centres (K, p). Inside the compiled loops, `groups` number the clusters from 0.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..model.arrays import Codes, Floats, Ints
 from .compiled import compiled, compiled_sum
-from .partition import Partition, Tuning, cluster_means, in_table_order
+from .method import Method
+from .options import SEED
+from .parameters import Arguments, Catalogue, Choice, ChoiceParameter, NumberParameter, ObjectsParameter
+from .partition import Partition, cluster_means, in_table_order
 from .progress import ProgressMonitor
 from .space import Space
 from .ward import ward
@@ -15,20 +20,65 @@ from .ward import ward
 MOST_PASSES = 500
 REAL_GAIN = 1 - 1e-12  # a cost must fall below this share of the old one, or the gain may be only rounding
 SAME_RESULT = 1 + 1e-9  # starts whose sums of squares are within this ratio found the same partition
+STARTS_IN_A_REPLICATE = 10
+
+START = ChoiceParameter(
+    name="start",
+    title="Start from",
+    help="Where k-means begins.",
+    default="random",
+    choices=Catalogue(
+        "start",
+        Choice(name="random", title="Random starts", help="Tries many starts, and keeps the best."),
+        Choice(
+            name="ward", title="The Ward cut", help="Improves on Ward's clusters.", prose="started from the Ward cut"
+        ),
+        Choice(name="seeds", title="Chosen objects", help="Grows one cluster from each object that you choose."),
+    ),
+)
+STARTS = NumberParameter(
+    name="starts",
+    title="Starts",
+    help="How many random starts k-means tries.",
+    prose="taking the best of {} k-means++ starts",
+    default=100,
+    bounds=(1, 10_000),
+    step=50,
+    only_if=(START, "random"),
+)
+SEEDS = ObjectsParameter(
+    name="seeds",
+    title="Starting objects",
+    help="The objects that k-means starts from, one for each cluster.",
+    prose="started from {}",
+    only_if=(START, "seeds"),
+)
 
 
-def kmeans(space: Space, ks: tuple[int, ...], tuning: Tuning, monitor: ProgressMonitor) -> list[Partition]:
-    """Find for each K a partition with a low within-cluster sum of squares, Σ wᵢ·|xᵢ − its centre|²."""
-    if tuning.seeds is not None and space.coordinates is not None:
-        centres = space.coordinates[tuning.seeds]
+def kmeans(
+    space: Space,
+    ks: tuple[int, ...],
+    monitor: ProgressMonitor,
+    start: str = START.default,
+    starts: int = STARTS.default,
+    seeds: tuple[int, ...] = (),
+    seed: int = SEED.default,
+) -> list[Partition]:
+    """Find for each K a partition with a low within-cluster sum of squares, Σ wᵢ·|xᵢ − its centre|².
+
+    `seeds` are rows of the whole table, so that a replicate starts from them even if it did not draw them.
+    """
+    if start == "seeds":
+        assert space.coordinates is not None
+        centres = space.coordinates[list(seeds)]
         return [kmeans_from(space, centres, monitor, "Started from the chosen objects.")]
-    if tuning.from_ward:
+    if start == "ward":
         partitions = []
         for labels in ward(space, monitor).cuts(ks):
             centres = cluster_means(space.points, labels, space.sample_weight)
             partitions.append(kmeans_from(space, centres, monitor, "Started from the Ward cut."))
         return partitions
-    return [_best_of_random_starts(space, k, tuning, monitor) for k in ks]
+    return [_best_of_random_starts(space, k, starts, seed, monitor) for k in ks]
 
 
 def kmeans_from(space: Space, centres: Floats, monitor: ProgressMonitor, remark: str = "") -> Partition:
@@ -40,13 +90,13 @@ def kmeans_from(space: Space, centres: Floats, monitor: ProgressMonitor, remark:
     return Partition(labels, remark)
 
 
-def _best_of_random_starts(space: Space, k: int, tuning: Tuning, monitor: ProgressMonitor) -> Partition:
-    chances = np.random.default_rng([tuning.seed, k]).random((tuning.starts, k))
+def _best_of_random_starts(space: Space, k: int, starts: int, seed: int, monitor: ProgressMonitor) -> Partition:
+    chances = np.random.default_rng([seed, k]).random((starts, k))
     groups, sums = _try_starts(space.points, space.sample_weight, chances, monitor.stop)
     monitor.check()
     labels, _ = in_table_order(groups)
     reached = np.count_nonzero(sums <= sums.min() * SAME_RESULT)
-    return Partition(labels, f"{reached} of {tuning.starts} random starts reached the best result.")
+    return Partition(labels, f"{reached} of {starts} random starts reached the best result.")
 
 
 @compiled
@@ -194,3 +244,23 @@ def _squared_distance(points: Floats, i: int, centres: Floats, group: int) -> fl
     for v in range(points.shape[1]):
         total += (points[i, v] - centres[group, v]) ** 2
     return total
+
+
+def _with_fewer_starts(arguments: Arguments, originals: Sequence[Partition]) -> Arguments:
+    if STARTS.name not in arguments:
+        return arguments
+    return arguments | {STARTS.name: min(arguments[STARTS.name], STARTS_IN_A_REPLICATE)}
+
+
+KMEANS = Method(
+    name="kmeans",
+    title="k-means",
+    help="Seeks the K most compact groups directly. A good check on Ward.",
+    prose="k-means",
+    cites="Hartigan 1975",
+    partitions=kmeans,
+    parameters=(START, STARTS, SEEDS, SEED),
+    replicate_arguments=_with_fewer_starts,
+    needs="euclidean",
+    automatic_up_to=1500,
+)

@@ -7,14 +7,15 @@ import numpy as np
 
 from ..model.arrays import Codes, Floats, Ints
 from .compiled import compiled, compiled_sum
-from .partition import Partition, Tuning, in_table_order
+from .method import Method
+from .partition import Partition, in_table_order
 from .progress import ProgressMonitor
 from .space import Space
 
 REAL_GAIN = 1 - 1e-12  # a cost must fall below this share of the old one, or the gain may be only rounding
 
 
-def kmedoids(space: Space, ks: tuple[int, ...], tuning: Tuning, monitor: ProgressMonitor) -> list[Partition]:
+def kmedoids(space: Space, ks: tuple[int, ...], monitor: ProgressMonitor) -> list[Partition]:
     """Find for each K the medoids with a low cost, Σ wᵢ·(distance from i to its nearest medoid).
 
     The start is greedy. Then the best swap of a medoid for another object is made, until none helps.
@@ -117,3 +118,15 @@ def _cost_with(to_candidate: Floats, to_nearest: Floats, sample_weight: Floats) 
     for j in range(len(sample_weight)):
         total += sample_weight[j] * min(to_candidate[j], to_nearest[j])
     return total
+
+
+KMEDOIDS = Method(
+    name="kmedoids",
+    title="k-medoids (PAM)",
+    help="Builds each group round a real object. Bears outliers and any distance.",
+    prose="partitioning around medoids (PAM)",
+    cites="Kaufman & Rousseeuw 1990",
+    partitions=kmedoids,
+    pairwise=True,
+    automatic_up_to=1500,
+)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..model.arrays import Codes, Floats, Ints
 from .compiled import compiled
+from .method import Method
 from .progress import ProgressMonitor
 from .space import Space
 from .tree import Tree
@@ -164,3 +165,40 @@ def _lance_williams(rule: int, to_a: float, to_b: float, apart: float, a: float,
     if rule == CENTROID:
         return (a * to_a + b * to_b - a * b * apart / (a + b)) / (a + b)
     return ((a + own) * to_a + (b + own) * to_b - own * apart) / (a + b + own)
+
+
+AVERAGE_LINKAGE = Method(
+    name="average",
+    title="Average linkage",
+    help="Joins the groups that are nearest on average (UPGMA). Sets outliers apart.",
+    prose="average linkage (UPGMA)",
+    tree=average,
+    pairwise=True,
+)
+COMPLETE_LINKAGE = Method(
+    name="complete",
+    title="Complete linkage",
+    help="Keeps every group narrow.",
+    prose="complete linkage",
+    tree=complete,
+    pairwise=True,
+    takes_sample_weight=False,
+)
+SINGLE_LINKAGE = Method(
+    name="single",
+    title="Single linkage",
+    help="Follows chains of near neighbours. Good for spotting outliers.",
+    prose="single linkage",
+    tree=single,
+    pairwise=True,
+    takes_sample_weight=False,
+)
+CENTROID_LINKAGE = Method(
+    name="centroid",
+    title="Centroid linkage",
+    help="Joins the groups with the nearest centres (UPGMC). Branches may cross.",
+    prose="centroid linkage (UPGMC)",
+    tree=centroid,
+    needs="euclidean",
+    pairwise=True,
+)

@@ -1,4 +1,4 @@
-"""A division into K clusters, and what a partitioning method needs to know."""
+"""A division of the objects into clusters."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,41 +10,52 @@ from .tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
-class Tuning:
-    seed: int = 1
-    starts: int = 100
-    from_ward: bool = False
-    seeds: Ints | None = None  # the rows of the whole table that k-means starts from
-    covariance: str = "best"
-    covariance_by_k: Mapping[int, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, eq=False)
 class Partition:
-    """`labels` run from 1 in the order of each cluster's first object. The rest is what some methods add."""
+    """`labels` (n,) run from 1 in the order of each cluster's first object, with 0 for an object in no group.
+
+    The other fields are what some methods add.
+    """
 
     labels: Ints
     remark: str = ""
-    tree: Tree | None = None
-    medoids: Ints | None = None
-    weights: Floats | None = None
-    posteriors: Floats | None = None
+    tree: Tree | None = None  # of which the labels are a cut, where each K has a tree of its own
+    medoids: Ints | None = None  # (K,) rows
+    weights: Floats | None = None  # (p,) of the variables
+    posteriors: Floats | None = None  # (n, K)
     covariance: str = ""
-    bics: Mapping[str, float] = field(default_factory=dict)
+    bics: Mapping[str, float] = field(default_factory=dict)  # by the form of the covariances
 
     @property
     def k(self) -> int:
         return int(self.labels.max())
 
 
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """The answer of a method that chooses K itself.
+
+    The partition need not be a level cut of the tree, and may have one group or none. `whitening` (p, p) is the metric
+    that the method learned: the distances are those between the rows of `points @ whitening`. If it is symmetric,
+    each new column still stands for its variable, as the biplot takes it to.
+    """
+
+    partition: Partition
+    tree: Tree
+    whitening: Floats
+
+
 def in_table_order(groups: Ints) -> tuple[Ints, Ints]:
-    """Labels from 1 in order of first appearance, and the old group of each new label."""
-    old, first, inverse = np.unique(groups, return_index=True, return_inverse=True)
-    order = np.argsort(first)
-    return np.argsort(order)[inverse] + 1, old[order]
+    """Number the (n,) groups from 1 in order of first appearance. Also give the (K,) old group of each new label."""
+    old_groups, first_rows, old_places = np.unique(groups, return_index=True, return_inverse=True)
+    order = np.argsort(first_rows)
+    new_labels = np.argsort(order) + 1
+    return new_labels[old_places], old_groups[order]
 
 
 def cluster_means(points: Floats, labels: Ints, sample_weight: Floats | None = None) -> Floats:
-    weights = np.ones(len(points)) if sample_weight is None else sample_weight
-    sums = np.column_stack([np.bincount(labels, column * weights)[1:] for column in points.T])
-    return sums / np.bincount(labels, weights)[1:, None]
+    """Give the (K, p) weighted means of the clusters of (n, p) points. Objects in no group are passed over."""
+    if sample_weight is None:
+        sample_weight = np.ones(len(points))
+    sums = np.column_stack([np.bincount(labels, column * sample_weight)[1:] for column in points.T])
+    totals = np.bincount(labels, sample_weight)[1:]
+    return sums / totals[:, None]

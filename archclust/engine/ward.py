@@ -5,6 +5,7 @@ single-precision matrix product that gives a lower bound on each squared distanc
 bound cannot rule out is costed in double precision, so the tree is the exact one.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from ..model.arrays import Bools, Codes, Floats, Ints
 from .compiled import compiled, compiled_sum
 from .linkage import generalised_ward
+from .method import Method
 from .parallel import ONE_BLAS_THREAD
 from .progress import ProgressMonitor
 from .space import Space
@@ -278,3 +280,21 @@ def _first_within(bounds: Singles, cutoff: np.float32) -> int:
         candidate = np.int32(slot) if bounds[slot] <= cutoff else np.int32(LARGEST_INT32)
         first = min(first, candidate)
     return int(first)
+
+
+_ON_POINTS = Method(
+    name="ward",
+    title="Ward",
+    help="Finds compact groups, and draws their tree. The usual choice.",
+    prose="Ward's minimum-variance method",
+    cites="Ward 1963",
+    tree=ward,
+    automatic_up_to=5000,
+)
+_ON_A_MATRIX = replace(
+    _ON_POINTS,
+    title="Generalised Ward",
+    details=lambda _: "generalised by applying its update to squared dissimilarities",
+    automatic_up_to=2500,
+)
+WARD = replace(_ON_POINTS, generalised=_ON_A_MATRIX)

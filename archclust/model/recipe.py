@@ -1,6 +1,7 @@
 """Every choice that turns a table into results. Names are those of the engine's catalogue."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from .table import Column, Role, Table
 
@@ -9,21 +10,19 @@ from .table import Column, Role, Table
 class Recipe:
     ticks: tuple[tuple[str, bool], ...] = ()  # variables ticked in or out against the table's own choice
     limit_share: float = 0.65  # of the detection limit, put in place of a value below it
-    transform: tuple[str, ...] = ("ranks",)
-    divisor: str = ""  # of alr; the last variable if empty
     subject: str = "objects"
-
+    transform: tuple[str, ...] = ("ranks",)
     distance: str = "euclidean"
-    power: float = 3.0
-    weighting: str = "variance"
-    weights: tuple[tuple[str, float], ...] = ()  # by variable; 1 where absent
-
     method: str = "ward"
-    k: int | None = None  # None follows the suggestion of the stability study
-    start: str = "random"
-    starts: int = 100
-    seeds: tuple[int, ...] = ()  # keys of the objects that k-means starts from
-    covariance: str = "best"
+    k: int | None = None  # None leaves it to the method, or else to the study of stability
+
+    # The parameters that have been set, by name. The others have the defaults that their owners declare.
+    parameters: tuple[tuple[str, int | float | str], ...] = ()
+
+    # Parameters that name variables or objects are fields, so that edits of the table can keep them right.
+    divisor: str = ""
+    weights: tuple[tuple[str, float], ...] = ()
+    seeds: tuple[int, ...] = ()
 
     scheme: str = "bootstrap"
     replicates: int = 250
@@ -40,10 +39,34 @@ class Recipe:
     )
     grid_methods: tuple[str, ...] = ("ward", "gaussian")
 
+    @property
+    def of_objects(self) -> bool:
+        """Whether the objects are clustered, and not the variables."""
+        return self.subject == "objects"
+
     def variables(self, table: Table) -> list[Column]:
+        """List the measurements that are ticked."""
         ticks = dict(self.ticks)
         return [column for column in table.having(Role.MEASUREMENT) if ticks.get(column.name, column.used)]
 
+    def setting(self, name: str, default: Any = None) -> Any:
+        """Look up a field or a parameter."""
+        if name in FIELDS:
+            return getattr(self, name)
+        return dict(self.parameters).get(name, default)
+
+    def with_settings(self, **changes: Any) -> "Recipe":
+        """Change fields and parameters alike."""
+        new_fields = {name: value for name, value in changes.items() if name in FIELDS}
+        new_parameters = {name: value for name, value in changes.items() if name not in FIELDS}
+        changed = replace(self, **new_fields)
+        parameters = dict(changed.parameters) | new_parameters
+        return replace(changed, parameters=tuple(sorted(parameters.items())))
+
     def for_other_objects(self) -> "Recipe":
         """Forget what holds only for the present objects: K, and the objects that clusters are grown from."""
-        return replace(self, k=None, seeds=(), start="random" if self.start == "seeds" else self.start)
+        parameters = tuple(pair for pair in self.parameters if pair != ("start", "seeds"))
+        return replace(self, k=None, seeds=(), parameters=parameters)
+
+
+FIELDS = tuple(field.name for field in fields(Recipe))

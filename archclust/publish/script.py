@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -28,16 +29,33 @@ print(study.labels.to_csv())
 
 
 def write_script(results: Results, path: Path) -> None:
-    """The table goes beside it bare: the script states the settings, and computes the results."""
-    project, recipe, data = results.project, results.recipe, path.with_suffix(f".data{SUFFIX}")
-    subset = project.table.keys if project.analysis.subset is None else list(project.analysis.subset)
-    table = replace(project.table, included=project.table.included & np.isin(project.table.keys, subset))
-    settings: dict[str, object] = (
-        {} if table.holds_distances else {"variables": [c.name for c in recipe.variables(table)]}
-    )
-    settings |= {"transform": recipe.transform, "distance": recipe.distance, "method": recipe.method, "k": results.k}
-    settings |= {name: getattr(recipe, name) for name in settings_in_use(results)}
-    settings["stability"] = bool(results.find(STABILITY))
-    arguments = "\n".join(f"    {name}={value!r}," for name, value in settings.items())
-    save_project(Project(table, project.title, project.credit, unknowns=project.unknowns), Cache(), data)
+    """Write the script, and the bare table beside it: the script states the settings, and computes the results."""
+    data = path.with_suffix(f".data{SUFFIX}")
+    arguments = "\n".join(f"    {name}={value!r}," for name, value in _settings(results).items())
+    save_project(_bare(results.project), Cache(), data)
     write_bytes(path, TEMPLATE.format(data=data.name, arguments=arguments).encode())
+
+
+def _settings(results: Results) -> dict[str, Any]:
+    recipe = results.recipe
+    table = results.project.table
+    settings: dict[str, Any] = {}
+    if not table.holds_distances:
+        settings["variables"] = [column.name for column in recipe.variables(table)]
+    if results.method.own_transform is None:
+        settings["transform"] = recipe.transform
+        settings["distance"] = recipe.distance
+    settings["method"] = recipe.method
+    if not results.is_own_partition:
+        settings["k"] = results.k
+    settings |= settings_in_use(results)
+    settings["stability"] = results.find(STABILITY) is not None
+    return settings
+
+
+def _bare(project: Project) -> Project:
+    """The table alone, with only the objects of the current analysis ticked."""
+    table = project.table
+    if project.analysis.subset is not None:
+        table = replace(table, included=table.included & np.isin(table.keys, list(project.analysis.subset)))
+    return Project(table, title=project.title, credit=project.credit, unknowns=project.unknowns)

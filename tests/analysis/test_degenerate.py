@@ -53,7 +53,7 @@ FEW = {"replicates": 3, "max_k": 3, "starts": 2, "grid_transforms": [None, "clr"
 @pytest.fixture(autouse=True)
 def few_clouds(monkeypatch):
     monkeypatch.setattr("archclust.analysis.baseline.CLOUDS", 2)
-    monkeypatch.setattr("archclust.analysis.baseline.REPLICATES", (2, 2))
+    monkeypatch.setattr("archclust.analysis.baseline.MOST_REPLICATES", 2)
 
 
 @pytest.mark.parametrize("name", TABLES)

@@ -41,7 +41,7 @@ def test_each_pair_with_each_scheme(project, method, distance):
         tested = pair.with_recipe(scheme=scheme)
         if scheme == "soft" and method in NO_MASSES:
             assert "takes no weights" in rules.objection(tested)
-        elif scheme == "errors" and DISTANCES[distance].needs in rules.ALLOWED_VALUES:
+        elif scheme == "errors" and DISTANCES[distance].needs in rules.CODINGS:
             assert "no errors of measurement" in rules.objection(tested)
         else:
             results = analyse(tested)

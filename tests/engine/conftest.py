@@ -2,7 +2,6 @@ import pytest
 
 from archclust.analysis.clustering import labels_for
 from archclust.engine.catalogue import METHODS
-from archclust.engine.partition import Tuning
 from archclust.engine.progress import ProgressMonitor
 
 
@@ -10,5 +9,5 @@ from archclust.engine.progress import ProgressMonitor
 def cluster(request):
     """Each method in turn, as a function that gives a row of labels for each K."""
     return lambda space, ks, monitor=None: labels_for(
-        METHODS[request.param], space, ks, Tuning(), monitor or ProgressMonitor()
+        METHODS[request.param], space, ks, {}, monitor or ProgressMonitor()
     )

@@ -9,11 +9,10 @@ from archclust.engine import transforms
 from archclust.engine.agreement import adjusted_rand, disagreements, matched
 from archclust.engine.catalogue import DISTANCES
 from archclust.engine.density import density_grid
-from archclust.engine.distances import Metric
 from archclust.engine.neighbours import nearest
 from archclust.engine.progress import ProgressMonitor
 from archclust.engine.projection import principal_components, principal_coordinates
-from archclust.engine.quality import scatter, silhouettes
+from archclust.engine.quality import silhouettes, sums_of_squares
 from archclust.engine.space import Space
 from archclust.engine.stability import Stability, StabilityAtK, reading
 
@@ -22,12 +21,12 @@ LABELS = np.r_[4, np.random.default_rng(1).integers(1, 4, 1199)]
 
 
 def frame(values):
-    blanks = ("",) * len(values[0])
-    return transforms.Frame(np.array(values, float), blanks, blanks)
+    names = tuple(f"V{number}" for number in range(len(values[0])))
+    return transforms.Frame(np.array(values, float), names, ("",) * len(names))
 
 
 def distances(name, values, **metric):
-    return DISTANCES[name].measure(frame(values), Metric(**metric), ProgressMonitor()).square(ProgressMonitor())
+    return DISTANCES[name].measure(frame(values), ProgressMonitor(), **metric).square(ProgressMonitor())
 
 
 @pytest.mark.parametrize(
@@ -50,7 +49,7 @@ def test_a_distance_worked_by_hand(name, pair, wanted):
     [
         ({"weighting": "variance"}, 1 / POINTS.var(axis=0, ddof=1)),
         ({"weighting": "mean"}, 1 / POINTS.mean(axis=0) ** 2),
-        ({"weights": np.arange(4.0)}, np.arange(4.0)),
+        ({"weighting": "own", "weights": (("V0", 0), ("V2", 2), ("V3", 3))}, np.arange(4.0)),
     ],
 )
 def test_weighted_distances(metric, weights):
@@ -74,7 +73,7 @@ def test_measures_from_points_and_from_a_matrix(space):
         silhouettes(space, LABELS[None], ProgressMonitor())[0], silhouette_samples(POINTS, LABELS), atol=1e-9
     )
     sums = [POINTS[label == LABELS].var(axis=0).sum() * (label == LABELS).sum() for label in (1, 2, 3, 4)]
-    assert_allclose(scatter(space, LABELS).sums, sums)
+    assert_allclose(sums_of_squares(space, LABELS).sums, sums)
     assert (nearest(space, 3, ProgressMonitor())[0] == squareform(pdist(POINTS)).argsort(axis=1)[:, 1:4]).all()
 
 

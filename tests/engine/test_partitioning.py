@@ -12,16 +12,15 @@ from archclust.engine.adaptive import adaptive_kmeans, adaptive_ward
 from archclust.engine.gaussian import gaussian
 from archclust.engine.kmeans import kmeans
 from archclust.engine.kmedoids import kmedoids
-from archclust.engine.partition import Tuning
 from archclust.engine.progress import ProgressMonitor
-from archclust.engine.quality import scatter
+from archclust.engine.quality import sums_of_squares
 from archclust.engine.space import Space
 
 TRUTH = np.repeat([1, 2, 3], 150)
 
 
-def fit(method, points, k=3, **tuning):
-    return method(Space.of_points(points), (k,), Tuning(**tuning), ProgressMonitor())[0]
+def fit(method, points, k=3, **parameters):
+    return method(Space.of_points(points), (k,), ProgressMonitor(), **parameters)[0]
 
 
 def mixture(form):
@@ -71,7 +70,7 @@ def test_the_classification_form_lowers_its_criterion():
 @pytest.mark.parametrize("k", [2, 3, 5, 8])
 def test_kmeans_is_no_worse_than_scikit_learns(k):
     points = mixture("free")
-    found = scatter(Space.of_points(points), fit(kmeans, points, k).labels).wss
+    found = sums_of_squares(Space.of_points(points), fit(kmeans, points, k).labels).wss
     assert found <= KMeans(k, n_init=10, random_state=0).fit(points).inertia_ * (1 + 1e-9)
 
 

@@ -6,8 +6,7 @@ from importlib.metadata import version
 import numpy as np
 import pytest
 
-from archclust.analysis import results as results_module
-from archclust.analysis import saved
+from archclust.analysis import procedures, saved
 from archclust.analysis.clustering import PARTITION
 from archclust.analysis.compare import COMPARISON
 from archclust.analysis.pipeline import Cache, Pipeline
@@ -55,7 +54,7 @@ def test_everything_comes_back(original, path):
 
 
 def test_saved_results_are_not_computed_again(original, path, monkeypatch):
-    monkeypatch.setattr(results_module, "Resampler", None)
+    monkeypatch.setattr(procedures, "Resampler", None)
     reopened = analyse_fully(*open_project(path), ProgressMonitor(), stability=True)
     assert np.array_equal(reopened.stability_at_k.reliability, analyse(*original).stability_at_k.reliability)
 

@@ -1,106 +1,118 @@
-"""The method, its distance and settings, and the number of clusters."""
+"""The method, its distance and parameters, and the number of clusters."""
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QWidget
+from collections.abc import Iterable
 
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+
+from archclust.analysis.choices import in_effect
 from archclust.analysis.findings import distance_title, method_title
 from archclust.analysis.results import STABILITY
-from archclust.engine.catalogue import DISTANCES, METHODS
-from archclust.engine.options import OPTIONS
-from archclust.model.chemistry import pretty
+from archclust.engine.catalogue import DISTANCES, METHODS, parameters_of
+from archclust.engine.distances import EUCLIDEAN
+from archclust.engine.options import SUBJECT
+from archclust.engine.parameters import Choice, ObjectsParameter, Parameter, WeightsParameter
 
-from ..dialogs.form import ask_form
 from ..presenter import ProjectPresenter
+from ..recipe_controls import parameter_control, recipe_chooser
 from ..theme import em
 from ..widgets import Number, label, quiet_button, row, tip
 from .section import Section
 
-BY_GAP = "Until stability has been tested, K is where the tree has its widest gap."
+LARGEST_K = 999
 
 
 class MethodPanel(Section):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter, "Method")
-        self.method = self.recipe_choice("method", "Method", METHODS)
-        self.distance = self.recipe_choice("distance", "Distance", DISTANCES)
-        self.about, self.k, self.automatic = label(soft=True, wrap=True), Number(1, 999, 2), QCheckBox("Suggested")
-        self.k.setAccessibleName("Number of clusters")
-        self.k.valueChanged.connect(lambda _: presenter.choose_k(self.k.number))
-        self.automatic.clicked.connect(
-            lambda: presenter.choose_k(None if self.automatic.isChecked() else self.k.number)
-        )
+        self.method = recipe_chooser(self, "method", "Method", METHODS, title_of=self._method_title)
+        self.distance = recipe_chooser(self, "distance", "Distance", DISTANCES, title_of=self._distance_title)
+        self.about = label(soft=True, wrap=True)
         self.more = quiet_button("More", "Cluster the variables instead of the objects", checkable=True)
         self.more.toggled.connect(self.touch)
 
-        self.form = QFormLayout(settings := QWidget())
+        self.k = Number(1, LARGEST_K, 2)
+        self.k.setAccessibleName("Number of clusters")
+        self.k.valueChanged.connect(lambda _: presenter.choose_k(self.k.number))
+        self.automatic = QCheckBox("Suggested")
+        self.automatic.clicked.connect(self._toggle_automatic)
+
+        settings = QWidget()
+        self.form = QFormLayout(settings)
         self.form.setContentsMargins(0, 0, 0, 0)
         self.form.setVerticalSpacing(em(0.3))
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.options: dict[str, QWidget] = {}
-        for name in dict.fromkeys(option for method in METHODS.values() for option in method.options):
-            self._add_option(name)
+        self.controls: dict[Parameter, QWidget] = {}
+        self._add_rows(parameters_of(METHODS.values()))
         self.form.addRow("Distance", self.distance)
-        for name in dict.fromkeys(
-            [*(option for distance in DISTANCES.values() for option in distance.options), "subject"]
-        ):
-            self._add_option(name)
+        self._add_rows([*parameters_of(DISTANCES.values()), SUBJECT])
         self.form.addRow("Clusters", row(self.k, self.automatic, grows=self.k))
         self.build(self.method, self.about, settings, beside=self.more)
 
     def refresh(self) -> None:
+        project = self.presenter.project
+        method = METHODS.get(project.recipe.method)
+        self.about.setText(method.help if method else METHODS.objection(project.recipe.method))
+        self.form.setRowVisible(self.distance, method is None or method.own_transform is None)
+        self.distance.setEnabled(not project.table.holds_distances and (method is None or method.follows_recipe))
+        shown = self._parameters_shown()
+        for parameter, control in self.controls.items():
+            self.form.setRowVisible(control, parameter in shown)
         super().refresh()
-        project, results, recipe = self.presenter.project, self.presenter.results, self.presenter.project.recipe
-        self.method.setItemText(list(METHODS).index("ward"), method_title(project.with_recipe(method="ward")))
-        self.distance.setItemText(
-            list(DISTANCES).index("euclidean"), distance_title(project.with_recipe(distance="euclidean"))
-        )
-        self.about.setText(METHODS[recipe.method].help)
-        self.distance.setEnabled(not project.table.holds_distances and recipe.method != "consensus")
-        shown = {*METHODS[recipe.method].options, *DISTANCES[recipe.distance].options}
-        shown |= {"subject"} if self.more.isChecked() or recipe.subject != "objects" else set()
-        for name, needed in (
-            ("starts", recipe.start == "random"),
-            ("seeds", recipe.start == "seeds"),
-            ("weights", recipe.weighting == "own"),
-        ):
-            shown -= set() if needed else {name}
-        for name, control in self.options.items():
-            self.form.setRowVisible(control, name in shown)
+        self._show_k()
+        self._show_source_of_k(chosen_by_method=method is not None and method.chooses_k)
 
+    def _add_rows(self, parameters: Iterable[Parameter]) -> None:
+        for parameter in parameters:
+            is_button = isinstance(parameter, ObjectsParameter | WeightsParameter)
+            self.controls[parameter] = parameter_control(self, parameter)
+            self.form.addRow("" if is_button else parameter.title, self.controls[parameter])
+
+    def _parameters_shown(self) -> list[Parameter]:
+        recipe = in_effect(self.presenter.project).recipe
+        shown = []
+        for choice in (METHODS.get(recipe.method), DISTANCES.get(recipe.distance)):
+            if choice is not None:
+                shown += choice.parameters_in_use(recipe)
+        if self.more.isChecked() or not recipe.of_objects:
+            shown.append(SUBJECT)
+        return shown
+
+    def _method_title(self, method: Choice) -> str:
+        return method_title(self.presenter.project.with_recipe(method=method.name))
+
+    def _distance_title(self, distance: Choice) -> str:
+        """The usual distance is named for what it amounts to on this table."""
+        if distance is not EUCLIDEAN:
+            return distance.title
+        return distance_title(self.presenter.project.with_recipe(distance=distance.name))
+
+    def _show_k(self) -> None:
+        chosen = self.presenter.project.recipe.k
+        results = self.presenter.results
+        largest = LARGEST_K
+        shown = chosen or self.k.number
+        if results:
+            largest = min(max(len(results.keys), chosen or 0), LARGEST_K)
+            shown = chosen or results.k
         self.k.blockSignals(True)
-        self.k.setMaximum(min(max(len(results.keys), recipe.k or 0), 999) if results else 999)
-        self.k.show_quietly(recipe.k or (results.k if results else self.k.number))
+        self.k.setMaximum(largest)
+        self.k.setValue(shown)
         self.k.blockSignals(False)
-        self.automatic.setChecked(recipe.k is None)
-        tested = not results or results.stability_at_k or self.presenter.computing.is_running(STABILITY)
-        self.automatic.setText("Suggested" if tested else "Widest gap")
-        self.automatic.setToolTip(tip("Follow the K that the test of stability suggests." if tested else BY_GAP))
+        self.automatic.setChecked(chosen is None)
 
-    def _add_option(self, name: str) -> None:
-        if name == "seeds":
-            control: QWidget = self.command(
-                "Use the selection", self._take_seeds, "Start from the objects that are selected now"
-            )
-        elif name == "weights":
-            control = self.command("Edit weights…", self._edit_weights)
+    def _show_source_of_k(self, chosen_by_method: bool) -> None:
+        results = self.presenter.results
+        if chosen_by_method:
+            text = "Automatic"
+            about = "Show the groups that the method finds. A number of your own cuts its tree."
+        elif not results or results.stability_at_k or self.presenter.computing.is_running(STABILITY):
+            text = "Suggested"
+            about = "Follow the K that the test of stability suggests."
         else:
-            control = self.option(name)
-        self.options[name] = control
-        self.form.addRow(OPTIONS[name].title if name in OPTIONS else "", control)
+            text = "Widest gap"
+            about = "Until stability has been tested, K is where the tree has its widest gap."
+        self.automatic.setText(text)
+        self.automatic.setToolTip(tip(about))
 
-    def _take_seeds(self, presenter: ProjectPresenter) -> None:
-        self.change_recipe("Start from", seeds=tuple(self.controller.selection.tolist()), k=None)
-
-    def _edit_weights(self, presenter: ProjectPresenter) -> None:
-        recipe, results = presenter.project.recipe, presenter.results
-        names = (
-            results.prepared.transformed.names
-            if results
-            else [c.name for c in recipe.variables(presenter.project.table)]
-        )
-        numbers = {name: Number(0, 1e9, float(dict(recipe.weights).get(name, 1)), decimals=6) for name in names}
-        form, area = QFormLayout(inner := QWidget()), QScrollArea(widgetResizable=True)
-        for name, number in numbers.items():
-            form.addRow(label(pretty(name)), number)
-        area.setWidget(inner)
-        ask_form(self, "Weights", "Each squared difference is multiplied by its variable's weight.", {"": area})
-        self.change_recipe("Weights", weights=tuple((name, number.number) for name, number in numbers.items()))
+    def _toggle_automatic(self) -> None:
+        self.presenter.choose_k(None if self.automatic.isChecked() else self.k.number)

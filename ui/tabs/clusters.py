@@ -87,7 +87,7 @@ class CriteriaPage(Pane):
         plots = split(
             Plot(presenter, WSS_CURVE),
             Plot(presenter, SILHOUETTE_CURVE),
-            self.shown_if(Plot(presenter, BIC_CURVE), lambda: presenter.project.recipe.method == "gaussian"),
+            self.shown_if(Plot(presenter, BIC_CURVE), lambda: presenter.results and presenter.results.method.gives_bic),
             shares=(3, 3, 4),
         )
         self.stack(split(plots, ResultCard(presenter, CRITERIA_TABLE), down=True))

@@ -13,7 +13,8 @@ from archclust.analysis.tables.comparison import (
     SENSITIVITY_TABLE,
     comparison_at_k,
 )
-from archclust.engine.catalogue import METHODS, PRESETS
+from archclust.engine.catalogue import PRESETS, grid_methods
+from archclust.engine.consensus import CONSENSUS
 from archclust.figures.recipes import AGREEMENT_MAP, RECIPE_STRIPS
 from archclust.figures.sensitivity import SENSITIVITY_BARS
 from archclust.model import edits
@@ -110,7 +111,7 @@ def _adopt(presenter: ProjectPresenter, place: int) -> None:
         entry = comparison.entries[place]
         project = grid_recipe(presenter.project, entry.transform, entry.method)
     else:
-        project = grid_recipe(presenter.project, presenter.project.recipe.transform, "consensus")
+        project = grid_recipe(presenter.project, presenter.project.recipe.transform, CONSENSUS.name)
     presenter.controller.apply("Adopt a recipe", project.with_recipe(k=results.k))
     presenter.said.emit(f"Adopted {recipe_title(project)}.")
 
@@ -125,7 +126,7 @@ def _choose_recipes(presenter: ProjectPresenter) -> None:
     recipe = presenter.project.recipe
     offered = [*PRESETS.values(), *recipe.grid_transforms, recipe.transform]
     transforms = Checklist({steps: transform_title(steps) for steps in offered}, recipe.grid_transforms)
-    method_titles = {name: method.title for name, method in METHODS.items() if name != "consensus"}
+    method_titles = grid_methods()
     methods = Checklist(method_titles, recipe.grid_methods)
     about = "Each ticked transform is run with each ticked method, on Euclidean distance and the same draws."
     ask_form(presenter.window, "Recipes to compare", about, {"": row(transforms, methods, gap=1)}, "Compare")

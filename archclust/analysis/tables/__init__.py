@@ -36,6 +36,6 @@ TABLES: Mapping[str, TableDefinition] = {
     "loadings": components.LOADINGS_TABLE,
     "merges": clusters.MERGES_TABLE,
     "columns": data.ROLES_TABLE,
-    "settings": TableDefinition(record.settings),
-    "notes": TableDefinition(record.notes),
+    "settings": record.SETTINGS_TABLE,
+    "notes": record.NOTES_TABLE,
 }

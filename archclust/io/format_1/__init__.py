@@ -6,7 +6,7 @@ from . import preparation, recipe, results, sourcing, view
 
 
 def upgrade(content: dict[str, Any], read_member: preparation.ReadMember) -> dict[str, Any]:
-    recipe.upgrade(content)
+    recipe.upgrade(content, read_member)
     preparation.upgrade(content, read_member)
     view.upgrade(content)
     sourcing.upgrade(content)

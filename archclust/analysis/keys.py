@@ -1,0 +1,59 @@
+"""What each step of an analysis depends on, besides the numbers in scope. Its results are cached under that.
+
+The parameters come from the declarations, by the same call that hands them to the algorithm, so none can be missed.
+"""
+
+from collections.abc import Hashable
+
+from ..engine.catalogue import DISTANCES, METHODS, SCHEMES
+from ..engine.parameters import Choice
+from ..model.project import Project
+from ..model.recipe import Recipe
+from ..model.table import Role
+from .choices import steps_of
+
+
+def prepared_by(project: Project) -> Hashable:
+    """The replaced and transformed values."""
+    recipe = project.recipe
+    steps = tuple(_with_arguments(step, recipe) for step in steps_of(recipe.transform))
+    return recipe.limit_share, steps, DISTANCES[recipe.distance].keeps_gaps
+
+
+def measured_by(project: Project) -> Hashable:
+    """The distances that the method is given."""
+    recipe = project.recipe
+    return prepared_by(project), recipe.subject, _with_arguments(DISTANCES[recipe.distance], recipe)
+
+
+def clustered_by(project: Project) -> Hashable:
+    """The clusters, for any K."""
+    return measured_by(project), _with_arguments(METHODS[project.recipe.method], project.recipe)
+
+
+def shown_by(project: Project) -> Hashable:
+    """The distances that are shown, which a method may have learned."""
+    if METHODS[project.recipe.method].chooses_k:
+        return clustered_by(project)
+    return measured_by(project)
+
+
+def tested_by(project: Project) -> Hashable:
+    """The clusters, for each K that is tested."""
+    recipe = project.recipe
+    largest_k = max(recipe.k or 0, recipe.max_k)
+    return clustered_by(project), recipe.max_k, largest_k
+
+
+def resampled_by(project: Project) -> Hashable:
+    """The replicates, and their clusters."""
+    recipe = project.recipe
+    errors = []
+    if SCHEMES[recipe.scheme].remeasures:
+        for column in project.table.having(Role.ERROR):
+            errors.append((column.error_of, column.unit, column.sigmas, hash(column.measured_values.tobytes())))
+    return tested_by(project), recipe.scheme, recipe.replicates, recipe.seed, tuple(errors)
+
+
+def _with_arguments(choice: Choice, recipe: Recipe) -> Hashable:
+    return choice.name, tuple(choice.arguments(recipe).items())

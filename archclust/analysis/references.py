@@ -1,0 +1,38 @@
+"""The works that the methods paragraph may cite, by their short form."""
+
+import re
+
+REFERENCES = {
+    "Aitchison 1982": "Aitchison, J. (1982). The statistical analysis of compositional data. Journal of the Royal "
+    "Statistical Society, Series B, 44(2), 139–177.",
+    "Egozcue et al. 2003": "Egozcue, J. J., Pawlowsky-Glahn, V., Mateu-Figueras, G. & Barceló-Vidal, C. (2003). "
+    "Isometric logratio transformations for compositional data analysis. Mathematical Geology, 35(3), 279–300.",
+    "Fraley & Raftery 2002": "Fraley, C. & Raftery, A. E. (2002). Model-based clustering, discriminant analysis, and "
+    "density estimation. Journal of the American Statistical Association, 97(458), 611–631.",
+    "Fred & Jain 2005": "Fred, A. L. N. & Jain, A. K. (2005). Combining multiple clusterings using evidence "
+    "accumulation. IEEE Transactions on Pattern Analysis and Machine Intelligence, 27(6), 835–850.",
+    "Hartigan 1975": "Hartigan, J. A. (1975). Clustering Algorithms. New York: Wiley.",
+    "Hennig 2007": "Hennig, C. (2007). Cluster-wise assessment of cluster stability. Computational Statistics & Data "
+    "Analysis, 52(1), 258–271.",
+    "Hubert & Arabie 1985": "Hubert, L. & Arabie, P. (1985). Comparing partitions. Journal of Classification, 2(1), "
+    "193–218.",
+    "Kaufman & Rousseeuw 1990": "Kaufman, L. & Rousseeuw, P. J. (1990). Finding Groups in Data: An Introduction to "
+    "Cluster Analysis. New York: Wiley.",
+    "Martín-Fernández et al. 2003": "Martín-Fernández, J. A., Barceló-Vidal, C. & Pawlowsky-Glahn, V. (2003). Dealing "
+    "with zeros and missing values in compositional data sets using nonparametric imputation. Mathematical Geology, "
+    "35(3), 253–278.",
+    "Ward 1963": "Ward, J. H. (1963). Hierarchical grouping to optimize an objective function. Journal of the American "
+    "Statistical Association, 58(301), 236–244.",
+}
+
+
+def cited(prose: str, short_form: str) -> str:
+    """Follow the words with their citation, if they have one."""
+    if not short_form:
+        return prose
+    return f"{prose} ({short_form})"
+
+
+def references(paragraph: str) -> list[str]:
+    """List in full the works that a paragraph cites."""
+    return [full for short, full in REFERENCES.items() if re.search(rf"[(;] ?{re.escape(short)}[;)]", paragraph)]

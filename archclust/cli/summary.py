@@ -1,0 +1,87 @@
+"""The JSON that `run` prints. docs/scripting.md lists its keys."""
+
+from typing import Any
+
+from ..analysis import findings
+from ..analysis.compare import COMPARISON
+from ..analysis.results import STABILITY, Results, suggested_k
+from ..analysis.sensitivity import SENSITIVITY
+
+Json = dict[str, Any]
+
+
+def summary(results: Results) -> Json:
+    """Gather the clusters, and whichever studies have been run."""
+    return _clusters(results) | _stability(results) | _comparison(results) | _sensitivity(results)
+
+
+def _clusters(results: Results) -> Json:
+    content = {
+        "ids": results.names,
+        "variables": results.prepared.measured.names,
+        "k": results.k,
+        "labels": results.labels,
+        "heights": results.tree.heights if results.cuts_the_tree else [],
+        "wss": results.scatter.wss,
+        "bss": results.scatter.bss,
+        "tss": results.scatter.tss,
+        "notes": [note.text for note in findings.all_notes(results)],
+    }
+    if results.partition.posteriors is not None:
+        content["posteriors"] = results.partition.posteriors
+        content["bic"] = dict(results.partition.bics)
+    return content
+
+
+def _stability(results: Results) -> Json:
+    stability = results.find(STABILITY)
+    if stability is None:
+        return {"stability": {}}
+    by_k = {at_k.k: at_k for at_k in stability.by_k}
+    if results.stability_at_k:  # a method's own partition stands in for the cut with as many clusters
+        by_k[results.k] = results.stability_at_k
+    return {
+        "stability": {
+            str(k): {
+                "ari": at_k.ari,
+                "ari_sd": at_k.ari_sd,
+                "jaccard": at_k.jaccard,
+                "total": at_k.total,
+                "reliability": at_k.reliability,
+                "labels": at_k.labels,
+            }
+            for k, at_k in sorted(by_k.items())
+        },
+        "suggested_k": suggested_k(stability, results.recipe),
+        "supported_k": findings.supported_ks(results),
+    }
+
+
+def _comparison(results: Results) -> Json:
+    comparison = results.find(COMPARISON)
+    if comparison is None or results.k not in comparison.ks:
+        return {}
+    row = comparison.ks.index(results.k)
+    recipes = [
+        {
+            "transform": entry.transform,
+            "method": entry.method,
+            "labels": entry.labels[row],
+            "ari": entry.aris[row],
+            "total": entry.totals[row],
+        }
+        for entry in comparison.entries
+    ]
+    consensus = None if comparison.tree is None else comparison.tree.cut(results.k)
+    return {"recipes": recipes, "consensus": consensus}
+
+
+def _sensitivity(results: Results) -> Json:
+    trials = results.find(SENSITIVITY)
+    if not trials:
+        return {}
+    changes = [
+        {"change": trial.title, "ari": trial.ari, "movers": results.names[trial.movers], "noise": trial.is_noise}
+        for trial in trials
+    ]
+    return {"sensitivity": changes}
