@@ -4,6 +4,7 @@ pyqtgraph's items draw many marks in one call, but each item is costly to make. 
 filled shapes and layers of a few marks, so those are Qt's own items.
 """
 
+from collections.abc import Iterable, Iterator
 from math import ceil
 
 import numpy as np
@@ -14,32 +15,36 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsSimpleT
 
 from archclust.figures.layers import BASELINE, SYMBOLS, Boxes, Curve, Image, Layer, Points, Segments, Text
 from archclust.figures.style import Style
-from archclust.model.arrays import Floats
+from archclust.model.arrays import Floats, Ints
 
 from .painting import brush, pen, symbol_path
 
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 NO_BRUSH = QBrush()
 FEWEST_IN_A_BATCH = 12  # segments or boxes
+MOST_POINTS_IN_AN_ITEM = 4000  # so that no one item takes long to make
 SMALLEST_CRISP_BOX = 5  # pixels; a smaller one would change its size visibly if it were moved to whole pixels
 SHARE_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}  # of a text's width
 
 
-def item_for(layer: Layer, style: Style, pixel_ratio: float) -> QGraphicsItem:
-    """Make the item for a layer that is not empty. `pixel_ratio` is the screen's pixels to one unit of the page."""
-    match layer:
-        case Segments():
-            return _segments(layer, pixel_ratio)
-        case Curve():
-            return _curve(layer)
-        case Boxes():
-            return _boxes(layer, pixel_ratio)
-        case Points():
-            return _points(layer, style, pixel_ratio)
-        case Text():
-            return _text(layer, style)
-        case Image():
-            return _image(layer, pixel_ratio)
+def items_for(layers: Iterable[Layer], style: Style, pixel_ratio: float) -> Iterator[QGraphicsItem]:
+    """Make the items for these layers, one at a time. `pixel_ratio` is the screen's pixels to a unit of the page."""
+    for layer in layers:
+        if layer.is_empty:
+            continue
+        match layer:
+            case Segments():
+                yield _segments(layer, pixel_ratio)
+            case Curve():
+                yield _curve(layer)
+            case Boxes():
+                yield _boxes(layer, pixel_ratio)
+            case Points():
+                yield from _points(layer, style, pixel_ratio)
+            case Text():
+                yield _text(layer, style)
+            case Image():
+                yield _image(layer, pixel_ratio)
 
 
 def _segments(layer: Segments, pixel_ratio: float) -> QGraphicsItem:
@@ -100,7 +105,7 @@ def _shape(path: QPainterPath, outline: QPen, fill: QBrush) -> QGraphicsItem:
     return item
 
 
-def _points(layer: Points, style: Style, pixel_ratio: float) -> QGraphicsItem:
+def _points(layer: Points, style: Style, pixel_ratio: float) -> Iterator[QGraphicsItem]:
     if layer.hollow:
         face = style.paper
         edge = layer.colour
@@ -113,18 +118,21 @@ def _points(layer: Points, style: Style, pixel_ratio: float) -> QGraphicsItem:
     # pyqtgraph draws a symbol of size 1, scaled by `size`, in a square that is one pixel wider.
     reach = np.abs(SYMBOLS[layer.symbol]).max() * layer.size + style.line
     size = 2 * ceil(reach) - 1
+    path = symbol_path(layer.symbol, layer.size / size)
     shown = _last_on_each_pixel(layer.x, layer.y, pixel_ratio)
-    return pg.ScatterPlotItem(
-        x=layer.x[shown],
-        y=layer.y[shown],
-        symbol=symbol_path(layer.symbol, layer.size / size),
-        size=size,
-        pen=pen(edge, edge_width / size),
-        brush=brush(face),
-    )
+    for start in range(0, len(shown), MOST_POINTS_IN_AN_ITEM):
+        part = shown[start : start + MOST_POINTS_IN_AN_ITEM]
+        yield pg.ScatterPlotItem(
+            x=layer.x[part],
+            y=layer.y[part],
+            symbol=path,
+            size=size,
+            pen=pen(edge, edge_width / size),
+            brush=brush(face),
+        )
 
 
-def _last_on_each_pixel(x: Floats, y: Floats, pixel_ratio: float) -> np.ndarray:
+def _last_on_each_pixel(x: Floats, y: Floats, pixel_ratio: float) -> Ints:
     """Return the places of the points that no later one hides exactly. pyqtgraph spends time on each point."""
     pixels = _on_whole_pixels(x, pixel_ratio) + 1j * _on_whole_pixels(y, pixel_ratio)
     _, from_the_end = np.unique(pixels[::-1], return_index=True)

@@ -1,7 +1,6 @@
 """A figure's picture as pyqtgraph shows it: the plot in a ViewBox, and the margins around it."""
 
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from time import perf_counter
 
 import pyqtgraph as pg
@@ -13,7 +12,7 @@ from archclust.figures.layers import Layer
 from archclust.figures.layout import Picture
 from archclust.figures.style import Style
 
-from .items import item_for
+from .items import items_for
 from .painting import qcolour
 
 TIME_FOR_A_TURN = 0.012  # seconds spent on making items before the pointer and the keys are heard again
@@ -59,35 +58,33 @@ class PictureView(pg.GraphicsView):
         view = picture.view
         self._coming_plot = QRectF(view.left, view.top, view.width, view.height)
         self.setBackground(qcolour(style.paper))
-        self._inside.order(picture.inside, style)
-        self._outside.order(picture.outside, style)
+        self._inside.order(items_for(picture.inside, style, self.devicePixelRatioF()))
+        self._outside.order(items_for(picture.outside, style, self.devicePixelRatioF()))
         self.show_highlight(highlight, style)
 
     def show_highlight(self, layers: Iterable[Layer], style: Style) -> None:
         """Replace the marks of the selection."""
-        self._highlight.order(layers, style)
+        self._highlight.order(items_for(layers, style, self.devicePixelRatioF()))
         self._make_items()
 
     def show_sweep(self, layers: Iterable[Layer], style: Style) -> None:
         """Replace the lasso or box that is being drawn."""
-        self._sweep.order(layers, style)
+        self._sweep.order(items_for(layers, style, self.devicePixelRatioF()))
         self._make_items()
 
     def _make_items(self) -> None:
         groups = (self._inside, self._outside, self._highlight, self._sweep)
         deadline = perf_counter() + TIME_FOR_A_TURN
         for group in groups:
-            while group.has_items_to_make:
-                if perf_counter() > deadline:
-                    self._later(self._make_items)
-                    return
-                group.make_item(self.devicePixelRatioF())
+            if not group.make_until(deadline):
+                self._later(self._make_items)
+                return
 
         if self._coming_plot is not None:
             self._place_box(self._coming_plot)
             self._coming_plot = None
         for group in groups:
-            group.show_ordered()
+            group.show_made()
         self.viewport().update()
 
     def _place_box(self, plot: QRectF) -> None:
@@ -97,31 +94,34 @@ class PictureView(pg.GraphicsView):
 
 
 class LayerGroup(pg.ItemGroup):
-    """The items of some layers. New ones are ordered, made one by one, and then replace the old all at once."""
+    """The items of some layers. New ones are ordered, made a few at a time, and then replace the old all at once."""
 
     def __init__(self) -> None:
         super().__init__()
         self._shown: list[QGraphicsItem] = []
-        self._made: list[QGraphicsItem] = self._shown
-        self._to_make: deque[tuple[Layer, Style]] = deque()
+        self._made: list[QGraphicsItem] = []
+        self._to_make: Iterator[QGraphicsItem] | None = None  # None while nothing is on order
 
-    @property
-    def has_items_to_make(self) -> bool:
-        return bool(self._to_make)
-
-    def order(self, layers: Iterable[Layer], style: Style) -> None:
-        self._to_make = deque((layer, style) for layer in layers if not layer.is_empty)
+    def order(self, items: Iterator[QGraphicsItem]) -> None:
+        """Begin on new items, in place of any that were on order."""
+        self._to_make = items
         self._made = []
 
-    def make_item(self, pixel_ratio: float) -> None:
-        layer, style = self._to_make.popleft()
-        self._made.append(item_for(layer, style, pixel_ratio))
+    def make_until(self, deadline: float) -> bool:
+        """Go on with the order, and tell whether it is complete."""
+        for item in self._to_make or ():
+            self._made.append(item)
+            if perf_counter() > deadline:
+                return False
+        return True
 
-    def show_ordered(self) -> None:
-        if self._made is self._shown:
+    def show_made(self) -> None:
+        """Replace the items that are shown by those of the complete order, if there is one."""
+        if self._to_make is None:
             return
         for item in self._shown:
             self.scene().removeItem(item)
         for item in self._made:
             self.addItem(item)
         self._shown = self._made
+        self._to_make = None
