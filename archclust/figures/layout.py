@@ -9,8 +9,7 @@ import numpy as np
 from .layers import Boxes, Layer, Points, Segments, Text, quads
 from .scene import Axis, LegendEntry, Scene, Span, Viewport, Zoom
 from .style import Style
-from .ticks import Tick
-from .ticks import ticks as ticks
+from .ticks import Tick, ticks
 
 # In ems
 PAGE_MARGIN = 0.7
