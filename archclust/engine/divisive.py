@@ -44,16 +44,17 @@ def _divide(distances: Floats, sample_weight: Floats, stop: Codes) -> tuple[Ints
         heights[merge] = diameters[start]
         ends[start] = middle
         ends[middle] = end
-        diameters[start] = _measure(distances, sample_weight, order[start:middle], to_cluster)
-        diameters[middle] = _measure(distances, sample_weight, order[middle:end], to_cluster)
+        for first in (start, middle):
+            if ends[first] - first == 1:
+                diameters[first] = INDIVISIBLE
+            else:
+                diameters[first] = _measure(distances, sample_weight, order[first : ends[first]], to_cluster)
     return pairs, heights
 
 
 @compiled
 def _measure(distances: Floats, sample_weight: Floats, members: Ints, to_cluster: Floats) -> float:
     """Give the cluster's diameter, and write each member's total distance to the others in `to_cluster`."""
-    if len(members) == 1:
-        return INDIVISIBLE
     diameter = 0.0
     for i in members:
         total = 0.0
@@ -97,10 +98,11 @@ def _split(distances: Floats, sample_weight: Floats, members: Ints, to_cluster: 
         for slot in range(leaving_slot, staying):
             members[slot] = members[slot + 1]
         members[staying] = leaver
-        staying_weight -= sample_weight[leaver]
-        splinter_weight += sample_weight[leaver]
+        weight = sample_weight[leaver]
+        staying_weight -= weight
+        splinter_weight += weight
         for i in members:
-            to_splinter[i] += sample_weight[leaver] * distances[leaver, i]
+            to_splinter[i] += weight * distances[leaver, i]
     return staying
 
 
