@@ -45,9 +45,6 @@ def sums_of_squares(space: Space, labels: Ints) -> SumsOfSquares:
     )
 
 
-scatter = sums_of_squares
-
-
 def _within_clusters(space: Space, labels: Ints) -> Floats:
     """Give Σ |x − centre|² for each cluster. With no coordinates, it is Σ d² over the ordered pairs / (2·size)."""
     if space.is_euclidean:

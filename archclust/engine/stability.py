@@ -85,10 +85,6 @@ class Stability:
     own: StabilityAtK | None = None  # of the partition that a method chose for itself, which is none of those by K
 
     @property
-    def levels(self) -> tuple[StabilityAtK, ...]:
-        return self.by_k
-
-    @property
     def ks(self) -> tuple[int, ...]:
         return tuple(at_k.k for at_k in self.by_k)
 
