@@ -10,7 +10,7 @@ from .arrays import Ints
 from .derived import recomputed
 from .formula import Operation, Operator, Variable
 from .formula_reading import read_formula
-from .messages import ArchClustError, listing, was_or_were
+from .messages import ArchClustError, Note, listing, was_or_were
 from .performing import perform
 from .project import Project
 from .steps import ConvertForms, ConvertUnits, CorrectCarbonate, DeriveVariable, Record
@@ -80,4 +80,9 @@ def _correct_missed_rows(project: Project, earlier: CorrectCarbonate) -> Project
     ids = table.ids[rows].tolist()
     record = Record(wording=f"Afterwards {listing(ids, 12)} {was_or_were(len(ids))} corrected for carbonate too.")
     steps = tuple(complete if step is earlier else step for step in project.steps)
-    return replace(project, table=recomputed(table), steps=(*steps, record))
+    report = tuple(note for note in project.import_report if not _is_about_missed_rows(note, earlier))
+    return replace(project, table=recomputed(table), steps=(*steps, record), import_report=report)
+
+
+def _is_about_missed_rows(note: Note, step: CorrectCarbonate) -> bool:
+    return note.after_import and not note.variable and frozenset(note.keys) == step.missed

@@ -206,8 +206,9 @@ def _note_stale_cells(project: Json, table: Table, ratio: Column, fresh: Column)
             f"An earlier ArchClust did not keep {ratio.name} in step with its inputs, and it was saved out of date for "
             f"{listing(table.ids[is_stale].tolist())}. The first change to the table computes it afresh.",
             table.keys[is_stale].tolist(),
+            ratio.name,
         )
 
 
-def _add_note(project: Json, text: str, keys: list[int]) -> None:
-    project["import_report"].insert(0, {"text": text, "keys": keys, "variable": "", "after_import": True})
+def _add_note(project: Json, text: str, keys: list[int], variable: str = "") -> None:
+    project["import_report"].insert(0, {"text": text, "keys": keys, "variable": variable, "after_import": True})

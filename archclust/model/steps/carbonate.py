@@ -12,7 +12,7 @@ from ..cells import Status
 from ..chemistry import pretty, recognise
 from ..groups import Groups
 from ..messages import ArchClustError, listing, was_or_were
-from ..table import Role, Table
+from ..table import Column, Role, Table
 from ..units import conversion
 from .conversions import element_of, factor_to_form, factor_to_unit
 from .step import CellEdit, Step
@@ -104,9 +104,8 @@ class CorrectCarbonate(Step, tag="correct carbonate"):
         """The calcium must go on giving the factors that the rows were corrected by."""
         if self.calcium not in before.names or after.keys is not before.keys:
             return
-        followed = self.follow_names(new_names)
-        is_kept = _is_calcium(followed.calcium) and conversion(after.column(followed.calcium).unit, "ppm")
-        if not is_kept or not np.allclose(followed.factors(after), self.factors(before)):
+        calcium = new_names.get(self.calcium, self.calcium)
+        if not _is_calcium(calcium) or not _is_same_calcium(before.column(self.calcium), after.column(calcium)):
             raise ArchClustError(
                 f"The carbonate correction rests on {self.calcium} as it stands, so nothing was changed. Untick it to "
                 "leave it out, or use Data ▸ Restore the imported table to start again."
@@ -127,8 +126,7 @@ class CorrectCarbonate(Step, tag="correct carbonate"):
     def factors(self, table: Table) -> Floats:
         """Give what each row's concentrations are multiplied by, which is 1 where no calcium was measured."""
         column = table.column(self.calcium)
-        ppm = column.measured_values.clip(0) * factor_to_unit(column, "ppm") * factor_to_form(column.name, "Ca")
-        ppm[np.isnan(ppm) | np.isin(table.keys, list(self.missed))] = 0
+        ppm = np.where(np.isin(table.keys, list(self.missed)), 0, _calcium_in_ppm(column))
         rest = 1 - CALCITE_FOR_CALCIUM * ppm / 1e6
         if (rest <= 0).any():
             name = table.ids[np.argmax(rest <= 0)]
@@ -146,3 +144,15 @@ class CorrectCarbonate(Step, tag="correct carbonate"):
 def _is_calcium(name: str) -> bool:
     analyte = recognise(name)
     return analyte is not None and analyte.element == "Ca" and analyte.formula != "CaCO3"
+
+
+def _calcium_in_ppm(column: Column) -> Floats:
+    """With 0 where none was measured."""
+    ppm = column.measured_values.clip(0) * factor_to_unit(column, "ppm") * factor_to_form(column.name, "Ca")
+    return np.nan_to_num(ppm)
+
+
+def _is_same_calcium(before: Column, after: Column) -> bool:
+    if conversion(before.unit, "ppm") is None:  # in a format-1 project, which let its unit be taken away
+        return True
+    return conversion(after.unit, "ppm") is not None and np.allclose(_calcium_in_ppm(after), _calcium_in_ppm(before))
