@@ -41,9 +41,6 @@ class Batch:
     keys: frozenset[int]  # that its objects have in the project's table
 
 
-Source = Batch
-
-
 @dataclass(frozen=True)
 class Absentee:
     """Where an object stood when it was deleted or averaged, so that Restore can put it back there."""
@@ -80,10 +77,6 @@ class Project:
         """Start a project from a table that has just been read."""
         batch = Batch(title, table, frozenset(table.keys.tolist()))
         return cls(table, title, import_report=report, batches=(batch,))
-
-    @property
-    def sources(self) -> tuple[Batch, ...]:
-        return self.batches
 
     @cached_property
     def history(self) -> tuple[str, ...]:

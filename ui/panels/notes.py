@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QListWidget, QListWidgetItem, QSizePolicy
 
 from archclust.analysis.findings import all_notes
-from archclust.controller.computing import CANCELLED
 from archclust.figures.style import ALERT
 from archclust.model.chemistry import pretty
 from archclust.model.messages import Note
@@ -77,8 +76,8 @@ class RefusalBanner(Pane):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def refresh(self) -> None:
-        refusal = self.presenter.computing.refusal
-        self.text.setText("The analysis was cancelled." if refusal == CANCELLED else refusal)
-        self.resume.setVisible(refusal == CANCELLED)
+        computing = self.presenter.computing
+        self.text.setText("The analysis was cancelled." if computing.analysis_was_cancelled else computing.refusal)
+        self.resume.setVisible(computing.analysis_was_cancelled)
         self.undo.setVisible(bool(self.controller.undoable))
         super().refresh()

@@ -5,17 +5,20 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
 from archclust.analysis.results import Results
 from archclust.analysis.tables import data
-from archclust.analysis.tables.shape import ResultTable
-from archclust.figures.catalogue import Figure
+from archclust.analysis.tables.shape import ResultTable, TableDefinition
+from archclust.engine.options import LIMIT_SHARE
 from archclust.figures.distributions import Histogram
+from archclust.figures.figure import Figure
 from archclust.figures.scene import NothingToDraw, Scene
 from archclust.figures.style import Style
+from archclust.figures.variation import VARIATION_MAP
 from archclust.model import edits
 from archclust.model.cells import Status
 from archclust.model.table import Role
 
 from ..pane import Pane, named
 from ..presenter import ProjectPresenter
+from ..recipe_controls import parameter_control
 from ..table.data_model import shade
 from ..table.editor import Editor
 from ..table.editor_menus import install_menus
@@ -35,7 +38,6 @@ SHADE_KEY = {
 FIND_HELP = (
     "Text, a number, or a comparison such as >5. Put = first to match a whole cell.\nEnter goes to the next match."
 )
-NO_VARIABLES = "A distance matrix has no variables."
 MOST_COLUMNS_OFFERED = 500
 
 
@@ -105,7 +107,7 @@ class VariablesCard(ResultCard):
     """It needs no results, as it must help to choose variables when none is ticked."""
 
     def __init__(self, presenter: ProjectPresenter) -> None:
-        super().__init__(presenter, lambda _: None, empty=NO_VARIABLES)
+        super().__init__(presenter, TableDefinition(lambda _: None, if_empty=data.ONLY_DISTANCES))
         self.grid.clicked.connect(self._tick)
 
     def table_of(self, results: Results | None) -> ResultTable | None:
@@ -115,10 +117,9 @@ class VariablesCard(ResultCard):
 
     def _tick(self, index: QModelIndex) -> None:
         project = self.presenter.project
-        table = self.grid.source.table
         measurements = project.table.having(Role.MEASUREMENT)
         place = self.grid.source.rows[index.row()]
-        if table and table.fields[index.column()].header == "Ticked" and place < len(measurements):
+        if index.column() == data.TICKED_COLUMN and place < len(measurements):
             column = measurements[place]
             is_ticked = column in project.recipe.variables(project.table)
             self.presenter.edit("Tick variables", edits.tick_variables, [column.name], not is_ticked)
@@ -131,13 +132,14 @@ class VariablesPage(Pane):
         distribution = Figure("Distribution", self._histogram, "The measured values of one variable.")
         self.histogram = Plot(presenter, distribution, hint="Click a variable above")
         self.table.grid.selectionModel().currentRowChanged.connect(self.histogram.rebuild)
-        rule = row(label("A value below detection counts as"), self.option("limit_share"), label("× its limit"), None)
-        plots = split(self.histogram, Plot(presenter, "variation"))
+        share = parameter_control(self, LIMIT_SHARE)
+        rule = row(label("A value below detection counts as"), share, label("× its limit"), None)
+        plots = split(self.histogram, Plot(presenter, VARIATION_MAP))
         self.stack(rule, split(self.table, plots, shares=(4, 5), down=True))
 
     def _histogram(self, results: Results, style: Style) -> Scene:
         if results.project.table.holds_distances:
-            raise NothingToDraw(NO_VARIABLES)
+            raise NothingToDraw(data.ONLY_DISTANCES)
         measurements = results.project.table.having(Role.MEASUREMENT)
         grid = self.table.grid
         place = grid.source.rows[grid.currentIndex().row()] if grid.currentIndex().isValid() else 0
@@ -148,8 +150,8 @@ TABLE_TAB = Tab("Table", EditorPage)
 TABS = (
     TABLE_TAB,
     Tab("Variables", VariablesPage),
-    Tab("After replacement", lambda presenter: ResultCard(presenter, "prepared", empty=NO_VARIABLES)),
-    Tab("After the transform", lambda presenter: ResultCard(presenter, "transformed", empty=NO_VARIABLES)),
+    Tab("After replacement", lambda presenter: ResultCard(presenter, data.PREPARED_TABLE)),
+    Tab("After the transform", lambda presenter: ResultCard(presenter, data.TRANSFORMED_TABLE)),
 )
 
 

@@ -63,13 +63,20 @@ def upgrade(content: Json, read_member: ReadMember) -> None:
 
 
 def _table(saved: Json, read_member: ReadMember) -> Table:
-    columns = []
-    for column in saved["columns"]:
-        arrays = {field: read_member(column[field]) for field in ("values", "status", "texts")}
-        columns.append(
-            Column(column["name"], Role(column["role"]), header=column["header"], unit=column["unit"], **arrays)
-        )
-    return Table(tuple(columns), read_member(saved["keys"]), read_member(saved["included"]))
+    columns = tuple(_column(column, read_member) for column in saved["columns"])
+    return Table(columns, read_member(saved["keys"]), read_member(saved["included"]))
+
+
+def _column(saved: Json, read_member: ReadMember) -> Column:
+    return Column(
+        name=saved["name"],
+        role=Role(saved["role"]),
+        values=read_member(saved["values"]),
+        status=read_member(saved["status"]),
+        texts=read_member(saved["texts"]),
+        header=saved["header"],
+        unit=saved["unit"],
+    )
 
 
 def _differs(table: Json, imported: Json) -> bool:

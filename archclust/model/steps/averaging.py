@@ -16,7 +16,7 @@ from ..units import as_concentration
 from .step import Step
 
 
-class AverageRepeats(Step, tag="average repeats"):
+class AverageRepeats(Step, frozen=True, tag="average repeats"):
     """Makes one row of each sample's readings. Unticked readings do not count, unless a sample has no other."""
 
     by: str  # the column that names the sample

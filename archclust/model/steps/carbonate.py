@@ -21,7 +21,7 @@ CALCITE_FOR_CALCIUM = 2.497  # the mass of CaCO3 over that of its Ca
 IN_CALCITE = ("Ca", "Sr")
 
 
-class CorrectCarbonate(Step, tag="correct carbonate"):
+class CorrectCarbonate(Step, frozen=True, tag="correct carbonate"):
     """Multiplies each concentration by 10⁶/(10⁶ − 2.497 Ca), with Ca in ppm, and leaves Ca and Sr out."""
 
     calcium: str  # the column of Ca or CaO

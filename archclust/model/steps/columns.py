@@ -12,7 +12,7 @@ from ..table import Column, Role, Table, check_reshapeable, check_size
 from .step import Step
 
 
-class InsertColumn(Step, tag="insert column"):
+class InsertColumn(Step, frozen=True, tag="insert column"):
     name: str
     role: Role
     place: int
@@ -21,7 +21,7 @@ class InsertColumn(Step, tag="insert column"):
         return with_new_column(table, self.place, Column.blank(self.name, self.role, len(table)))
 
 
-class DeleteColumns(Step, tag="delete columns"):
+class DeleteColumns(Step, frozen=True, tag="delete columns"):
     names: tuple[str, ...]
     measurements: tuple[str, ...]  # those of them that the methods paragraph names
 
@@ -46,7 +46,7 @@ class DeleteColumns(Step, tag="delete columns"):
         return f"{listing(names, 100)} {was_or_were(len(names))} deleted from the table."
 
 
-class RenameColumn(Step, tag="rename column"):
+class RenameColumn(Step, frozen=True, tag="rename column"):
     new_names: dict[str, str]
 
     @classmethod
@@ -76,7 +76,7 @@ class RenameColumn(Step, tag="rename column"):
         return with_new_names(incoming, followed)
 
 
-class SetRole(Step, tag="set role"):
+class SetRole(Step, frozen=True, tag="set role"):
     names: tuple[str, ...]
     role: Role
 
@@ -121,7 +121,7 @@ class SetRole(Step, tag="set role"):
         return paired
 
 
-class SetUnit(Step, tag="set unit"):
+class SetUnit(Step, frozen=True, tag="set unit"):
     """States the unit that the numbers are in, and leaves them as they are."""
 
     names: tuple[str, ...]

@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Annotated
+
+from msgspec import Meta
 
 from ..chemistry import element_share, pretty, recognise
 from ..formula import Variable, substituted
@@ -18,8 +21,8 @@ USUAL_OXIDES = (
 )
 
 
-class ConvertUnits(Step, tag="convert units"):
-    factors: dict[str, float]  # for each variable, from the unit that it had
+class ConvertUnits(Step, frozen=True, tag="convert units"):
+    factors: dict[str, Annotated[float, Meta(gt=0, le=1e9)]]  # for each variable, from the unit that it had
     unit: str
 
     @classmethod
@@ -49,7 +52,7 @@ class ConvertUnits(Step, tag="convert units"):
         return incoming.scaled({name: factor for name, factor in self.factors.items() if name in unstated})
 
 
-class ConvertForms(Step, tag="convert forms"):
+class ConvertForms(Step, frozen=True, tag="convert forms"):
     """Turns oxides into elements, or elements into oxides, by mass."""
 
     forms: dict[str, str]  # for each variable, the oxide or element that it becomes
@@ -90,7 +93,7 @@ class ConvertForms(Step, tag="convert forms"):
         offered = {column.name for column in _convertible_forms(incoming)}
         forms = {}
         for name, form in self.forms.items():
-            if name in offered and self.new_names[name] not in incoming.names:
+            if name in offered and self.new_names.get(name, name) not in incoming.names:
                 forms[name] = form
         new_names = {name: self.new_names[name] for name in forms}
         return ConvertForms(forms, with_names_of_errors(incoming, new_names)).apply(incoming)

@@ -14,7 +14,7 @@ from .step import Step
 TOTAL = "Computed total"
 
 
-class DeriveVariable(Step, tag="derive variable"):
+class DeriveVariable(Step, frozen=True, tag="derive variable"):
     """The column keeps the formula, and is computed again after every change to the table."""
 
     name: str

@@ -7,7 +7,7 @@ from ..table import Column, Table, check_size
 from .step import Step
 
 
-class AppendBatch(Step, tag="append batch"):
+class AppendBatch(Step, frozen=True, tag="append batch"):
     """Records that a batch was added. The project keeps the batch, and the table its prepared rows."""
 
     title: str
@@ -23,7 +23,7 @@ class AppendBatch(Step, tag="append batch"):
         return "; ".join([f"From “{self.title}”, {what} {was_or_were(self.objects)} added", *self.remarks]) + "."
 
 
-class JoinCatalogue(Step, tag="join catalogue"):
+class JoinCatalogue(Step, frozen=True, tag="join catalogue"):
     title: str
     columns: tuple[Column, ...]  # with a cell for each row that the table had
     unmatched: tuple[str, ...]  # the ids that the catalogue has no entry for

@@ -7,7 +7,7 @@ from ..table import Table, check_reshapeable
 from .step import Step
 
 
-class EditCells(Step, tag="edit cells"):
+class EditCells(Step, frozen=True, tag="edit cells"):
     """Records that cells were typed or pasted over. The table itself holds what was entered."""
 
     of_measurements: bool
@@ -21,7 +21,7 @@ class EditCells(Step, tag="edit cells"):
         return ""
 
 
-class AddRows(Step, tag="add rows"):
+class AddRows(Step, frozen=True, tag="add rows"):
     """Records that rows were inserted or pasted. The table itself holds them."""
 
     keys: tuple[int, ...]
@@ -36,7 +36,7 @@ class AddRows(Step, tag="add rows"):
         return f"{count(len(ids), 'object')} {was_or_were(len(ids))} entered by hand ({listing(ids, 12)})."
 
 
-class DeleteRows(Step, tag="delete rows"):
+class DeleteRows(Step, frozen=True, tag="delete rows"):
     keys: tuple[int, ...]
     ids: tuple[str, ...]
 

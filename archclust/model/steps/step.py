@@ -68,7 +68,7 @@ class Step(Struct, frozen=True, kw_only=True, tag_field="step"):
         return ()
 
 
-class Record(Step, tag="record"):
+class Record(Step, frozen=True, tag="record"):
     """Something that a format-1 project did to its table, of which only the sentence is known."""
 
     def apply(self, table: Table) -> Table:
