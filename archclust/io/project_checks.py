@@ -11,9 +11,11 @@ from ..model.cells import Status
 from ..model.damage import require
 from ..model.groups import Groups
 from ..model.project import Analysis, Pin, Project
-from ..model.table import Column, Role, Table
+from ..model.table import MAX_OBJECTS, Column, Role, Table
+from ..model.view import Page
 
 COLOUR = re.compile("#[0-9a-fA-F]{6}")
+LARGEST_ON_A_PAGE = 100_000  # far beyond any size or resolution that can be chosen
 
 
 def check_project(project: Project) -> None:
@@ -24,6 +26,7 @@ def check_project(project: Project) -> None:
     for analysis in project.analyses:
         _check_analysis(analysis)
     _check_groups(project.groups)
+    _check_page(project.page)
     if project.pin is not None:
         _check_pin(project.pin)
 
@@ -36,6 +39,8 @@ def _check_table(table: Table) -> None:
     require(len(table.names) == len(table.columns), "two columns of a table have one name")
     for column in table.columns:
         _check_column(column, len(table))
+        if column.formula is not None:
+            require(set(column.formula.inputs).issubset(table.names), f"the formula of “{column.name}” lacks a column")
     if table.holds_distances:
         require(len(table.having(Role.MEASUREMENT)) == len(table), "its matrix of distances is not square")
 
@@ -69,6 +74,11 @@ def _check_groups(groups: Groups) -> None:
         require(group.mark >= 0 and has_colour, f"the group “{group.name}” has an impossible colour or symbol")
 
 
+def _check_page(page: Page) -> None:
+    for size in (page.width, page.height, page.font_size, page.dpi):
+        require(0 < size <= LARGEST_ON_A_PAGE, "its page has an impossible size")
+
+
 def _check_pin(pin: Pin) -> None:
     require(0 < len(pin.keys) == len(pin.labels), "the pinned result does not have one cluster for each object")
-    require(min(pin.labels) >= 0, "the pinned result has impossible clusters")
+    require(all(0 <= label <= MAX_OBJECTS for label in pin.labels), "the pinned result has impossible clusters")

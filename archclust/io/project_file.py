@@ -88,7 +88,7 @@ def _read(archive: zipfile.ZipFile, path: Path) -> FileContents:
     unpacked = sum(member.file_size for member in archive.infolist())
     require(unpacked <= MOST_BYTES, "it unpacks to more than any project does")
     arrays = ArrayReader(archive)
-    content = _migrated(json.loads(archive.read(JSON_MEMBER)), arrays, path)
+    content = _migrated(json.loads(archive.read(JSON_MEMBER), parse_int=_whole_number), arrays, path)
     contents = msgspec.convert(content, FileContents, dec_hook=arrays.decode)
     results = [tuple(_with_typed_outcome(result, arrays, path) for result in own) for own in contents.results]
     contents = replace(contents, results=tuple(results))
@@ -98,6 +98,12 @@ def _read(archive: zipfile.ZipFile, path: Path) -> FileContents:
     if unknown:
         raise _not_understood(path, f"the field “{unknown[0]}”")
     return contents
+
+
+def _whole_number(digits: str) -> int:
+    number = int(digits)
+    require(number.bit_length() < 64, "it holds an impossibly large number")
+    return number
 
 
 def _migrated(content: Json, arrays: ArrayReader, path: Path) -> Json:

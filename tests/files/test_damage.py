@@ -12,21 +12,29 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from archclust.analysis.pipeline import Cache
 from archclust.analysis.results import analyse
 from archclust.analysis.tables import TABLES
 from archclust.engine.progress import ProgressMonitor
 from archclust.figures.catalogue import FIGURES
-from archclust.figures.layout import compose
-from archclust.figures.scene import NothingToDraw
+from archclust.io.examples import open_example
 from archclust.io.project_file import open_project, save_project
+from archclust.model import combining, preparation, restoring, table_edits
 from archclust.model.messages import ArchClustError
 from archclust.publish.exports import completed, methods_with_references
-from archclust.publish.printer import print_style
+from archclust.publish.figures import print_figure
 from tests.files.full_project import full_project
 from tests.files.tampering import at, decoded, encoded, pack, places, unpacked
 
-STEPS = int(os.environ.get("ARCHCLUST_STEPS", 60))
+STEPS = int(os.environ.get("ARCHCLUST_STEPS", 30))
 SEED = int(os.environ.get("ARCHCLUST_SEED", 0))
+MORE_POTTERY = open_example("pottery").table.take(np.arange(4))
+EDITS = (
+    restoring.restore_imported,
+    lambda project: table_edits.set_cells(project, np.array([0]), {project.table.columns[3].name: ["1.5"]}),
+    lambda project: table_edits.delete_rows(project, project.table.keys[:1].tolist()),
+    lambda project: combining.append(project, "Yet more", MORE_POTTERY, ()),
+)
 
 
 @pytest.mark.parametrize(
@@ -99,19 +107,35 @@ def write_spoilt(path, document, members, place, value):
 def use_throughout(path):
     project, cache = open_project(path)
     save_project(project, cache, path)
+    for edit in EDITS:
+        with suppress(ArchClustError):
+            edit(project)
     results = completed(analyse(project, cache), ProgressMonitor())
     methods_with_references(results)
     for table in TABLES.values():
-        table(results)
-    style = print_style(project.page)
+        table.build(results)
     for figure in FIGURES.values():
-        with suppress(NothingToDraw):
-            compose(figure.build(results, style), 500, 340, None)
+        with suppress(ArchClustError):
+            print_figure(figure, results)
 
 
-def test_a_spoilt_project_is_refused_or_works(tmp_path):
+def prepared_project():
+    """Its table has been through many steps."""
+    project = open_example("pottery")
+    project = preparation.add_totals(project)
+    project = preparation.add_formula(project, "Na2O + 2 * K2O / MgO")
+    project = preparation.convert_units(project, ["MnO"], "ppm")
+    project = preparation.correct_carbonate(project)
+    project = table_edits.set_cells(project, np.array([2]), {"MgO": ["<0.5"]})
+    project = table_edits.rename_column(table_edits.delete_rows(project, [3]), "Region", "Area")
+    project = combining.append(project, "More", MORE_POTTERY, ())
+    return project.with_recipe(k=3), Cache()
+
+
+@pytest.mark.parametrize("make", [full_project, prepared_project])
+def test_a_spoilt_project_is_refused_or_works(make, tmp_path):
     path = tmp_path / "study.archclust"
-    save_project(*full_project(), path)
+    save_project(*make(), path)
     use_throughout(path)
     document, members = unpacked(path)
     rng = random.Random(SEED)
