@@ -59,7 +59,7 @@ def check_stability(stability: Stability, pipeline: Pipeline) -> None:
     studies = list(stability.by_k)
     if stability.own is not None:
         studies.append(stability.own)
-    require(studies, BAD_STABILITY)
+    require(studies and list(stability.ks) == sorted(stability.ks), BAD_STABILITY)
     for at_k in studies:
         _check_stability_at_k(at_k, stability.replicates, _size(pipeline))
 

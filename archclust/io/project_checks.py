@@ -1,12 +1,10 @@
 """Checks that the parts of a project read from a file fit together, beyond what their types can say."""
 
 import re
-from collections.abc import Container, Iterable
-from itertools import chain
 
 import numpy as np
 
-from ..engine.catalogue import DISTANCES, METHODS, SCHEMES, TRANSFORMS
+from ..analysis.rules import invalid_setting
 from ..model.cells import Status
 from ..model.damage import require
 from ..model.groups import Groups
@@ -35,7 +33,7 @@ def _check_table(table: Table) -> None:
     keys = table.keys
     require(keys.ndim == 1 and len(keys) > 0 and table.included.shape == keys.shape, "a table has no proper rows")
     require(keys.min() >= 0 and len(np.unique(keys)) == len(keys), "the objects of a table cannot be told apart")
-    require(table.columns and table.having(Role.ID) == [table.columns[0]], "a table does not start with its ids")
+    require(table.columns and table.columns[0].role is Role.ID, "a table does not start with its ids")
     require(len(table.names) == len(table.columns), "two columns of a table have one name")
     for column in table.columns:
         _check_column(column, len(table))
@@ -55,16 +53,8 @@ def _check_column(column: Column, rows: int) -> None:
 
 
 def _check_analysis(analysis: Analysis) -> None:
-    recipe = analysis.recipe
-    _require_known("transform", chain(recipe.transform, *recipe.grid_transforms), TRANSFORMS)
-    _require_known("distance", [recipe.distance], DISTANCES)
-    _require_known("method", [recipe.method, *recipe.grid_methods], METHODS)
-    _require_known("scheme of resampling", [recipe.scheme], SCHEMES)
-
-
-def _require_known(kind: str, names: Iterable[str], known: Container[str]) -> None:
-    for name in names:
-        require(name in known, f"it names the {kind} “{name}”, which this ArchClust does not have")
+    reason = invalid_setting(analysis.recipe).removesuffix(".")
+    require(not reason, f"the analysis “{analysis.name}” has an impossible setting. {reason}")
 
 
 def _check_groups(groups: Groups) -> None:

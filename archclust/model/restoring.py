@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+from .messages import ArchClustError
 from .performing import absentees_of, with_names_followed, with_table, without_ticks
 from .project import Absentee, Project
 
 
 def restore_imported(project: Project) -> Project:
     """Take back every step. The objects and columns that return have their groups, roles and settings again."""
+    if not project.batches:
+        raise ArchClustError("This project holds no copy of the table as it was imported. Open the lab's file again.")
     imported = project.batches[0].table
     for step in project.steps:
         project = without_ticks(project, step.unticks)
@@ -29,6 +32,8 @@ def _imported_names(project: Project) -> dict[str, str]:
     for step in reversed(project.steps):
         earlier = {new: old for old, new in step.renames.items()}
         names = {present: earlier.get(name, name) for present, name in names.items()}
+    if not project.batches:
+        raise ArchClustError("This project holds no copy of the table as it was imported. Open the lab's file again.")
     imported = project.batches[0].table.names
     return {present: name if name in imported else "" for present, name in names.items()}
 

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import openpyxl
+import pypdf
 import pytest
 
 from archclust.analysis import saved
@@ -9,8 +11,10 @@ from archclust.analysis.baseline import BASELINE
 from archclust.analysis.compare import COMPARISON
 from archclust.analysis.results import STABILITY, analyse
 from archclust.analysis.sensitivity import SENSITIVITY
+from archclust.engine.progress import ProgressMonitor
 from archclust.io.project_file import open_project, save_project
 from archclust.model.messages import ArchClustError
+from archclust.publish.exports import EXPORTS, export
 from tests.files.full_project import FIXTURES
 from tests.files.tampering import pack, unpacked
 
@@ -70,9 +74,18 @@ def test_its_second_analysis(opened):
     assert results.tree.heights[-3:] == pytest.approx([3.08738846, 4.79996249, 6.33947431])
 
 
-def test_its_results_are_credited_to_that_release(opened, monkeypatch):
+def test_its_results_are_credited_to_that_release(opened, monkeypatch, tmp_path):
     monkeypatch.setattr(saved, "version", lambda _: "9.0")
-    assert saved.credit(analyse(*opened).pipeline).startswith("ArchClust 0.1.0 for the tree, the clusters, the stab")
+    results = analyse(*opened)
+    credit = "ArchClust 0.1.0 for the tree, the clusters, the stability,"
+    for kind in ("methods", "workbook", "report"):
+        export(kind, results, tmp_path / f"out{EXPORTS[kind].suffix}", ProgressMonitor())
+    assert credit in (tmp_path / "out.txt").read_text(encoding="utf-8")
+    settings = dict(openpyxl.load_workbook(tmp_path / "out.xlsx")["Settings"].iter_rows(max_col=2, values_only=True))
+    assert settings["Computed with"].startswith(credit)
+    assert settings["Computed with"].endswith("and ArchClust 9.0 for the rest")
+    report = " ".join(page.extract_text() for page in pypdf.PdfReader(tmp_path / "out.pdf").pages)
+    assert credit in " ".join(report.split())
 
 
 def test_an_unknown_result_in_it_is_refused(tmp_path):
