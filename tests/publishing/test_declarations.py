@@ -1,0 +1,150 @@
+"""Figures and tables declare what they need and what can be set, and the declarations are true."""
+
+from dataclasses import replace
+
+import pytest
+
+from archclust.analysis.categories import KNOWN_CLASSES, known_classes
+from archclust.analysis.pipeline import Cache
+from archclust.analysis.results import analyse
+from archclust.analysis.settings import configured
+from archclust.analysis.tables import TABLES
+from archclust.analysis.view_settings import ViewSetting
+from archclust.figures.biplot import BANDWIDTH, COMPONENTS, HULLS
+from archclust.figures.catalogue import FIGURES
+from archclust.figures.elements import AXES
+from archclust.figures.heatmap import MODE
+from archclust.figures.layout import compose
+from archclust.figures.objects import LABEL_COLUMN, object_labels
+from archclust.figures.scatter import SYMBOL_COLUMN
+from archclust.figures.scree import SHOW_SCREE
+from archclust.figures.style import Style
+from archclust.io.examples import open_example
+from archclust.io.format_1 import view as format_1_view
+from archclust.io.project_file import open_project, save_project
+from archclust.model import edits, table_edits
+from archclust.model.view import COLUMN
+from tests.files.full_project import FIXTURES
+
+STYLE = Style(12, lambda text: 6.0 * len(text))
+# A project saves only what was chosen, so changing one of these changes what old projects show, and needs a migration.
+RELEASED_DEFAULTS = {
+    "objects.label_column": "",
+    "objects.show_trust": True,
+    "points.labels": False,
+    "points.symbol_column": "",
+    "known.source": "",
+    "biplot.components": (1, 2),
+    "biplot.arrows": True,
+    "biplot.hulls": False,
+    "biplot.contours": False,
+    "biplot.bandwidth": 1.0,
+    "scree.shown": False,
+    "heatmap.order": "tree",
+    "heatmap.mode": "colour",
+    "summaries.units": "measured",
+    "elements.axes": (),
+    "elements.log_axes": True,
+    "elements.outline": "ellipse",
+}
+
+
+@pytest.fixture(scope="module")
+def project():
+    settings = {"groups": "Region", "method": "gaussian", "k": 3, "replicates": 4, "max_k": 3, "grid_methods": ["ward"]}
+    return edits.mark_unknown(configured(open_example("pottery"), settings), [0], True)
+
+
+@pytest.fixture(scope="module")
+def studied(project):
+    """Results with every study that anything needs."""
+    results = analyse(project)
+    for declared in (*FIGURES.values(), *TABLES.values()):
+        for stage in declared.needs:
+            results.pipeline.get(stage)
+    return replace(results)
+
+
+@pytest.fixture
+def keys_read(monkeypatch):
+    keys = set()
+    value = ViewSetting.value
+
+    def recording(setting, project):
+        keys.add(setting.key)
+        return value(setting, project)
+
+    monkeypatch.setattr(ViewSetting, "value", recording)
+    return keys
+
+
+def with_only(needs, studied):
+    results = analyse(studied.project)
+    for stage in needs:
+        results = results.adding(stage, studied.find(stage))
+    return results
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_a_figure_is_drawn_from_just_its_needs_and_reads_just_its_settings(studied, keys_read, name):
+    figure = FIGURES[name]
+    picture = compose(figure.build(with_only(figure.needs, studied), STYLE), 800, 600)
+    assert picture.inside or picture.outside
+    assert keys_read == {setting.key for setting in figure.settings}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_table_is_built_from_just_its_needs_and_reads_just_its_settings(studied, keys_read, name):
+    definition = TABLES[name]
+    assert definition.build(with_only(definition.needs, studied))
+    assert keys_read == {setting.key for setting in definition.settings}
+
+
+def test_released_settings_keep_their_keys_and_defaults():
+    defaults = {SHOW_SCREE.key: SHOW_SCREE.default}
+    for declared in (*FIGURES.values(), *TABLES.values()):
+        for setting in declared.settings:
+            defaults.setdefault(setting.key, setting.default)
+    assert defaults == RELEASED_DEFAULTS
+
+
+def test_settings_follow_a_renamed_column_and_let_go_of_a_deleted_one(project):
+    for setting in (LABEL_COLUMN, SYMBOL_COLUMN, KNOWN_CLASSES):
+        project = setting.choose(project, COLUMN + "Region")
+    project = AXES.choose(project, AXES.value_for([("MnO", "CaO"), ("MgO",)]))
+    project = table_edits.rename_column(table_edits.rename_column(project, "Region", "Kiln"), "CaO", "Lime/chalk")
+    assert SYMBOL_COLUMN.column(project).name == "Kiln"
+    assert known_classes(analyse(project)).title == "Kiln"
+    assert set(object_labels(analyse(project))) <= set(project.table.column("Kiln").texts)
+    assert AXES.chosen(project) == [("MnO", "Lime/chalk"), ("MgO",)]
+
+    project = table_edits.delete_columns(project, ["Kiln", "MnO"])
+    assert LABEL_COLUMN.column(project) is None
+    assert AXES.chosen(project) == [("MgO",)]
+
+
+def test_every_kind_of_value_survives_saving(project, tmp_path):
+    chosen = {HULLS: True, BANDWIDTH: 2.5, MODE: "squares", COMPONENTS: (3, 1), AXES: AXES.value_for([("MnO", "CaO")])}
+    for setting, value in chosen.items():
+        project = setting.choose(project, value)
+    save_project(project, Cache(), tmp_path / "a.archclust")
+    opened, _ = open_project(tmp_path / "a.archclust")
+    assert {setting: setting.value(opened) for setting in chosen} == chosen
+
+
+@pytest.mark.parametrize("setting", [HULLS, BANDWIDTH, MODE, COMPONENTS, AXES])
+@pytest.mark.parametrize("value", ["nonsense", -1.0, (0, 1), ((),)])
+def test_a_value_that_a_setting_cannot_take_gives_its_default(project, setting, value):
+    assert setting.value(setting.choose(project, value)) == setting.default
+
+
+def test_a_format_1_project_has_every_choice_written_down():
+    project, _ = open_project(FIXTURES / "version-1.archclust")
+    assert AXES.chosen(project) == [("Fish",), ("Milk", "Cereals")]
+    assert project.view.settings == RELEASED_DEFAULTS | {HULLS.key: True, AXES.key: AXES.value(project)}
+
+
+def test_in_format_1_a_column_named_like_a_ratio_came_before_the_ratio():
+    columns = {"Rb", "Sr", "Rb/Sr", "Zr"}
+    assert format_1_view._columns_of("Rb/Sr", columns) == ["Rb/Sr"]
+    assert format_1_view._columns_of("Rb/Sr/Zr", columns) == ["Rb/Sr", "Zr"]
