@@ -110,6 +110,7 @@ class Diagnostics:
     silhouettes: Floats
     bics: tuple[Mapping[str, float], ...]
     cophenetic: float
+    own_silhouettes: Floats | None = None  # of the partition that the method found, if it chooses K
 
 
 def analyse(project: Project, cache: Cache | None = None, monitor: ProgressMonitor | None = None) -> Results:
@@ -201,12 +202,17 @@ def _diagnostics(pipeline: Pipeline) -> Diagnostics:
         ks = (*ks, shown_k)
     found = procedure.partitions(pipeline, ks)
     labels = np.array([partition.labels for partition in found])
+    own_silhouettes = None
+    if pipeline.method.chooses_k:
+        own_labels = procedure.partition(pipeline.at(None)).labels
+        own_silhouettes = silhouettes(space, own_labels[np.newaxis], pipeline.monitor)[0]
     return Diagnostics(
         ks=ks,
         wss=np.array([sums_of_squares(space, row).wss for row in labels]),
         silhouettes=silhouettes(space, labels, pipeline.monitor),
         bics=tuple(partition.bics for partition in found),
         cophenetic=cophenetic_correlation(space, procedure.tree(pipeline), pipeline.monitor),
+        own_silhouettes=own_silhouettes,
     )
 
 

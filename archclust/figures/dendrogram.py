@@ -51,15 +51,17 @@ class Dendrogram(Scene):
         method = method_title(results.project) if results.cuts_the_tree else "Ward's tree, for comparison"
         self.x = Axis((HEADROOM * float(self.rising[-1]), 0), f"Height ({method})")
         self.y = Axis((self.rows - 0.5, -0.5), scale="none", zooms=True)
-        if results.cuts_the_tree:
-            self.handle = self._height_of_cut()
+        self.is_cut = results.cuts_the_tree and not results.is_own_partition
+        if self.is_cut:
+            self.handle = self._height_above(merges_made=self.rows - max(results.k, 1))
+        elif results.cuts_the_tree and style.on_screen:  # no one height gives these groups, so it waits above the root
+            self.handle = self._height_above(merges_made=self.rows - 1)
         if not style.on_screen:
             self.legend = self.colouring.legend()
 
-    def _height_of_cut(self) -> float:
+    def _height_above(self, merges_made: int) -> float:
         """Midway between the last merge that is made and the first that is not."""
         levels = np.concatenate([[0], self.rising, [HEADROOM * self.rising[-1]]])
-        merges_made = self.rows - max(self.results.k, 1)
         return float(levels[merges_made] + levels[merges_made + 1]) / 2
 
     def _shared_labels(self, labels: Ints) -> Ints:
@@ -102,7 +104,7 @@ class Dendrogram(Scene):
         if self.handle is not None:
             x = view.x(self.handle)
             yield Curve(np.full(2, x), np.array([view.top, view.bottom]), style.alert, 1.2 * style.line, dashed=True)
-            yield from self._draw_tags(view, x)
+        yield from self._draw_tags(view)
 
     def _branches(self, view: Viewport) -> tuple[Floats, Ints]:
         """The segments in sight, and the node of each. A branch too small to see is one line to the leaves."""
@@ -119,13 +121,14 @@ class Dendrogram(Scene):
         arms = quads(x[:, None], y, tips, y)
         return np.vstack([crossbars, arms]), np.concatenate([parents, children.ravel()])
 
-    def _draw_tags(self, view: Viewport, x: float) -> Iterator[Layer]:
-        """Each cluster's number and Jaccard, where its branch meets the cut. Where they crowd, the larger win."""
+    def _draw_tags(self, view: Viewport) -> Iterator[Layer]:
+        """Each cluster's number and Jaccard, at the cut or else at its branch. Where they crowd, the larger win."""
         style = self.style
         half_height = TAG_HALF_HEIGHT * style.em
         looks = numbered_looks(clusters_of(self.results), style)
         taken: list[float] = []
         for label, node in self.tagged.items():
+            x = view.x(self.handle if self.is_cut else self.heights[node])
             y = view.y(self.tree.nodes.middles[node])
             if not view.holds(x, y):
                 continue
@@ -164,7 +167,7 @@ class Dendrogram(Scene):
             yield from row_labels(view, self.names, left, room, style)
         if self.handle is not None:
             x = float(np.clip(view.x(self.handle), view.left + 2 * em, view.right - 2.4 * em))
-            text = f"K = {self.results.k}"
+            text = f"K = {self.results.k}" if self.is_cut else "Cut"
             yield Text(x, view.top - 0.75 * em, f"‹ {text} ›" if style.on_screen else text, style.alert)
 
     def _draw_classes(self, view: Viewport, rows: Ints, edges: Floats) -> Iterator[Layer]:

@@ -69,7 +69,6 @@ class ScatterPlot(Scene):
         self.unknown = np.isin(keys, list(results.project.unknowns))
         self.hollow: Bools = np.zeros(len(keys), bool)
         self.outlines: list[Outline] = []
-        self.names_all = POINT_LABELS.value(results.project)
         # The more points there are, the smaller each is.
         self.size = style.em * float(np.interp(np.log10(len(keys)), [1.7, 2.5, 3.3, 4.3], [0.72, 0.6, 0.42, 0.25]))
         by_symbol = self._classes_by_symbol()
@@ -101,6 +100,11 @@ class ScatterPlot(Scene):
         if self.unknown.any():
             entries.append(LegendEntry("Unknown", style.ink, STAR))
         return entries
+
+    @property
+    def names_all(self) -> bool:
+        """Whether every object is to be named, and not just the unknowns."""
+        return POINT_LABELS.value(self.results.project)
 
     def explain_hollow(self, meaning: str) -> None:
         """Add a line to the legend for the hollow points, if there are any."""

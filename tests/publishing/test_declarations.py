@@ -10,7 +10,7 @@ from archclust.analysis.results import analyse
 from archclust.analysis.settings import configured
 from archclust.analysis.tables import TABLES
 from archclust.analysis.view_settings import ViewSetting
-from archclust.figures.biplot import BANDWIDTH, COMPONENTS, HULLS
+from archclust.figures.biplot import BANDWIDTH, COMPONENTS, CONTOURS, HULLS
 from archclust.figures.catalogue import FIGURES
 from archclust.figures.elements import AXES
 from archclust.figures.heatmap import MODE
@@ -86,17 +86,25 @@ def with_only(needs, studied):
 
 
 @pytest.mark.parametrize("name", FIGURES)
-def test_a_figure_is_drawn_from_just_its_needs_and_reads_just_its_settings(studied, keys_read, name):
+def test_a_figure_is_drawn_from_just_its_needs(studied, name):
     figure = FIGURES[name]
     picture = compose(figure.build(with_only(figure.needs, studied), STYLE), 800, 600)
     assert picture.inside or picture.outside
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_a_figure_reads_just_its_settings(studied, keys_read, name):
+    figure = FIGURES[name]
+    with_contours = replace(studied, project=CONTOURS.choose(studied.project, True))
+    compose(figure.build(with_contours, STYLE), 800, 600)
     assert keys_read == {setting.key for setting in figure.settings}
 
 
 @pytest.mark.parametrize("name", TABLES)
 def test_a_table_is_built_from_just_its_needs_and_reads_just_its_settings(studied, keys_read, name):
     definition = TABLES[name]
-    assert definition.build(with_only(definition.needs, studied))
+    table = definition.build(with_only(definition.needs, studied))
+    assert table or name == "merges"  # a Gaussian model builds no tree
     assert keys_read == {setting.key for setting in definition.settings}
 
 
@@ -112,13 +120,13 @@ def test_settings_follow_a_renamed_column_and_let_go_of_a_deleted_one(project):
     for setting in (LABEL_COLUMN, SYMBOL_COLUMN, KNOWN_CLASSES):
         project = setting.choose(project, COLUMN + "Region")
     project = AXES.choose(project, AXES.value_for([("MnO", "CaO"), ("MgO",)]))
-    project = table_edits.rename_column(table_edits.rename_column(project, "Region", "Kiln"), "CaO", "Lime/chalk")
-    assert SYMBOL_COLUMN.column(project).name == "Kiln"
-    assert known_classes(analyse(project)).title == "Kiln"
-    assert set(object_labels(analyse(project))) <= set(project.table.column("Kiln").texts)
+    project = table_edits.rename_column(table_edits.rename_column(project, "Region", "Area"), "CaO", "Lime/chalk")
+    assert SYMBOL_COLUMN.column(project).name == "Area"
+    assert known_classes(analyse(project)).title == "Area"
+    assert set(object_labels(analyse(project))) <= set(project.table.column("Area").texts)
     assert AXES.chosen(project) == [("MnO", "Lime/chalk"), ("MgO",)]
 
-    project = table_edits.delete_columns(project, ["Kiln", "MnO"])
+    project = table_edits.delete_columns(project, ["Area", "MnO"])
     assert LABEL_COLUMN.column(project) is None
     assert AXES.chosen(project) == [("MgO",)]
 

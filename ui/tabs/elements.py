@@ -14,7 +14,7 @@ from ..pane import Pane
 from ..presenter import ProjectPresenter
 from ..views.controls import change_setting, controls
 from ..views.plot import Plot
-from ..widgets import flow
+from ..widgets import flow, row
 from .tab_set import Tab, TabSet
 
 
@@ -42,7 +42,7 @@ class ElementsPage(Pane):
             when=_has_variables,
         )
         plot = Plot(presenter, figure, hint="Drag round objects to select them, then move them to a group")
-        self.stack(flow(*settings, find_best, move_button(self)), plot)
+        self.stack(flow(*settings, row(find_best, move_button(self))), plot)
 
     def _find_best(self, presenter: ProjectPresenter) -> None:
         results = presenter.current_results()

@@ -1,24 +1,26 @@
 """The Stability tab: the partition, each cluster and each object."""
 
 from archclust.analysis.tables.trust import JACCARD_TABLE, RELIABILITY_TABLE
+from archclust.engine.options import MAX_K, REPLICATES, SCHEME, SEED
 from archclust.figures.flow import FLOW
 from archclust.figures.stability import STABILITY_CURVE
 
 from ..commands import selection
 from ..pane import Pane, named
 from ..presenter import ProjectPresenter
+from ..recipe_controls import parameter_control
 from ..table.results import ResultCard
 from ..views.finding import StabilityFinding
 from ..views.plot import Plot
 from ..widgets import flow, row, split
 
-OPTION_TITLES = {"scheme": "Scheme", "replicates": "Replicates", "max_k": "Largest K", "seed": "Seed"}
+OPTIONS = (SCHEME, REPLICATES, MAX_K, SEED)
 
 
 class StabilityTab(Pane):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter)
-        options = [named(title, self.option(name)) for name, title in OPTION_TITLES.items()]
+        options = [named(option.title, parameter_control(self, option)) for option in OPTIONS]
         select_cores = self.command(
             "Select cores",
             selection.select_cores,

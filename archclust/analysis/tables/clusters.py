@@ -24,9 +24,13 @@ NO_VARIABLES = "This needs objects with measurements."
 
 
 def silhouettes_of(results: Results) -> Floats | None:
-    """Give each object's silhouette width at the chosen K, if that was measured: NaN for one that has none."""
+    """Give each object's silhouette width in the partition on show, if that was measured: NaN if it has none."""
     diagnostics = results.find(DIAGNOSTICS)
-    if not diagnostics or results.k not in diagnostics.ks:
+    if not diagnostics:
+        return None
+    if results.is_own_partition:
+        return diagnostics.own_silhouettes
+    if results.k not in diagnostics.ks:
         return None
     widths = diagnostics.silhouettes[diagnostics.ks.index(results.k)]
     return np.where(results.labels == UNGROUPED, np.nan, widths)
