@@ -37,8 +37,7 @@ def _check_table(table: Table) -> None:
     require(len(table.names) == len(table.columns), "two columns of a table have one name")
     for column in table.columns:
         _check_column(column, len(table))
-        if column.formula is not None:
-            require(set(column.formula.inputs).issubset(table.names), f"the formula of “{column.name}” lacks a column")
+    _check_formulas(table)
     if table.holds_distances:
         require(len(table.having(Role.MEASUREMENT)) == len(table), "its matrix of distances is not square")
 
@@ -50,6 +49,13 @@ def _check_column(column: Column, rows: int) -> None:
     if column.role.is_numeric:
         measured = column.values[column.status == Status.MEASURED]
         require(np.isfinite(measured).all(), f"the column “{column.name}” has a measurement that is no number")
+
+
+def _check_formulas(table: Table) -> None:
+    reported = {column.name for column in table.columns if column.role.is_numeric and column.formula is None}
+    for column in table.columns:
+        if column.formula is not None:
+            require(reported.issuperset(column.formula.inputs), f"“{column.name}” is derived from a missing column")
 
 
 def _check_analysis(analysis: Analysis) -> None:

@@ -23,7 +23,7 @@ from ..theme import em
 from ..views.finding import Finding
 from ..views.plot import Plot
 from ..widgets import Chooser, Number, column, flow, label, row, split, tip
-from .pages import Pages
+from .tab_set import Tab, TabSet
 
 INTRODUCTION = (
     "Clusters are trial groups. Make groups of your own from them, and this tab tests whether each object fits its "
@@ -41,17 +41,12 @@ class MembershipTab(Pane):
         self.components.setSpecialValueText("As needed")
         self.components.setToolTip(tip("Small groups can be tested only on the leading principal components."))
         self.components.valueChanged.connect(lambda _: self._set(components=self.components.number))
-        self.pages = Pages(
-            {
-                "Members": lambda: MembersPage(presenter),
-                "Unknowns": lambda: UnknownsPage(presenter),
-                "Telling the groups apart": lambda: split(
-                    Plot(presenter, DISCRIMINANT_PLOT),
-                    ResultCard(presenter, TABLES["confusion"]),
-                    shares=(3, 2),
-                ),
-            }
-        )
+        tabs = [
+            Tab("Members", MembersPage),
+            Tab("Unknowns", UnknownsPage),
+            Tab("Telling the groups apart", _separation),
+        ]
+        self.pages = TabSet(presenter, tabs)
         settings = flow(named("Test on", self.transform), named("Components", self.components))
         tested = column(Finding(presenter, MEMBERSHIP, _sentence, "Test membership"), self.pages, settings)
         self.stack(
@@ -87,6 +82,10 @@ class MembershipTab(Pane):
         self.presenter.edit(
             "Change the test", replace, membership=replace(self.presenter.project.membership, **changes)
         )
+
+
+def _separation(presenter: ProjectPresenter) -> QWidget:
+    return split(Plot(presenter, DISCRIMINANT_PLOT), ResultCard(presenter, TABLES["confusion"]), shares=(3, 2))
 
 
 class MembersPage(Pane):
