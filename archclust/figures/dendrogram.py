@@ -17,7 +17,7 @@ from .labels import row_labels, visible
 from .layers import Boxes, Curve, Layer, Points, Segments, Text, quads
 from .objects import LABEL_COLUMN, SHOW_TRUST, count_clustered, describe, object_labels
 from .rows import places_touched, tinted_rows
-from .scene import Axis, Pick, Scene, Viewport
+from .scene import Axis, Margins, Pick, Scene, Viewport
 from .style import Style, legible_on, translucent
 
 MOST_K_BY_DRAG = 99
@@ -89,8 +89,8 @@ class Dendrogram(Scene):
         ems = STRIP + BAR if self.stability else STRIP
         return ems * self.style.em
 
-    def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
-        return 0, 0.9 * self.style.em, self._names_offset() + min(self.label_room, width / 4), 0
+    def margins(self, width: float, height: float) -> Margins:
+        return Margins(top=0.9 * self.style.em, right=self._names_offset() + min(self.label_room, width / 4))
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         style = self.style

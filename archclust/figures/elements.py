@@ -15,7 +15,7 @@ from ..model.messages import count, listing
 from .figure import Figure
 from .layers import Layer, Text
 from .scatter import POINT_LABEL_COLUMN, POINT_LABELS, SYMBOL_COLUMN, Outline, ScatterPlot, hull
-from .scene import Axis, NothingToDraw, Viewport, padded
+from .scene import Axis, Margins, NothingToDraw, Viewport, padded
 from .style import Style
 
 AXES = QuantitiesSetting(key="elements.axes", title="Axes", axes=("Across", "Up"))
@@ -87,8 +87,8 @@ class ElementScatter(ScatterPlot):
     def remarks_height(self) -> float:
         return len(self.remarks()) * self.style.row
 
-    def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
-        return 0, self.remarks_height(), 0, 0
+    def margins(self, width: float, height: float) -> Margins:
+        return Margins(top=self.remarks_height())
 
     def trim(self, view: Viewport) -> Iterator[Layer]:
         style = self.style

@@ -16,7 +16,7 @@ from .layers import Boxes, Layer, Segments, quads
 from .matrix import SCALE_WIDTH, ValueScale, colour_cells
 from .objects import LABEL_COLUMN, object_labels
 from .rows import nearest_place, places_touched, tinted_rows
-from .scene import Axis, LegendEntry, NothingToDraw, Pick, Scene, Span, Viewport, runs
+from .scene import Axis, LegendEntry, Margins, NothingToDraw, Pick, Scene, Span, Viewport, runs
 from .style import Style, translucent
 
 COLOUR = "colour"
@@ -86,7 +86,7 @@ class Heatmap(Scene):
         most = min(1.6 * far, farthest) or distances.max() or 1
         return ValueScale(f"{distance_title(self.results.project)} distance", float(most))
 
-    def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
+    def margins(self, width: float, height: float) -> Margins:
         """Return whatever keeps the cells square. The names get room only where they would be legible."""
         style = self.style
         em = style.em
@@ -99,7 +99,12 @@ class Heatmap(Scene):
         self.names_margin = self.label_room + 0.3 * em if legible and style.labels else 0
         side = max(min(across, down) - self.names_margin, em)
         spare = (across - side - self.names_margin) / 2
-        return STRIP * em + spare, STRIP * em, self.names_margin + SCALE_WIDTH * em + spare, down - side
+        return Margins(
+            left=STRIP * em + spare,
+            top=STRIP * em,
+            right=self.names_margin + SCALE_WIDTH * em + spare,
+            bottom=down - side,
+        )
 
     def values(self, rows: Ints, columns: Ints) -> Floats:
         """Compute the cells in the given rows and columns, as an array of rows × columns."""

@@ -10,7 +10,7 @@ from ..model.arrays import Floats
 from .labels import column_labels, row_labels
 from .layers import Boxes, Image, Layer, Text, quads
 from .rows import nearest_place
-from .scene import Axis, Pick, Scene, Viewport
+from .scene import Axis, Margins, Pick, Scene, Viewport
 from .style import Style, hexadecimal, legible_on
 from .ticks import ticks
 
@@ -83,8 +83,12 @@ class Matrix(Scene):
         self.x = Axis((-0.5, len(names) - 0.5), scale="none")
         self.y = Axis((len(names) - 0.5, -0.5), scale="none")
 
-    def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
-        return min(self.label_room, width / 3), 0, SCALE_WIDTH * self.style.em, min(self.label_room, height / 3)
+    def margins(self, width: float, height: float) -> Margins:
+        return Margins(
+            left=min(self.label_room, width / 3),
+            right=SCALE_WIDTH * self.style.em,
+            bottom=min(self.label_room, height / 3),
+        )
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         style = self.style

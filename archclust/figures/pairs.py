@@ -14,7 +14,7 @@ from .figure import Figure
 from .labels import Placer
 from .layers import Curve, Layer, Text
 from .scatter import SYMBOL_COLUMN
-from .scene import Axis, Viewport, padded
+from .scene import Axis, Margins, Viewport, padded
 from .style import Style
 from .ticks import Tick, ticks
 
@@ -53,8 +53,8 @@ class PairGrid(ElementScatter):
         low, high = self.spans[index]
         return INSET + (1 - 2 * INSET) * (values - low) / (high - low)
 
-    def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
-        return 4.6 * self.style.em, self.remarks_height(), 0, 2.2 * self.style.em
+    def margins(self, width: float, height: float) -> Margins:
+        return Margins(left=4.6 * self.style.em, top=self.remarks_height(), bottom=2.2 * self.style.em)
 
     def draw_names(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
         """The panels are too small for names."""

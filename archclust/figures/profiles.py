@@ -14,7 +14,7 @@ from .figure import Figure
 from .labels import column_labels
 from .layers import Curve, Layer, Points, Segments, quads
 from .rows import nearest_place
-from .scene import Axis, NothingToDraw, Pick, Scene, Viewport, padded
+from .scene import Axis, Margins, NothingToDraw, Pick, Scene, Viewport, padded
 from .style import Style
 
 MOST_VARIABLES = 60
@@ -48,8 +48,8 @@ class Profiles(Scene):
         if not style.on_screen:
             self.legend = self.colouring.legend()
 
-    def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
-        return 0, 0, 0, self.label_room
+    def margins(self, width: float, height: float) -> Margins:
+        return Margins(bottom=self.label_room)
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         style = self.style

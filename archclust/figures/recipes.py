@@ -17,7 +17,7 @@ from .layers import STAR, Boxes, Layer, Points, Text, quads
 from .matrix import Matrix
 from .objects import describe
 from .rows import nearest_place, places_touched
-from .scene import Axis, LegendEntry, NothingToDraw, Pick, Scene, Viewport, runs
+from .scene import Axis, LegendEntry, Margins, NothingToDraw, Pick, Scene, Viewport, runs
 from .style import Style, legible_on, translucent
 
 HALF_HEIGHT = 0.42  # of a strip, in rows
@@ -58,8 +58,8 @@ class RecipeStrips(Scene):
             patches = [replace(self.looks[label], symbol=None) for label in labels_in_use(labels.ravel())]
             self.legend = [LegendEntry("Cluster"), *patches, LegendEntry("Outlier", style.ink, STAR)]
 
-    def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
-        return self.label_room, self.style.em, 3.6 * self.style.em, 0
+    def margins(self, width: float, height: float) -> Margins:
+        return Margins(left=self.label_room, top=self.style.em, right=3.6 * self.style.em)
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         for row, labels in enumerate(self.labels):

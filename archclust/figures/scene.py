@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -90,6 +90,15 @@ class Pick:
     choice: Any = None  # or anything else, for the figure's tab to act on
 
 
+class Margins(NamedTuple):
+    """Room around a plot, on the page."""
+
+    left: float = 0
+    top: float = 0
+    right: float = 0
+    bottom: float = 0
+
+
 class Scene:
     """A figure, ready to be laid out on the screen or on paper. A subclass sets the axes and overrides what it needs.
 
@@ -108,9 +117,9 @@ class Scene:
     def __init__(self, style: Style) -> None:
         self.style = style
 
-    def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
-        """Return the room that `trim` needs at the left, top, right and bottom of a page of this size."""
-        return 0, 0, 0, 0
+    def margins(self, width: float, height: float) -> Margins:
+        """Return the room that `trim` needs on a page of this size."""
+        return Margins()
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         """Yield the layers that are cut off at the plot's edge, lowest first."""

@@ -12,7 +12,7 @@ from .figure import Figure
 from .labels import row_labels
 from .layers import Boxes, Layer, quads
 from .rows import nearest_place
-from .scene import Axis, NothingToDraw, Pick, Scene, Viewport
+from .scene import Axis, Margins, NothingToDraw, Pick, Scene, Viewport
 from .style import Style
 
 MOST_TRIALS = 40
@@ -33,8 +33,8 @@ class SensitivityBars(Scene):
         self.x = Axis((0, 1.08 * max(self.moved.max(), 5)), "Objects that change cluster", "whole")
         self.y = Axis((self.rows - 0.5, -0.5), scale="none", zooms=True)
 
-    def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
-        return self.label_room, 0, 0, 0
+    def margins(self, width: float, height: float) -> Margins:
+        return Margins(left=self.label_room)
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         rows = np.arange(self.rows)

@@ -14,7 +14,7 @@ from .figure import Figure
 from .layers import Curve, Layer, Text
 from .objects import describe
 from .rows import nearest_place, tinted_rows
-from .scene import Axis, NothingToDraw, Pick, Scene, Viewport, runs
+from .scene import Axis, Margins, NothingToDraw, Pick, Scene, Viewport, runs
 from .style import Style
 
 MOST_CLUSTERS = 200
@@ -41,8 +41,8 @@ class Silhouettes(Scene):
         self.x = Axis(span, f"Silhouette width (mean {self.widths.mean():.2f})")
         self.y = Axis((len(order) - 0.5, -0.5), scale="none")
 
-    def margins(self, width: float, height: float) -> tuple[float, float, float, float]:
-        return 1.5 * self.style.em, 0, 0, 0
+    def margins(self, width: float, height: float) -> Margins:
+        return Margins(left=1.5 * self.style.em)
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         for label in np.unique(self.labels)[:MOST_CLUSTERS]:

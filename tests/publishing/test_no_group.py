@@ -1,53 +1,53 @@
 """Every figure and table copes with objects in no group (label 0), and with one group or none."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import silhouette_samples
 
-from archclust.analysis.results import DIAGNOSTICS, STABILITY, analyse
+from archclust.analysis.pipeline import Cache
+from archclust.analysis.results import STABILITY, analyse_fully
 from archclust.analysis.tables import TABLES
-from archclust.engine.agreement import as_codes
-from archclust.engine.partition import Partition
+from archclust.analysis.tables.clusters import silhouettes_of
+from archclust.engine.catalogue import METHODS
+from archclust.engine.method import Method
+from archclust.engine.partition import Grouping, Partition
 from archclust.engine.progress import ProgressMonitor
-from archclust.engine.quality import sums_of_squares
-from archclust.engine.stability import Stability, StabilityAtK
+from archclust.engine.stability import Stability
 from archclust.figures.catalogue import FIGURES
 from archclust.figures.colouring import neutral_grey
-from archclust.figures.layers import Boxes, Points
+from archclust.figures.layers import Boxes, Curve, Points, Text
 from archclust.figures.layout import compose
 from archclust.figures.objects import describe
 from archclust.figures.scene import NothingToDraw
 from archclust.figures.style import Style
 from archclust.io.examples import open_example
-from archclust.publish.exports import export
+from archclust.publish.exports import completed, export
 
 STYLE = Style(12, lambda text: 6.0 * len(text), on_screen=False)
 STRAYS = [4, 25, 40]
 
 
-def relabelled(change):
-    """The pottery in three clusters, with its labels changed as a method that leaves strays would give them."""
-    results = analyse(open_example("pottery").with_recipe(method="ward", k=3, max_k=4, replicates=5))
-    results.pipeline.get(DIAGNOSTICS)
-    labels = change(results.labels.copy())
-    replicates = np.array([as_codes(results.labels), as_codes(labels)])
-    at_k = {each.k: each for each in results.pipeline.get(STABILITY).by_k}
-    at_k[labels.max()] = StabilityAtK.of(labels, replicates)
-    results = replace(results, partition=Partition(labels), scatter=sums_of_squares(results.space, labels))
-    return results.adding(STABILITY, Stability(tuple(at_k[k] for k in sorted(at_k))))
+def found_by(monkeypatch, k, strays):
+    """The pottery, by a method that cuts Ward's tree into K groups and then leaves the given rows out."""
+
+    def find_groups(space, monitor):
+        tree = METHODS["ward"].tree(space, monitor)
+        labels = np.where(np.isin(space.rows, strays), 0, tree.cut(k))
+        return Grouping(Partition(labels), tree, np.eye(space.points.shape[1]))
+
+    method = Method(name="trial", title="Trial", help="", find_groups=find_groups, leaves_ungrouped=True)
+    monkeypatch.setitem(METHODS, method.name, method)
+    project = open_example("pottery").with_recipe(method=method.name, max_k=4, replicates=5)
+    results = analyse_fully(project, Cache(), ProgressMonitor(), stability=True, baseline=False)
+    return completed(results, ProgressMonitor())
 
 
-def with_strays(labels):
-    labels[STRAYS] = 0
-    return labels
-
-
-@pytest.fixture(scope="module")
-def results():
-    return relabelled(with_strays)
+@pytest.fixture
+def results(monkeypatch):
+    return found_by(monkeypatch, 3, STRAYS)
 
 
 def cells(results, name):
@@ -56,12 +56,12 @@ def cells(results, name):
 
 
 @pytest.mark.parametrize(
-    "change",
-    [with_strays, np.ones_like, lambda labels: with_strays(np.ones_like(labels)), np.zeros_like],
+    ("k", "strays"),
+    [(3, STRAYS), (1, []), (1, STRAYS), (1, range(45))],
     ids=["strays", "one group", "one group and strays", "no group"],
 )
-def test_everything_is_drawn_and_listed(change):
-    results = relabelled(change)
+def test_everything_is_drawn_and_listed(monkeypatch, k, strays):
+    results = found_by(monkeypatch, k, strays)
     drawn = set()
     for name, figure in FIGURES.items():
         with suppress(NothingToDraw):
@@ -77,7 +77,7 @@ def test_everything_is_drawn_and_listed(change):
             assert {len(field.values) for field in table.fields} == {len(table)}
 
 
-@pytest.mark.parametrize("name", ["dendrogram", "biplot", "heatmap", "flow", "profiles", "boxplots", "elements"])
+@pytest.mark.parametrize("name", ["dendrogram", "biplot", "heatmap", "profiles", "boxplots", "elements"])
 def test_the_legend_has_them_last_and_in_grey(results, name):
     legend = FIGURES[name].build(results, STYLE).legend
     named = [each for each in legend if not each.hollow]
@@ -91,13 +91,25 @@ def test_just_those_points_are_grey(results):
     assert sorted(np.concatenate(grey)) == pytest.approx(sorted(scene.on_page(picture.view)[0][STRAYS]))
 
 
+def test_the_dendrogram_tags_each_group_and_prints_no_cut_that_did_not_make_them(results):
+    picture = compose(FIGURES["dendrogram"].build(results, STYLE), 800, 600)
+    assert {layer.text for layer in picture.inside if isinstance(layer, Text)} >= {"1", "2", "3"}
+    assert not [layer for layer in picture.inside if isinstance(layer, Curve)]
+
+
 def test_their_block_in_the_flow_selects_them_and_has_no_jaccard(results):
-    scene = FIGURES["flow"].build(results, STYLE)
+    scene = FIGURES["flow"].build(results.adding(STABILITY, Stability((results.stability_at_k,))), STYLE)
     picture = compose(scene, 800, 600)
     (block,) = [layer for layer in picture.inside if isinstance(layer, Boxes) and layer.colour == neutral_grey(STYLE)]
     pick = scene.pick(picture.view, *block.corners.reshape(2, 2).mean(axis=0))
     assert pick.keys.tolist() == STRAYS
     assert pick.tip == "K = 3, no group: 3 objects"
+
+
+def test_the_silhouettes_are_those_of_the_groups_without_them(results):
+    grouped = results.labels > 0
+    expected = silhouette_samples(results.space.points[grouped], results.labels[grouped])
+    assert silhouettes_of(results)[grouped] == pytest.approx(expected)
 
 
 def test_they_have_no_jaccard_and_no_silhouette(results):

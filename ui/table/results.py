@@ -1,14 +1,10 @@
 """A table of results in the window: sortable, linked to the selection, and ready to copy or save."""
 
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from archclust.analysis.results import Results
-from archclust.analysis.tables import TABLES
 from archclust.analysis.tables.shape import ResultTable, TableDefinition
 from archclust.figures.style import cell_colour
 from archclust.io.plain_text import table_text
@@ -117,10 +113,7 @@ class ResultGrid(LinkedGrid):
 
 
 class ResultCard(Card):
-    def __init__(self, presenter: ProjectPresenter, definition: Any, needs: Any = (), empty: str = "") -> None:
-        if not isinstance(definition, TableDefinition):
-            found = TABLES[definition] if isinstance(definition, str) else TableDefinition(definition)
-            definition = replace(found, if_empty=empty or found.if_empty)
+    def __init__(self, presenter: ProjectPresenter, definition: TableDefinition) -> None:
         super().__init__(presenter, "", definition.needs)
         self.definition = definition
         self.grid = ResultGrid(presenter)

@@ -4,7 +4,6 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QMenu
 
 from archclust.analysis.results import Results
-from archclust.figures.catalogue import FIGURES
 from archclust.figures.figure import Figure
 from archclust.figures.scene import NothingToDraw
 
@@ -26,9 +25,9 @@ GESTURES = (
 class Plot(Card):
     """A card that holds one figure, with buttons to zoom and export it."""
 
-    def __init__(self, presenter: ProjectPresenter, figure: Figure | str, hint: str = "") -> None:
-        self.figure = FIGURES[figure] if isinstance(figure, str) else figure
-        super().__init__(presenter, self.figure.title, self.figure.needs)
+    def __init__(self, presenter: ProjectPresenter, figure: Figure, hint: str = "") -> None:
+        self.figure = figure
+        super().__init__(presenter, figure.title, figure.needs)
         self.canvas = Canvas(presenter)
         self.canvas.setAccessibleName(self.figure.title)
         self.hint.setText(hint)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...engine.labels import UNGROUPED, cluster_members, per_object
+from ...engine.labels import cluster_members, per_object
 from ...engine.quality import EXACT_UP_TO, separation
 from ...model.arrays import Floats, Ints
 from ..categories import labels_in_use
@@ -32,8 +32,7 @@ def silhouettes_of(results: Results) -> Floats | None:
         return diagnostics.own_silhouettes
     if results.k not in diagnostics.ks:
         return None
-    widths = diagnostics.silhouettes[diagnostics.ks.index(results.k)]
-    return np.where(results.labels == UNGROUPED, np.nan, widths)
+    return diagnostics.silhouettes[diagnostics.ks.index(results.k)]
 
 
 def separation_of(results: Results) -> Floats:

@@ -69,9 +69,6 @@ class TableDefinition:
     settings: tuple[ViewSetting[Any], ...] = ()
     if_empty: str = ""  # what the window says where the table does not apply
 
-    def __call__(self, results: Results) -> ResultTable | None:
-        return self.build(results)
-
 
 def number_text(value: float) -> str:
     """Write a number to five significant digits, or in full if it is large but not vast."""
