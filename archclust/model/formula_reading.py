@@ -95,7 +95,7 @@ class _Reader:
             return Variable(name)
         alike = [known for known in self.names if _simplified(known) == _simplified(name)]
         if len(alike) != 1:
-            choices = listing([quoted(known) for known in self.names], 30)
+            choices = listing([quoted(known) for known in self.names], 12)
             raise ArchClustError(f"There is no variable “{name}”. Join these with + − × ÷: {choices}.")
         return Variable(alike[0])
 

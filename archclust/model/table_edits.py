@@ -72,9 +72,12 @@ def paste_rows(project: Project, texts: CellTexts, comma: bool = False, as_repor
 
 def delete_rows(project: Project, keys: Iterable[int]) -> Project:
     """Delete objects. Deletions in a run are recorded as one."""
-    step = DeleteRows.of(project.table, list(keys))
-    if not step.keys:
+    table = project.table
+    is_deleted = np.isin(table.keys, list(keys))
+    if not is_deleted.any():
         return project
+    is_from_file = project.batch_of_rows() >= 0
+    step = DeleteRows(tuple(table.keys[is_deleted].tolist()), tuple(table.ids[is_deleted & is_from_file]))
     shorter = perform(project, step)
     previous = project.steps[-1] if project.steps else None
     if isinstance(previous, DeleteRows):

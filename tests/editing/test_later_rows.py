@@ -1,13 +1,16 @@
 """Rows and cells that come after a step go through it too, or are refused."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from pytest import approx
 
 from archclust import api
 from archclust.analysis.pipeline import Cache
+from archclust.io.project_checks import check_project
 from archclust.io.project_file import open_project, save_project
-from archclust.model import combining, preparation, repeats, restoring, table_edits
+from archclust.model import combining, derived, edits, groups, preparation, repeats, restoring, table_edits
 from archclust.model.messages import ArchClustError
 from archclust.model.steps import conversions
 from archclust.model.table import Role
@@ -100,6 +103,13 @@ def test_pasted_rows_are_corrected_unless_they_already_are(opened):
     assert table_edits.paste_rows(project, cells).history[-1] == "1 object was entered by hand (new)."
 
 
+def test_a_ratio_of_strontium_is_left_out_with_it(opened):
+    project = preparation.add_ratio(preparation.add_ratio(opened("carbonate_refs"), "Rb", "Sr"), "Rb", "Zr")
+    corrected = preparation.correct_carbonate(project)
+    assert ticked(corrected) == ["Fe", "Rb", "Zr", "Y", "Nb", "Rb/Zr"]
+    assert values(corrected, "Rb/Zr") == approx(values(project, "Rb/Zr"))
+
+
 def test_rows_without_calcium_are_refused_or_named(opened, project_of):
     project = preparation.correct_carbonate(opened("carbonate_refs"))
     with pytest.raises(ArchClustError, match="have no Ca to correct them by"):
@@ -160,3 +170,55 @@ def test_a_batch_keeps_its_objects_whatever_becomes_of_its_column(opened):
     deleted = combining.append(table_edits.delete_columns(project, ["Batch"]), "third", opened("ratio_batch").table)
     assert deleted.table.column("Batch").texts.tolist() == ["ratio_first"] * 24 + ["second"] * 12 + ["third"] * 12
     assert "Batch" not in ticked(deleted)
+
+
+def random_change(project, rng, batch):
+    def pick(options):
+        options = list(options)
+        return options[rng.integers(len(options))]
+
+    table = project.table
+    name = pick(table.names)
+    other = pick(preparation.formula_variables(table) or table.names)
+    some_keys = rng.choice(table.keys, 2).tolist()
+    changes = [
+        lambda: preparation.correct_carbonate(project),
+        lambda: preparation.add_totals(project),
+        lambda: preparation.convert_units(project, [other], pick(["ppm", "wt%"])),
+        lambda: preparation.convert_forms(project, pick([conversions.as_elements, conversions.as_oxides])(table)),
+        lambda: preparation.add_formula(project, f'"{other}" {pick("+-*/")} "{name}"'),
+        lambda: repeats.average_repeats(project, pick(table.having(Role.ID, Role.DESCRIPTION)).name, True, True),
+        lambda: combining.append(project, "later", batch, as_unknowns=pick([False, True])),
+        lambda: typed(project, rng.integers(len(table)), **{name: pick(["", "3", "<1", ">20", "0"])}),
+        lambda: table_edits.paste_rows(project, {name: ["2", "2"], other: ["<4", "5"]}),
+        lambda: table_edits.insert_rows(project, 0, 1),
+        lambda: table_edits.delete_rows(project, some_keys),
+        lambda: table_edits.insert_column(
+            project, 2, pick(["Zn", "Ca", "Site"]), pick([Role.MEASUREMENT, Role.DESCRIPTION])
+        ),
+        lambda: table_edits.delete_columns(project, [name]),
+        lambda: table_edits.rename_column(project, name, pick(["Zn", "Rb", "CaO", "Readings", "Batch", "Other"])),
+        lambda: table_edits.set_role(project, [name], pick(Role)),
+        lambda: table_edits.set_unit(project, [name], pick(["", "ppm", "cps", "%"])),
+        lambda: edits.set_groups(project, groups.move(project.groups, some_keys, pick("AB"))),
+        lambda: edits.mark_unknown(project, some_keys, True),
+    ]
+    return pick(changes)()
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_run_of_changes_leaves_a_sound_project_that_can_be_restored(project_of, seed):
+    rng = np.random.default_rng(seed)
+    first = project = project_of(simulated_csv(rng, "a"))
+    batch = project_of(simulated_csv(rng, "a")).table
+    for _ in range(25):
+        with suppress(ArchClustError):
+            project = random_change(project, rng, batch)
+        check_project(project)
+        assert all(project.history)
+        for column in derived.recomputed(project.table).columns:
+            np.testing.assert_array_equal(column.values, values(project, column.name))
+    restored = restoring.restore_imported(project)
+    assert_same_numbers(first, restored)
+    standing = [*restored.unknowns, *(key for group in restored.groups for key in group.keys)]
+    assert len(standing) == len(set(standing)) and set(standing) <= set(first.table.keys.tolist())

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit
 
 from archclust.io.importing import read_sheets
@@ -139,8 +140,8 @@ def _ask_to_cross(presenter: ProjectPresenter, samples: list[str], kind: str, ad
 def correct_carbonate(presenter: ProjectPresenter) -> None:
     about = (
         "For pottery tempered with shell or limestone. All calcium is taken to be calcite, and the other "
-        "concentrations are raised to what they would be without it. Ca and Sr are then unticked. "
-        "Objects that you add later are corrected in the same way."
+        "concentrations are raised to what they would be without it. Ca, Sr and what is derived from them are "
+        "then unticked. Objects that you add later are corrected in the same way."
     )
     ask_form(presenter.window, "Carbonate correction", about, {}, "Correct")
     _prepare(presenter, "Correct for carbonate", preparation.correct_carbonate)
@@ -198,4 +199,7 @@ def _prepare(presenter: ProjectPresenter, title: str, change: Callable[..., Proj
     project = presenter.project
     prepared = wait_for(presenter.window, title, lambda _: change(project, *arguments))
     presenter.controller.apply(title, prepared)
-    presenter.said.emit(prepared.history[-1])
+    room = presenter.window.width() - em(4)
+    presenter.said.emit(
+        presenter.window.fontMetrics().elidedText(prepared.history[-1], Qt.TextElideMode.ElideRight, room)
+    )

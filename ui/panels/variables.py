@@ -86,8 +86,9 @@ class VariablesPanel(Section):
         titles = [pretty(name) for name in names]
         self.list.clear()
         self.list.addItems(titles)
-        needed_width = screen_style().widest(titles, 16) + em(2.4)
-        across = max(1, int(em(WIDTH) // needed_width))
+        # A long formula is cut short, rather than leave a single column for every variable.
+        reported = [pretty(name) for name in names if not self.presenter.project.table.column(name).formula]
+        across = max(_columns_that_fit(titles), min(_columns_that_fit(reported), 2))
         size = QSize(em(WIDTH) // across, em(1.55))
         self.list.setGridSize(size)
         for place in range(len(names)):
@@ -101,3 +102,7 @@ class VariablesPanel(Section):
     def _tick(self, names: list[str], used: bool) -> None:
         self._shown = None
         self.presenter.edit("Tick variables", edits.tick_variables, names, used)
+
+
+def _columns_that_fit(titles: list[str]) -> int:
+    return max(1, int(em(WIDTH) // (screen_style().widest(titles, 16) + em(2.4))))

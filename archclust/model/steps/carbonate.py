@@ -10,6 +10,7 @@ from msgspec import structs
 from ..arrays import Floats
 from ..cells import Status
 from ..chemistry import pretty, recognise
+from ..derived import dependants
 from ..groups import Groups
 from ..messages import ArchClustError, listing, was_or_were
 from ..table import Column, Role, Table
@@ -41,7 +42,7 @@ class CorrectCarbonate(Step, frozen=True, tag="correct carbonate"):
             calcium=calcium[0],
             corrected=corrected,
             untouched=tuple(name for name in table.names if name not in corrected),
-            left_out=tuple(column.name for column in elements if element_of(column) in IN_CALCITE),
+            left_out=tuple(column.name for column in _spoilt_by_calcite(table)),
         )
 
     @property
@@ -50,8 +51,7 @@ class CorrectCarbonate(Step, frozen=True, tag="correct carbonate"):
 
     def apply(self, table: Table) -> Table:
         table = table.scaled(dict.fromkeys(self.adjusts(table), self.factors(table)))
-        in_calcite = [column for column in table.having(Role.MEASUREMENT) if element_of(column) in IN_CALCITE]
-        return table.with_columns(replace(column, used=False) for column in in_calcite)
+        return table.with_columns(replace(column, used=False) for column in _spoilt_by_calcite(table))
 
     def describe(self, table: Table) -> str:
         left_out = [pretty(name) for name in self.left_out]
@@ -139,6 +139,13 @@ class CorrectCarbonate(Step, frozen=True, tag="correct carbonate"):
                 "This table is corrected for carbonate, but no longer has its calcium, so new values cannot be "
                 "corrected like the others. Use Data ▸ Restore the imported table, add them, and correct it again."
             )
+
+
+def _spoilt_by_calcite(table: Table) -> list[Column]:
+    """The variables of Ca and Sr, and those that are derived from them."""
+    reported = [column for column in table.having(Role.MEASUREMENT) if element_of(column) in IN_CALCITE]
+    derived = dependants(table, {column.name for column in reported})
+    return reported + [column for column in derived if column.role is Role.MEASUREMENT]
 
 
 def _is_calcium(name: str) -> bool:

@@ -38,12 +38,7 @@ class AddRows(Step, frozen=True, tag="add rows"):
 
 class DeleteRows(Step, frozen=True, tag="delete rows"):
     keys: tuple[int, ...]
-    ids: tuple[str, ...]
-
-    @classmethod
-    def of(cls, table: Table, keys: list[int]) -> "DeleteRows":
-        is_deleted = np.isin(table.keys, keys)
-        return cls(tuple(table.keys[is_deleted].tolist()), tuple(table.ids[is_deleted]))
+    ids: tuple[str, ...]  # of those that came from a file: a row that was only typed in leaves no record
 
     def apply(self, table: Table) -> Table:
         check_reshapeable(table)
@@ -54,4 +49,6 @@ class DeleteRows(Step, frozen=True, tag="delete rows"):
 
     def describe(self, table: Table) -> str:
         number = len(self.ids)
+        if not number:
+            return ""
         return f"{count(number, 'row')} {was_or_were(number)} deleted from the table ({listing(self.ids, 12)})."
