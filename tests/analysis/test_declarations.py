@@ -148,7 +148,7 @@ HALVES = [1] * 6 + [2] * 6
 
 def test_a_new_parameter_is_not_served_from_the_cache(table, project):
     cache = Cache()
-    plain = project(archclust.read(table), method="stretched", k=2)
+    plain = project(archclust.read(table), method="stretched", transform=None, k=2)
     assert analyse(plain, cache).labels.tolist() == [1, 2] * 6
     assert analyse(rules.choose(plain, first_stretch=50), cache).labels.tolist() == HALVES
 
