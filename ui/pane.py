@@ -8,12 +8,10 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from archclust.analysis.pipeline import Stage
 from archclust.analysis.rules import choose, objection
-from archclust.engine.options import OPTIONS
 from archclust.model.messages import ArchClustError
 from archclust.model.project import Project
 
 from .presenter import ProjectPresenter
-from .recipe_controls import parameter_control
 from .widgets import Chooser, button, fill, label, row
 
 
@@ -75,9 +73,6 @@ class Pane(QWidget):
         chooser = Chooser(lambda value: self.controller.show(**{name: value}), letters)
         self.follow(lambda: chooser.offer(options(), getattr(self.presenter.project.view, name)))
         return chooser
-
-    def option(self, name: str) -> QWidget:
-        return parameter_control(self, OPTIONS[name])
 
     def explained(self, about: str, **changes: Any) -> tuple[str, bool]:
         """Give the tooltip of a change to the recipe, which is any objection to it, and whether it is allowed."""

@@ -1,10 +1,8 @@
 """The controls that change the recipe, each made from its declaration."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
 
@@ -21,11 +19,9 @@ from archclust.engine.parameters import (
 from archclust.model.chemistry import pretty
 
 from .dialogs.form import ask_form
+from .pane import Pane
 from .presenter import ProjectPresenter
 from .widgets import Chooser, Number, label, tip
-
-if TYPE_CHECKING:
-    from .pane import Pane
 
 LARGEST_WEIGHT = 1e9
 

@@ -6,7 +6,8 @@ import numpy as np
 from msgspec import inspect
 
 from archclust.analysis.saved import SAVED_STAGES
-from archclust.engine.catalogue import DISTANCES, METHODS, SCHEMES, TRANSFORMS
+from archclust.engine.catalogue import DISTANCES, METHODS, SCHEMES, TRANSFORMS, parameters_of
+from archclust.engine.parameters import ChoiceParameter
 from archclust.io.project_arrays import scalar_of
 from archclust.io.project_file import VERSION, FileContents, save_project
 from archclust.model.cells import Status
@@ -27,6 +28,10 @@ def schema():
     lines += [f"status of a cell: {status.value}" for status in Status]
     for kind, names in {"transform": TRANSFORMS, "distance": DISTANCES, "method": METHODS, "scheme": SCHEMES}.items():
         lines += [f"{kind}: {name}" for name in names]
+    for parameter in parameters_of([*TRANSFORMS.values(), *DISTANCES.values(), *METHODS.values()]):
+        lines.append(f"parameter: {parameter.name}, which is {parameter.default!r} where a recipe does not set it")
+        if isinstance(parameter, ChoiceParameter):
+            lines += [f"{parameter.name}: {name}" for name in parameter.choices]
     return sorted(set(lines))
 
 
