@@ -43,8 +43,10 @@ def set_cells(project: Project, rows: Ints, texts: CellTexts, comma: bool = Fals
     table = table.with_columns(table.column(column.name).with_rows(rows, column) for column in changed)
     edited = replace(project, table=recomputed(table))
 
-    was_imported = (project.batch_of_rows()[rows] >= 0).any()
-    record = EditCells(bool(was_imported) and any(table.column(name).role is Role.MEASUREMENT for name in entered))
+    keys = before.keys.tolist()
+    is_from_file = any(not batch.keys.isdisjoint(keys) for batch in project.batches)
+    is_measurement = any(table.column(name).role is Role.MEASUREMENT for name in entered)
+    record = EditCells(of_measurements=is_from_file and is_measurement)
     if record in project.steps:
         return edited
     return replace(edited, steps=(*project.steps, record))

@@ -103,8 +103,18 @@ def test_limits(project_of, formula, rb, sr, expected):
     assert texts(typed(project, 0, Rb=rb, Sr=sr), "New")[0] == expected
 
 
-@pytest.mark.parametrize("formula", ["Rb+Sr", "Rb-Sr", "Rb*Sr/Zr", "(Rb+Sr)/(Zr+Rb)", "Zr/(Rb-Sr)", "100-Rb*2"])
-def test_what_a_cell_says_holds_of_the_true_values(project_of, formula):
+@pytest.mark.parametrize(
+    ("formula", "function"),
+    [
+        ("Rb+Sr", lambda rb, sr, zr: rb + sr),
+        ("Rb-Sr", lambda rb, sr, zr: rb - sr),
+        ("Rb*Sr/Zr", lambda rb, sr, zr: rb * sr / zr),
+        ("(Rb+Sr)/(Zr+Rb)", lambda rb, sr, zr: (rb + sr) / (zr + rb)),
+        ("Zr/(Rb-Sr)", lambda rb, sr, zr: zr / (rb - sr)),
+        ("100-Rb*2", lambda rb, sr, zr: 100 - rb * 2),
+    ],
+)
+def test_what_a_cell_says_holds_of_the_true_values(project_of, formula, function):
     true = np.random.default_rng(1).lognormal(2, 2, (300, 3))
     reported = np.select([true < 1, true > 200], ["<1", ">200"], true.astype(str))
 
@@ -113,7 +123,7 @@ def test_what_a_cell_says_holds_of_the_true_values(project_of, formula):
         return preparation.add_formula(project_of("Sample,Rb,Sr,Zr\n" + rows), formula, "New").table.column("New")
 
     said = derived(reported)
-    exact = eval(formula, dict(zip(["Rb", "Sr", "Zr"], true.T)))  # Python's own arithmetic is the reference
+    exact = function(*true.T)
     assert derived(true.astype(str)).values == approx(exact)
     for status, holds in [
         (Status.BELOW_DETECTION, exact <= said.values),

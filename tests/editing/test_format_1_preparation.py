@@ -11,7 +11,7 @@ from pytest import approx
 
 from archclust.analysis.pipeline import Cache
 from archclust.io.project_file import open_project, save_project
-from archclust.model import combining, preparation
+from archclust.model import combining, preparation, table_edits
 from archclust.model.messages import ArchClustError
 from archclust.model.restoring import restore_imported
 from tests.editing.helpers import assert_same_numbers, members, ticked, typed, values
@@ -76,3 +76,17 @@ def test_an_averaged_project_averages_new_readings_and_restores_its_groups(opene
     project = old("averaged")
     assert values(combining.append(project, "finds", opened("avg_finds").table), "Readings").tolist() == [2] * 5
     assert members(restore_imported(project)) == {"A": [0, 1, 2, 3], "B": [4, 5, 6, 7]}
+
+
+def test_new_rows_are_refused_where_an_old_step_cannot_be_repeated(opened):
+    with pytest.raises(ArchClustError, match="no longer has its calcium"):
+        combining.append(old("corrected-without-calcium"), "finds", opened("carbonate_finds").table)
+    project = old("ratio-without-inputs")
+    with pytest.raises(ArchClustError, match="cannot be computed for new rows"):
+        combining.append(project, "later", opened("ratio_batch").table)
+    longer = combining.append(table_edits.delete_columns(project, ["Rb/Sr"]), "later", opened("ratio_batch").table)
+    assert len(longer.table) == 36
+
+
+def test_an_old_correction_names_the_new_rows_that_it_cannot_correct():
+    assert "New 41 stayed uncorrected" in table_edits.insert_rows(old("corrected"), 0, 1).history[0]

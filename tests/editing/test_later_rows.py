@@ -10,7 +10,7 @@ from archclust import api
 from archclust.analysis.pipeline import Cache
 from archclust.io.project_checks import check_project
 from archclust.io.project_file import open_project, save_project
-from archclust.model import combining, derived, edits, groups, preparation, repeats, restoring, table_edits
+from archclust.model import combining, derived, edits, groups, joining, preparation, repeats, restoring, table_edits
 from archclust.model.messages import ArchClustError
 from archclust.model.steps import conversions
 from archclust.model.table import Role
@@ -184,6 +184,7 @@ def random_change(project, rng, batch):
     changes = [
         lambda: preparation.correct_carbonate(project),
         lambda: preparation.add_totals(project),
+        lambda: joining.join(project, "catalogue", [["No", "Ware"], ["a1", "red"]]),
         lambda: preparation.convert_units(project, [other], pick(["ppm", "wt%"])),
         lambda: preparation.convert_forms(project, pick([conversions.as_elements, conversions.as_oxides])(table)),
         lambda: preparation.add_formula(project, f'"{other}" {pick("+-*/")} "{name}"'),
@@ -207,7 +208,7 @@ def random_change(project, rng, batch):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_any_run_of_changes_leaves_a_sound_project_that_can_be_restored(project_of, seed):
+def test_any_run_of_changes_leaves_a_sound_project_that_can_be_restored(project_of, seed, tmp_path):
     rng = np.random.default_rng(seed)
     first = project = project_of(simulated_csv(rng, "a"))
     batch = project_of(simulated_csv(rng, "a")).table
@@ -218,7 +219,10 @@ def test_any_run_of_changes_leaves_a_sound_project_that_can_be_restored(project_
         assert all(project.history)
         for column in derived.recomputed(project.table).columns:
             np.testing.assert_array_equal(column.values, values(project, column.name))
-    restored = restoring.restore_imported(project)
+    save_project(project, Cache(), tmp_path / "saved.archclust")
+    reopened, _ = open_project(tmp_path / "saved.archclust")
+    assert reopened.history == project.history
+    restored = restoring.restore_imported(reopened)
     assert_same_numbers(first, restored)
     standing = [*restored.unknowns, *(key for group in restored.groups for key in group.keys)]
     assert len(standing) == len(set(standing)) and set(standing) <= set(first.table.keys.tolist())

@@ -1,6 +1,6 @@
 """The preparation of a format-1 project, which recorded its steps only as sentences.
 
-Each sentence becomes a step that keeps it as its wording. Where later edits depend on what was done, the step is
+Each sentence becomes a step that is described by it. Where later edits depend on what was done, the step is
 recognised from the sentence. No cell of the table changes.
 """
 
@@ -17,6 +17,7 @@ from ...model.derived import computed, formula_for
 from ...model.formula import Operation, Operator, Variable
 from ...model.groups import unused_name
 from ...model.messages import count, listing
+from ...model.steps import AnyStep
 from ...model.steps.conversions import factor_to_form
 from ...model.table import Column, Role, Table
 
@@ -56,10 +57,17 @@ def upgrade(content: Json, read_member: ReadMember) -> None:
         elif found := CONVERTED.fullmatch(sentence):
             step = _conversion(found["pairs"])
         elif found := RATIO.fullmatch(sentence):
-            _attach_ratio(project, table, found["name"], _new_forms(sentences[place:]))
-        project["steps"].append(step | {"wording": sentence})
+            step = _ratio(project, table, found["name"], _new_forms(sentences[place:]))
+        project["steps"].append(_worded(step, sentence, table))
     if sources and not sentences and _differs(project["table"], sources[0]["table"]):
         project["steps"].append({"step": "record"})
+
+
+def _worded(step: Json, sentence: str, table: Table) -> Json:
+    """A step that would write the same sentence is left to do so, and can then keep it up to date."""
+    if msgspec.convert(step, AnyStep).describe(table) == sentence:
+        return step
+    return step | {"wording": sentence}
 
 
 def _table(saved: Json, read_member: ReadMember) -> Table:
@@ -172,11 +180,11 @@ def _new_forms(sentences: list[str]) -> dict[str, str]:
     return last_forms
 
 
-def _attach_ratio(project: Json, table: Table, name: str, new_forms: dict[str, str]) -> None:
+def _ratio(project: Json, table: Table, name: str, new_forms: dict[str, str]) -> Json:
     """Give a ratio's column its formula, if the table still has the column and both of its inputs."""
     ratios = [column for column in table.having(Role.MEASUREMENT, Role.AUXILIARY) if pretty(column.header) == name]
     if not ratios:
-        return
+        return {"step": "record"}
     ratio = ratios[-1]
     for slash in re.finditer("/", ratio.header):
         above = _input(table, ratio.header[: slash.start()], new_forms)
@@ -185,7 +193,8 @@ def _attach_ratio(project: Json, table: Table, name: str, new_forms: dict[str, s
             formula = formula_for(Operation(Operator.DIVIDE, above, below), table)
             project["table"]["columns"][table.names[ratio.name]]["formula"] = msgspec.to_builtins(formula)
             _note_stale_cells(project, table, ratio, computed(ratio, formula, table))
-            return
+            return {"step": "record"}
+    return {"step": "record", "computed": ratio.name}
 
 
 def _input(table: Table, name: str, new_forms: dict[str, str]) -> Variable | None:

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from ..arrays import Bools
 from ..groups import Groups
+from ..messages import ArchClustError
 from ..table import Table
 
 
@@ -71,5 +72,18 @@ class Step(Struct, frozen=True, kw_only=True, tag_field="step"):
 class Record(Step, frozen=True, tag="record"):
     """Something that a format-1 project did to its table, of which only the sentence is known."""
 
+    computed: str = ""  # a column that it computed, by a formula that can no longer be followed
+
     def apply(self, table: Table) -> Table:
         return table
+
+    def apply_to_new_rows(self, rows: Table, groups: Groups) -> Table:
+        if self.computed in rows.names and rows.column(self.computed).absent.all():
+            raise ArchClustError(
+                f"An earlier ArchClust computed {self.computed} from columns that have since changed or gone, so it "
+                "cannot be computed for new rows. Give them that column too, or delete it here first."
+            )
+        return rows
+
+    def follow_names(self, new_names: Mapping[str, str]) -> Self:
+        return structs.replace(self, computed=new_names.get(self.computed, self.computed))
