@@ -16,7 +16,7 @@ from ..model.arrays import Floats, Ints
 from ..model.messages import ArchClustError
 from ..model.project import Project
 from ..model.recipe import Recipe
-from .keys import resampled_by
+from .keys import clustered_by, drawn_by, ks_tested_by
 from .outliers import OUTLIERS, Outlier
 from .pipeline import Pipeline, Stage
 from .replicates import Resampler
@@ -104,9 +104,11 @@ def compared_methods(recipe: Recipe) -> list[str]:
 
 
 def compared_by(project: Project) -> Hashable:
-    """Give all that the comparison depends on: what the replicates of each of its recipes do."""
-    fewer = project.with_recipe(replicates=min(project.recipe.replicates, COMPARED_REPLICATES))
-    return tuple(resampled_by(grid_recipe(fewer, transform, method)) for transform, method in _grid(project.recipe))
+    """Give all that the comparison depends on: each of its recipes, and the draws that they share."""
+    recipe = project.recipe
+    recipes = tuple(clustered_by(grid_recipe(project, transform, method)) for transform, method in _grid(recipe))
+    fewer = project.with_recipe(replicates=min(recipe.replicates, COMPARED_REPLICATES))
+    return recipes, ks_tested_by(project), drawn_by(fewer)
 
 
 def replicates_compared(pipeline: Pipeline) -> int:

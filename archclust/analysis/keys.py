@@ -1,6 +1,7 @@
 """What each step of an analysis depends on, besides the numbers in scope. Its results are cached under that.
 
-The parameters come from the declarations, by the same call that hands them to the algorithm, so none can be missed.
+Each function gives the key of what its docstring names. The parameters come from the declarations, by the same call
+that hands them to the algorithm, so none can be missed.
 """
 
 from collections.abc import Hashable
@@ -40,19 +41,28 @@ def shown_by(project: Project) -> Hashable:
 
 def tested_by(project: Project) -> Hashable:
     """The clusters, for each K that is tested."""
+    return clustered_by(project), ks_tested_by(project)
+
+
+def ks_tested_by(project: Project) -> Hashable:
+    """The K that are tested: those up to the largest, and a chosen one beyond it."""
     recipe = project.recipe
-    largest_k = max(recipe.k or 0, recipe.max_k)
-    return clustered_by(project), recipe.max_k, largest_k
+    return recipe.max_k, max(recipe.k or 0, recipe.max_k)
 
 
 def resampled_by(project: Project) -> Hashable:
-    """The replicates, and their clusters."""
+    """The clusters of the replicates."""
+    return tested_by(project), drawn_by(project)
+
+
+def drawn_by(project: Project) -> Hashable:
+    """The replicates themselves."""
     recipe = project.recipe
     errors = []
     if SCHEMES[recipe.scheme].remeasures:
         for column in project.table.having(Role.ERROR):
             errors.append((column.error_of, column.unit, column.sigmas, hash(column.measured_values.tobytes())))
-    return tested_by(project), recipe.scheme, recipe.replicates, recipe.seed, tuple(errors)
+    return recipe.scheme, recipe.replicates, recipe.seed, tuple(errors)
 
 
 def _with_arguments(choice: Choice, recipe: Recipe) -> Hashable:

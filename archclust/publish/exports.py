@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..analysis.compare import COMPARISON
-from ..analysis.methods_text import methods_paragraph, references
+from ..analysis.methods_text import methods_paragraph
 from ..analysis.provenance import MEMBERSHIP
+from ..analysis.references import references
 from ..analysis.results import STABILITY, Results
 from ..analysis.sensitivity import SENSITIVITY
 from ..analysis.tables import TABLES

@@ -11,7 +11,7 @@ from pypdf import PdfReader
 from sklearn.decomposition import PCA
 
 import archclust
-from archclust.analysis.methods_text import REFERENCES
+from archclust.analysis.references import REFERENCES
 from archclust.engine.catalogue import DISTANCES, METHODS, TRANSFORMS
 from archclust.engine.tree import Tree
 from archclust.io.plain_text import delimited, newick
