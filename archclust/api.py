@@ -11,7 +11,10 @@ import numpy as np
 from .analysis import findings, provenance
 from .analysis.pipeline import Cache, Stage
 from .analysis.results import STABILITY, Results, analyse_fully
-from .analysis.settings import configured, steps
+from .analysis.settings import configured
+from .analysis.sourcing.listing import listed_rows
+from .analysis.sourcing.settings import set_up
+from .analysis.sourcing.words import sourcing_notes
 from .analysis.tables import TABLES
 from .engine.progress import ProgressMonitor
 from .engine.stability import Stability
@@ -24,7 +27,6 @@ from .io.safe_write import write_bytes
 from .model.arrays import Floats
 from .model.messages import ArchClustError, listing
 from .model.project import Project
-from .model.sourcing import MembershipRecipe
 from .publish.exports import EXPORTS, export, figure_bytes, methods_with_references
 
 if TYPE_CHECKING:
@@ -55,16 +57,27 @@ def analyse(data: Any, *, stability: bool | int | None = None, **settings: Any) 
 
 
 def membership(
-    data: Any, groups: str, *, transform: Any = "log10", components: int = 0, **settings: Any
+    data: Any, groups: str | None = None, *, references: Any = None, reasons: bool = False, **settings: Any
 ) -> "pd.DataFrame":
-    """Test each object against each group of the column `groups`. An object with a blank there is an unknown."""
+    """Give each object's p-value in each group of the column `groups`, and its verdict. A blank there marks a find.
+
+    With `references`, a table or a project, the groups are theirs and the objects of `data` are the finds. `reasons`
+    adds a column of them. The settings are `test`, `dilution`, `variables`, and the classical test's `transform` and
+    `components`. The notes, with the self-test, are in the result's `attrs["notes"]`.
+    """
     import pandas as pd
 
-    project = configured(_loaded(data, settings)[0], {"groups": groups, **settings})
-    project = replace(project, membership=MembershipRecipe(steps(transform), components))
-    found = provenance.membership(project, ProgressMonitor())
-    ids, chances, verdicts = found.in_table_order(project.table)
-    return pd.concat([pd.DataFrame(chances, ids, found.groups), pd.Series(verdicts, ids, name="verdict")], axis=1)
+    given, cache = _loaded(data, settings)
+    library = None if references is None else _loaded(references, {})[0]
+    project = set_up(given, library, {"groups": groups, **settings})
+    found = provenance.saved_membership(project, cache, ProgressMonitor())
+    rows = listed_rows(project, found, only_finds=library is not None)
+    frame = pd.DataFrame(rows.probabilities, rows.ids, found.groups)
+    frame.insert(frame.shape[1], "verdict", rows.verdicts, allow_duplicates=True)
+    if reasons:
+        frame.insert(frame.shape[1], "reason", rows.reasons, allow_duplicates=True)
+    frame.attrs["notes"] = [note.text for note in sourcing_notes(project, found)]
+    return frame
 
 
 class Study:

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from archclust.analysis.provenance import AMBIGUOUS, MATCHES_NONE, UNTESTED, membership
+from archclust.analysis.provenance import membership
 from archclust.engine.progress import ProgressMonitor
 from archclust.model import edits, groups
+from archclust.model.sourcing import AMBIGUOUS, MATCHES_NONE, UNTESTED
 
 from .measuring import header, row
 from .tables import with_known_groups
@@ -32,7 +33,7 @@ def run(options):
 def _fates(project, known, rows):
     held = edits.mark_unknown(project, project.table.keys[rows].tolist(), True)
     found = membership(replace(held, groups=tuple(group for group in held.groups if group.keys)), ProgressMonitor())
-    verdicts = found.in_table_order(project.table)[2]
+    verdicts = found.verdicts
     return [_fate(verdict, truth) for verdict, truth in zip(verdicts[rows], known[rows])]
 
 

@@ -16,9 +16,10 @@ from .baseline import BASELINE
 from .choices import in_effect, is_aitchison, method_of, steps_of
 from .compare import COMPARISON, Comparison, transform_title
 from .outliers import OUTLIERS, Outlier
-from .provenance import AMBIGUOUS, MATCHES_NONE, UNTESTED, Membership
+from .provenance import MEMBERSHIP
 from .results import STABILITY, Results, suggested_k
 from .sensitivity import SENSITIVITY
+from .sourcing.words import sourcing_notes
 
 NO_STRUCTURE = "No K is supported: one unstructured cloud with this covariance gives clusters just as stable."
 ALONE = "only one object"
@@ -206,30 +207,15 @@ def sensitivity_sentence(results: Results) -> str:
     return sentence
 
 
-def membership_sentence(found: Membership) -> str:
-    members, unknowns = int((found.labels > 0).sum()), found.verdicts[found.references :]
-    misfits = int(found.misfits.sum())
-    parts = [
-        f"Of {count(members, 'member')}, {misfits:,} {'is a misfit' if misfits == 1 else 'are misfits'} "
-        "(under 1% in their own group, or likelier in another)."
-    ]
-    if unknowns:
-        none, ambiguous, untested = (unknowns.count(verdict) for verdict in (MATCHES_NONE, AMBIGUOUS, UNTESTED))
-        fates = {
-            ("matches one group", "match one group"): len(unknowns) - none - ambiguous - untested,
-            ("matches several", "match several"): ambiguous,
-            ("matches none", "match none"): none,
-            ("could not be tested",) * 2: untested,
-        }
-        parts.append(f"Of the unknowns, {listing([f'{n:,} {words[n > 1]}' for words, n in fates.items() if n])}.")
-    return " ".join(parts)
-
-
 def all_notes(results: Results) -> list[Note]:
     """List the notes on the results, the most pressing first."""
+    notes = notes_on_data(results)
     if lacks_structure(results):
-        return [Note(NO_STRUCTURE), *notes_on_data(results)]
-    return notes_on_data(results)
+        notes.insert(0, Note(NO_STRUCTURE))
+    membership = results.find(MEMBERSHIP)
+    if membership:
+        notes += [note for note in sourcing_notes(results.project, membership) if note not in notes]
+    return notes
 
 
 def notes_on_data(results: Results) -> list[Note]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from ..engine.catalogue import DISTANCES, METHODS, SCHEMES, TRANSFORMS
+from ..engine.catalogue import DISTANCES, METHODS, SCHEMES
 from ..engine.cloud import CLOUDS
 from ..engine.labels import UNGROUPED
 from ..engine.neighbours import DONORS
@@ -29,6 +29,7 @@ from .provenance import MEMBERSHIP
 from .references import REFERENCES, cited, references
 from .results import STABILITY, Results, suggested_k
 from .saved import credit
+from .sourcing.words import methods_sentences
 
 __all__ = ["REFERENCES", "methods_paragraph", "references"]
 
@@ -212,16 +213,4 @@ def _clouds(supported: list[int] | None) -> str:
 
 def _groups(results: Results) -> list[str]:
     found = results.find(MEMBERSHIP)
-    if not found:
-        return []
-    dropped = [f"For this test, {note.text}" for note in found.notes if note.variable and note not in results.notes]
-    steps = ", then ".join(TRANSFORMS[name].prose for name in results.project.membership.transform) or "as measured"
-    reduced = [f"{used} for {name}" for name, used in zip(found.groups, found.components) if used]
-    on = f", on leading principal components ({listing(reduced, 50)})" if reduced else ""
-    return [
-        *results.project.grouping,
-        f"Membership in {count(len(found.groups), 'group')} was tested by Hotelling's T² on Mahalanobis "
-        f"distances, with values {steps} and each member left out of its own group{on}; "
-        "a probability under 1% counted as no match.",
-        *dropped,
-    ]
+    return methods_sentences(results.project, found) if found else []

@@ -19,8 +19,10 @@ from .baseline import BASELINE
 from .clustering import PARTITION, TREE
 from .compare import COMPARISON, Comparison
 from .pipeline import Cache, Pipeline, Stage
+from .provenance import MEMBERSHIP, check_membership
 from .results import STABILITY
 from .sensitivity import SENSITIVITY, Trial
+from .sourcing.outcome import Membership
 from .spaces import GROUPING
 
 
@@ -45,6 +47,7 @@ SAVED_STAGES: Mapping[str, SavedStage] = {
         SavedStage(BASELINE, Band, saved_checks.check_band, "the simulated clouds"),
         SavedStage(COMPARISON, Comparison, saved_checks.check_comparison, "the comparison of recipes"),
         SavedStage(SENSITIVITY, tuple[Trial, ...], saved_checks.check_trials, "the sensitivity", for_each_k=True),
+        SavedStage(MEMBERSHIP, Membership, check_membership, "the verdicts"),
     )
 }
 

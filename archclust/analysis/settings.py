@@ -1,14 +1,14 @@
 """Settings as a script or the command line words them, applied to a project."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any, get_type_hints
 
 import msgspec
 import numpy as np
 
 from ..engine.catalogue import all_parameters
-from ..model import edits, groups
+from ..model import edits
+from ..model.library import grouped_by
 from ..model.messages import ArchClustError, listing
 from ..model.project import Project
 from ..model.recipe import Recipe
@@ -43,20 +43,6 @@ def configured(project: Project, settings: Mapping[str, Any]) -> Project:
         changes.setdefault("distance", "weighted")
         changes.setdefault("weighting", "own")
     return choose(project, **_typed(changes))
-
-
-def grouped_by(project: Project, name: str) -> Project:
-    """Groups from a column, whose blanks are the unknowns."""
-    table, column = project.table, project.table.column(name)
-    texts = [column.text(row) for row in range(len(table))]
-    blank = frozenset(key for key, text in zip(table.keys.tolist(), texts) if not text.strip())
-    project = edits.set_groups(
-        replace(project, unknowns=blank),
-        groups.from_texts(texts, table.keys),
-        edits.FROM_COLUMN.format(name),
-        afresh=True,
-    )
-    return edits.tick_variables(project, [name], False)
 
 
 def _typed(changes: Mapping[str, Any]) -> dict[str, Any]:

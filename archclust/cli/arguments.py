@@ -18,6 +18,7 @@ from ..engine.parameters import (
     WeightsParameter,
 )
 from ..model.messages import ArchClustError
+from ..model.sourcing import MembershipTest
 
 # The export that each option writes.
 OUTPUTS = {
@@ -56,9 +57,7 @@ def parser() -> Parser:
 
     membership = add_command("membership", "Test each object's membership in each group.")
     _add_data_options(membership)
-    membership.add_argument(
-        "--components", type=int, metavar="N", help="test on this many leading principal components"
-    )
+    _add_sourcing_options(membership)
     return top
 
 
@@ -76,6 +75,18 @@ def _add_data_options(command: Parser) -> None:
     add("--variables", metavar="A,B", help="use only these")
     add("--transform", metavar="STEP,STEP", help=f"none, or steps from: {', '.join(TRANSFORMS)}")
     add("--groups", metavar="COLUMN", help="the column of groups; a blank is an unknown")
+
+
+def _add_sourcing_options(command: Parser) -> None:
+    add = command.add_argument
+    add("--references", type=Path, metavar="FILE", help="a table or project with the groups; FILE is then the finds")
+    add("--references-sheet", metavar="SHEET", help="the sheet of the references' workbook")
+    add("--test", choices=list(map(str, MembershipTest)), help="calibrated by default; classical is Hotelling's")
+    add("--dilution", action="store_true", help="allow for dilution by temper, in the calibrated test")
+    add("--components", type=int, metavar="N", help="use the classical test, on this many principal components")
+    add("--count-by", metavar="COLUMN", help="in the workbook, count the sources for each entry of this column")
+    add("--out", type=Path, metavar="FILE.xlsx", help="write the sources, the finds and the self-test")
+    add("--save", type=Path, metavar="FILE.archclust", help="save the project")
 
 
 def _add_recipe_options(command: Parser) -> None:

@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import asdict, replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,13 @@ from ..analysis.compare import COMPARISON
 from ..analysis.pipeline import Cache, Stage
 from ..analysis.results import Results, analyse_fully
 from ..analysis.sensitivity import SENSITIVITY
-from ..analysis.settings import configured, steps
+from ..analysis.settings import configured
+from ..analysis.sourcing.listing import listed_rows
+from ..analysis.sourcing.settings import set_up
+from ..analysis.sourcing.words import membership_sentence, sourcing_notes
 from ..analysis.tables import data
 from ..analysis.tables.clusters import MEMBERS_TABLE
+from ..analysis.tables.sourcing import SOURCES_BY
 from ..engine.progress import ProgressMonitor
 from ..io.opening import is_project_file, open_file
 from ..io.plain_text import delimited, table_text
@@ -28,6 +33,7 @@ from ..model.project import Project
 from ..model.table import Role
 from ..model.view import COLUMN
 from ..publish.exports import EXPORTS, export
+from ..publish.sourcing import write_sourcing_workbook
 from .arguments import OUTPUTS
 from .summary import summary
 
@@ -92,25 +98,39 @@ def run(options: Options) -> None:
 
 
 def membership(options: Options) -> None:
-    """Test each object's membership in each group, and print the probabilities and verdicts."""
+    """Test each object's membership in each group, and print the probabilities, verdicts and reasons."""
     as_json = options.pop("json", False)
-    project, _ = _open(options)
-    test = replace(
-        project.membership,
-        components=options.pop("components", project.membership.components),
-        transform=steps(options.pop("transform", project.membership.transform)),
-    )
-    if "groups" not in options and not project.groups:
-        raise ArchClustError("Name the column that holds the groups, with --groups COLUMN.")
-    project = replace(configured(project, options), membership=test)
-    found = provenance.membership(project, _monitor())
-    _tell([*found.notes, Note(findings.membership_sentence(found))])
-    ids, probabilities, verdicts = found.in_table_order(project.table)
+    outputs = _take_outputs(options)
+    count_by = options.pop("count_by", None)
+    library_path = options.pop("references", None)
+    library_options = {name: options[name] for name in ("nd", "decimal") if name in options}
+    if "references_sheet" in options:
+        library_options["sheet"] = options.pop("references_sheet")
+    if library_path and any(_is_same_file(path, library_path) for path in outputs.values()):
+        raise ArchClustError(f"{library_path.name} holds the references, and is never written to. Choose another name.")
+    project, cache = _open(options)
+    library = _open({"file": library_path, **library_options})[0] if library_path else None
+    project = set_up(project, library, options)
+    if count_by:
+        project = SOURCES_BY.choose(project, COLUMN + project.table.column(count_by).name)
+
+    monitor = _monitor()
+    found = provenance.saved_membership(project, cache, monitor)
+    notes = sourcing_notes(project, found)
+    _tell([*notes, Note(membership_sentence(project, found))])
+    for kind, path in outputs.items():
+        if kind == PROJECT:
+            save_project(project, cache, path)
+        else:
+            write_sourcing_workbook(project, found, f"ArchClust {version('archclust')}", path, monitor)
+
+    rows = listed_rows(project, found, only_finds=library is not None)
     if as_json:
-        _print_json({"ids": ids, "groups": found.groups, "probabilities": probabilities, "verdicts": verdicts})
+        _print_json({**asdict(rows), "groups": found.groups, "notes": [note.text for note in notes]})
     else:
-        rows = [[name, *own, verdict] for name, own, verdict in zip(ids, probabilities, verdicts)]
-        _print_text(delimited([["ID", *found.groups, "Verdict"], *rows], "\t"))
+        lines = zip(rows.ids, rows.probabilities, rows.verdicts, rows.reasons)
+        cells = [[name, *probabilities, verdict, reason] for name, probabilities, verdict, reason in lines]
+        _print_text(delimited([["ID", *found.groups, "Verdict", "Reason"], *cells], "\t"))
 
 
 def _open(options: Options) -> tuple[Project, Cache]:
@@ -148,10 +168,14 @@ def _check_output(kind: str, path: Path, source: Path) -> None:
     suffix = SUFFIX if kind == PROJECT else EXPORTS[kind].suffix
     if kind in (PROJECT, "workbook", "report") and path.suffix.lower() != suffix:
         raise ArchClustError(f"The name of the {kind} must end in {suffix}, and “{path.name}” does not.")
-    is_source = path.exists() and source.exists() and path.samefile(source)
+    is_source = _is_same_file(path, source)
     saves_again = kind == PROJECT and is_source and is_project_file(source)
     if is_source and not saves_again:
         raise ArchClustError(f"The {kind} would overwrite {source.name}, which is being read. Give it another name.")
+
+
+def _is_same_file(path: Path, other: Path) -> bool:
+    return path.exists() and other.exists() and path.samefile(other)
 
 
 def _monitor() -> ProgressMonitor:

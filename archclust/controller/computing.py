@@ -9,10 +9,11 @@ from ..analysis.baseline import BASELINE, has_baseline
 from ..analysis.compare import COMPARISON
 from ..analysis.outliers import OUTLIERS
 from ..analysis.pipeline import Cache, Pipeline, Stage
-from ..analysis.provenance import PROJECTED
+from ..analysis.provenance import MEMBERSHIP, PROJECTED
 from ..analysis.results import STABILITY, Results, analyse, stability_is_automatic
 from ..analysis.saved import hold
 from ..analysis.sensitivity import SENSITIVITY
+from ..analysis.sourcing.roster import is_sourcing
 from ..engine.progress import ProgressMonitor
 from ..model.messages import ArchClustError
 from ..model.project import Project
@@ -183,6 +184,8 @@ class Computing:
             stages += wanted
         if results.project.unknowns:
             stages.append(PROJECTED)
+        if is_sourcing(results.project):
+            stages.append(MEMBERSHIP)
         if results.pipeline.find(STABILITY) and has_baseline(results.recipe):
             stages.append(BASELINE)
         return stages

@@ -1,4 +1,4 @@
-"""How well known groups can be told apart: canonical axes, and the best pair of variables."""
+"""Views in which known groups lie apart: canonical axes, and the best pair of variables."""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -6,59 +6,67 @@ from itertools import combinations
 import numpy as np
 
 from ..model.arrays import Floats, Ints
+from .labels import UNGROUPED
 from .partition import cluster_means
 from .projection import principal_components
+
+FEWEST_DEGREES_OF_FREEDOM = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Discriminant:
-    scores: Floats  # of every point, on two axes
-    shares: Floats  # of the separation, on each axis
-    confusion: Ints  # true × assigned group, each object left out in turn
+    scores: Floats  # (points, 2)
+    shares: Floats  # (2,): of the separation, on each axis
 
 
 def discriminant(points: Floats, labels: Ints) -> Discriminant | None:
-    """Linear, with equal priors. Label 0 is projected but not fitted; every group has at least two objects."""
-    known, groups = points[labels > 0], labels[labels > 0]
-    means, sizes = cluster_means(known, groups), np.bincount(groups)[1:]
-    within = principal_components(known - means[groups - 1])
+    """Project (points, p) on Fisher's first two discriminant axes, or give None if the groups are too few or small.
+
+    Points in no group, or alone in theirs, are projected but not fitted. So that the picture shows no separation that
+    is mere overfitting, it keeps one principal component for every two degrees of freedom within the groups.
+    """
+    is_fitted = (labels != UNGROUPED) & (np.bincount(labels)[labels] > 1)
+    groups = np.unique(labels[is_fitted], return_inverse=True)[1]
+    sizes = np.bincount(groups)
+    freedom = len(groups) - len(sizes)
+    if len(sizes) < 2 or freedom < FEWEST_DEGREES_OF_FREEDOM:
+        return None
+    points = points - points[is_fitted].mean(axis=0)
+    leading = principal_components(points[is_fitted]).loadings
+    if leading is None or leading.shape[1] < 2:
+        return None
+    points = points @ leading[:, : freedom // 2]
+
+    means = cluster_means(points[is_fitted], groups + 1)
+    within = principal_components(points[is_fitted] - means[groups])
     if within.loadings is None or len(within.variances) < 2:
         return None
-    to_unit_scatter = within.loadings / np.sqrt(within.variances * (len(known) - 1))
-    origin = known.mean(axis=0)
-    white, centres = (points - origin) @ to_unit_scatter, (means - origin) @ to_unit_scatter
-    _, strengths, axes = np.linalg.svd(centres * np.sqrt(sizes)[:, None])
-    assigned = _left_out(white[labels > 0], centres, groups - 1, sizes)
-    confusion = np.bincount((groups - 1) * len(sizes) + assigned, minlength=len(sizes) ** 2).reshape(len(sizes), -1)
-    scores = white @ axes[:2].T * np.sqrt(len(known) - len(sizes))
-    return Discriminant(scores, strengths[:2] ** 2 / ((strengths**2).sum() or 1), confusion)
-
-
-def _left_out(white: Floats, centres: Floats, groups: Ints, sizes: Ints) -> Ints:
-    """The nearest group once the object is taken from its mean and, by a rank-one update, from the scatter."""
-    residuals, stretch = white - centres[groups], sizes[groups] / (sizes[groups] - 1)
-    gain = stretch / np.maximum(1 - stretch * (residuals**2).sum(axis=1), 1e-12)
-    squares = np.empty((len(white), len(centres)))
-    for group, centre in enumerate(centres):
-        gaps = (white - centre) * np.where(groups == group, stretch, 1)[:, None]
-        squares[:, group] = (gaps**2).sum(axis=1) + gain * (gaps * residuals).sum(axis=1) ** 2
-    return squares.argmin(axis=1)
+    whiten = within.loadings / np.sqrt(within.variances * (len(groups) - 1) / freedom)
+    _, strengths, axes = np.linalg.svd(means @ whiten * np.sqrt(sizes)[:, None])
+    separation = max(float(np.sum(strengths**2)), 1e-300)
+    return Discriminant(points @ whiten @ axes[:2].T, strengths[:2] ** 2 / separation)
 
 
 def best_pairs(values: Floats, labels: Ints) -> list[tuple[int, int]]:
-    """Pairs of columns, those first on which the groups overlap least (summed Bhattacharyya coefficients)."""
+    """List the pairs of columns of (objects, p) values, those first on which the groups overlap least.
+
+    The overlap is the sum, over pairs of groups, of the Bhattacharyya coefficient of their normal distributions.
+    """
     first, second = np.triu_indices(values.shape[1], 1)
     floor = np.diag(1e-4 * values.var(axis=0) + 1e-100)
-    members = [values[labels == label] for label in np.unique(labels[labels > 0])]
+    members = [values[labels == label] for label in np.unique(labels[labels != UNGROUPED])]
     shapes = [(own.mean(axis=0), np.cov(own, rowvar=False) + floor) for own in members if len(own) > 2]
 
-    def determinant(c: Floats) -> Floats:
-        return c[first, first] * c[second, second] - c[first, second] ** 2
+    def determinants(covariance: Floats) -> Floats:
+        return covariance[first, first] * covariance[second, second] - covariance[first, second] ** 2
 
     overlap = np.zeros(len(first))
-    for (mean_a, a), (mean_b, b) in combinations(shapes, 2):
-        x, y, both = (mean_a - mean_b)[first], (mean_a - mean_b)[second], (a + b) / 2
-        apart = x**2 * both[second, second] - 2 * x * y * both[first, second] + y**2 * both[first, first]
-        spread = determinant(both)
-        overlap += np.exp(-apart / spread / 8) * np.sqrt(np.sqrt(determinant(a)) * np.sqrt(determinant(b)) / spread)
+    for (mean_a, covariance_a), (mean_b, covariance_b) in combinations(shapes, 2):
+        x = (mean_a - mean_b)[first]
+        y = (mean_a - mean_b)[second]
+        both = (covariance_a + covariance_b) / 2
+        spread = determinants(both)
+        squares = (x**2 * both[second, second] - 2 * x * y * both[first, second] + y**2 * both[first, first]) / spread
+        likeness = np.sqrt(np.sqrt(determinants(covariance_a)) * np.sqrt(determinants(covariance_b)) / spread)
+        overlap += np.exp(-squares / 8) * likeness
     return [(int(first[pair]), int(second[pair])) for pair in np.argsort(overlap, kind="stable")]

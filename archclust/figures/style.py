@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..analysis.provenance import THRESHOLD
 from ..analysis.tables.shape import Field
 from ..engine.labels import UNGROUPED
+from ..engine.membership import THRESHOLD
 from ..engine.stability import READINGS, RELIABLE, reading
 from ..model.arrays import Floats
 from .layers import STAR

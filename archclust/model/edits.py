@@ -11,8 +11,6 @@ from .project import Absentee, Analysis, Project
 from .table import Column, Role, Table
 from .view import CLUSTERS, GROUPS
 
-FROM_COLUMN = "Groups were those of the column “{}”."
-
 
 def tick_variables(project: Project, names: Iterable[str], used: bool) -> Project:
     ticks = dict(project.recipe.ticks) | dict.fromkeys(names, used)

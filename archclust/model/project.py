@@ -10,7 +10,7 @@ from .arrays import Ints
 from .groups import Groups
 from .messages import Note
 from .recipe import Recipe
-from .sourcing import MembershipRecipe
+from .sourcing import Decisions, Library, MembershipRecipe
 from .steps import AnyStep
 from .table import Table
 from .view import Page, View
@@ -68,6 +68,8 @@ class Project:
     grouping: tuple[str, ...] = ()  # how the groups came about, in sentences for the methods paragraph
     unknowns: frozenset[int] = frozenset()
     membership: MembershipRecipe = MembershipRecipe()
+    libraries: tuple[Library, ...] = ()
+    decisions: Decisions = ()
     pin: Pin | None = None
     view: View = View()
     page: Page = Page()

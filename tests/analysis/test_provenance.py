@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from archclust.analysis.provenance import AMBIGUOUS, MATCHES_NONE, PROJECTED, UNTESTED, membership
+from archclust.analysis.provenance import PROJECTED, membership
 from archclust.analysis.results import analyse
+from archclust.analysis.sourcing.self_test import self_test
 from archclust.engine.progress import ProgressMonitor
 from archclust.model import edits
 from archclust.model.groups import from_members
-from archclust.model.sourcing import MembershipRecipe
+from archclust.model.sourcing import AMBIGUOUS, MATCHES_NONE, UNTESTED, MembershipRecipe, MembershipTest
 
 THREE = {"A": range(20), "B": range(20, 40), "C": range(40, 60)}
 
@@ -25,9 +26,14 @@ def grouped(project):
     return grouped
 
 
+def classical(project, **settings):
+    recipe = MembershipRecipe(MembershipTest.CLASSICAL, **settings)
+    return membership(replace(project, membership=recipe), ProgressMonitor())
+
+
 def test_the_defined_values(grouped):
     project = grouped([(1, 2), (2, 1), (3, 4), (4, 3), (5, 6), (6, 5), (5, 2)], {"A": range(6)})
-    found = membership(replace(project, membership=MembershipRecipe(transform=())), ProgressMonitor())
+    found = classical(project, transform=())
     assert_allclose(found.probabilities[[6, 0], 0], [0.191406, 0.353553], atol=5e-7)
 
 
@@ -41,11 +47,11 @@ def test_verdicts_nearest_objects_and_dilution(grouped, groups):
         centre * [1, np.nan, np.nan, np.nan],
         centre * 100,
     ]
-    found = membership(grouped(np.vstack([references, unknowns]), THREE), ProgressMonitor())
+    found = classical(grouped(np.vstack([references, unknowns]), THREE))
     assert [found.verdicts[row] for row in (60, 62, 63, 64)] == ["A", "B", UNTESTED, MATCHES_NONE]
-    assert found.nearest[0, 0] == 3
-    assert found.dilution[1] == pytest.approx(1.25)
-    assert found.discriminant.confusion.tolist() == (20 * np.eye(3)).tolist()
+    assert found.nearest.places[0, 0] == 3
+    assert found.assessment.dilutions[61] == pytest.approx(1.25)
+    assert self_test(found).likeliest.tolist() == (20 * np.eye(3)).tolist()
 
 
 def test_an_unknown_in_two_groups_is_ambiguous(grouped, groups):
@@ -61,12 +67,12 @@ def test_a_member_in_the_wrong_group_is_a_misfit(grouped, groups):
     assert found.misfits[20] and found.verdicts[20] == "B"
 
 
-def test_small_groups_use_components_or_go_untested_and_say_so(grouped, groups):
-    found = membership(
-        grouped(groups(size=20, variables=9), {"A": range(7), "B": range(20, 23), "C": THREE["C"]}), ProgressMonitor()
-    )
-    assert found.components == (3, 0, 0) and np.isnan(found.probabilities[:, 1]).all()
-    assert "A on 3" in (notes := " ".join(note.text for note in found.notes)) and "objects): B" in notes
+def test_the_classical_test_puts_every_group_on_the_same_dimensions_or_says_why_not(grouped, groups):
+    project = grouped(groups(size=20, variables=9), {"A": range(7), "B": range(20, 23), "C": THREE["C"]})
+    found = classical(project)
+    assert np.isnan(found.probabilities).all(axis=0).tolist() == [True, True, False]
+    assert "takes 11 objects: A and B" in found.assessment.warnings[0].text
+    assert np.isnan(classical(project, components=3).probabilities).all(axis=0).tolist() == [False, True, False]
 
 
 @pytest.mark.parametrize("transform", ["ranks", "zscore", "clr", "robust"])
@@ -80,13 +86,11 @@ def test_unknowns_are_projected_with_the_fit_of_the_references(grouped, groups, 
 def test_a_negative_variable_is_tested_but_takes_no_part_in_dilution(grouped, groups):
     references = groups(size=20) * [1, 1, 1, -1]
     project = grouped(np.vstack([references, references[:20].mean(axis=0) * [0.95, 0.95, 0.95, 1]]), THREE)
-    found = membership(replace(project, membership=MembershipRecipe(transform=())), ProgressMonitor())
-    assert (found.verdicts[-1], found.dilution[0]) == ("A", pytest.approx(1 / 0.95))
+    found = classical(project, transform=())
+    assert (found.verdicts[-1], found.assessment.dilutions[-1]) == ("A", pytest.approx(1 / 0.95))
 
 
 def test_an_unknown_that_lacks_the_divisor_goes_untested(grouped, groups):
     references = groups(size=20)
     project = grouped(np.vstack([references, references[0] * [np.nan, 1, 1, 1]]), THREE, divisor="Variable 1")
-    assert (
-        membership(replace(project, membership=MembershipRecipe(("alr",))), ProgressMonitor()).verdicts[-1] == UNTESTED
-    )
+    assert classical(project, transform=("alr",)).verdicts[-1] == UNTESTED

@@ -6,9 +6,14 @@ from scipy.stats import kstest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from archclust.engine.discriminant import best_pairs, discriminant
-from archclust.engine.membership import dilution_factors, ellipse, probabilities
+from archclust.engine.membership import dilution_factors, ellipse, hotelling
 
 SHEAR = np.array([[1, 2, 0], [0, 0.1, 1], [0, 0, 30]])
+
+
+def probabilities(points, is_member):
+    found = hotelling(points, is_member)
+    return found.probabilities if found else None
 
 
 def test_leaving_a_member_out_equals_testing_it_as_an_unknown():
@@ -47,13 +52,13 @@ def test_dilution_trusts_the_tightest_variable():
     assert_allclose(dilution_factors(members.mean(axis=0) / [[2, 2], [2, 1]], members), [2, 2**0.8])
 
 
-def test_the_confusion_table_is_that_of_refitting_without_each_object():
+def test_the_discriminant_axes_are_those_of_scikit_learn():
     rng, labels = np.random.default_rng(0), np.repeat([1, 2, 3], [8, 12, 20])
-    points, wanted = (rng.normal(size=(4, 3))[labels] + rng.normal(size=(40, 3))) @ SHEAR, np.zeros((3, 3), int)
-    for row in range(40):
-        model = LinearDiscriminantAnalysis(priors=[1 / 3] * 3).fit(np.delete(points, row, 0), np.delete(labels, row))
-        wanted[labels[row] - 1, model.predict(points[[row]])[0] - 1] += 1
-    assert discriminant(points, labels).confusion.tolist() == wanted.tolist()
+    points = (rng.normal(size=(4, 3))[labels] + rng.normal(size=(40, 3))) @ SHEAR
+    model = LinearDiscriminantAnalysis().fit(points, labels)
+    found = discriminant(points, labels)
+    assert_allclose(np.abs(found.scores), np.abs(model.transform(points)) * np.sqrt(37 / 40))  # n − k, not n
+    assert_allclose(found.shares, model.explained_variance_ratio_)
 
 
 def test_the_best_pair_separates_all_the_groups():

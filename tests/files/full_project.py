@@ -15,7 +15,7 @@ from archclust.figures.elements import AXES
 from archclust.io.examples import open_example
 from archclust.model import edits, groups, table_edits
 from archclust.model.project import Pin
-from archclust.model.sourcing import MembershipRecipe
+from archclust.model.sourcing import MembershipRecipe, MembershipTest
 from archclust.model.view import Page
 
 FIXTURES = Path(__file__).with_name("projects")
@@ -31,7 +31,10 @@ def full_project():
     project = HULLS.choose(edits.mark_unknown(project, [24], True), True)
     project = AXES.choose(project, AXES.value_for([("Fish",), ("Milk", "Cereals")]))
     project = replace(
-        project, pin=Pin("Earlier", (0, 1), (1, 2)), page=Page(width=85.0), membership=MembershipRecipe(("clr",), 2)
+        project,
+        pin=Pin("Earlier", (0, 1), (1, 2)),
+        page=Page(width=85.0),
+        membership=MembershipRecipe(MembershipTest.CLASSICAL, transform=("clr",), components=2),
     )
     project = project.with_recipe(
         transform=("closure", "clr"), k=4, replicates=20, max_k=4, seed=7, grid_methods=("ward",)

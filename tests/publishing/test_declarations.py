@@ -29,6 +29,7 @@ from tests.files.full_project import FIXTURES
 STYLE = Style(12, lambda text: 6.0 * len(text))
 # A project saves only what was chosen, so changing one of these changes what old projects show, and needs a migration.
 RELEASED_DEFAULTS = {
+    "sources.by": "",
     "objects.label_column": "",
     "objects.show_trust": True,
     "points.labels": False,

@@ -67,14 +67,15 @@ def test_from_clusters_to_assigned_unknowns(user):
     assert user.canvas("Biplot").scene.unknown.sum() == 2
 
     user.tab("Membership")
-    user.click("Put matches into their groups")
+    user.click("Accept")
     before = user.results.find(MEMBERSHIP).probabilities
     user.file = user.folder / "study.archclust"
     user.press(Qt.Key.Key_S, CTRL)
     user.menu("File", "Close")
     user.open(user.folder / "study.archclust")
     user.tab("Membership")
-    assert sizes(user) == {"North & <b>": 15, "Group 2": 16, "Group 3": 15} and len(user.project.unknowns) == 1
+    assert sizes(user) == {"North & <b>": 15, "Group 2": 15, "Group 3": 15}
+    assert [decision.source for decision in user.project.decisions] == ["Group 2"]
     assert np.array_equal(user.results.find(MEMBERSHIP).probabilities, before)
 
 
@@ -86,6 +87,7 @@ def test_misfits_go_home_in_one_step(pottery):
     user.tab("Membership")
     user.click("Select misfits")
     assert 5 in user.selected
+    user.will("Move")
     user.click("Move misfits")
     assert 5 in user.project.groups[0].keys
     paragraph = methods_paragraph(user.results)

@@ -40,7 +40,7 @@ def settled_results(presenter: ProjectPresenter) -> Results:
 def export_as(presenter: ProjectPresenter, kind: str) -> None:
     """Asks where to put one of EXPORTS, and writes it."""
     entry = EXPORTS[kind]
-    stem = _proposed_stem(presenter, ENDINGS.get(kind, kind))
+    stem = proposed_stem(presenter, ENDINGS.get(kind, kind))
     if entry.suffix:
         path = file_to_write(presenter.window, presenter.preferences, entry.title, stem, {entry.suffix: entry.title})
     else:
@@ -61,7 +61,7 @@ def export_figure(presenter: ProjectPresenter, figure: Figure, zoom: Zoom) -> No
 def _save_figure(presenter: ProjectPresenter, dialog: FigureDialog) -> None:
     figure = dialog.figure
     zoom = dialog.zoom
-    stem = _proposed_stem(presenter, figure.title.lower())
+    stem = proposed_stem(presenter, figure.title.lower())
     path = file_to_write(dialog, presenter.preferences, "Save the figure", stem, FIGURE_KINDS)
     results = settled_results(presenter)
     wait_for(dialog, "Printing", lambda _: write_bytes(path, figure_bytes(figure, results, path.suffix, zoom)))
@@ -91,7 +91,7 @@ def show_methods(presenter: ProjectPresenter) -> None:
 def save_csv(presenter: ProjectPresenter, table: ResultTable, rows: Ints, decimal: str) -> None:
     """Writes those rows of the table, with the separator that spreadsheets expect beside that decimal mark."""
     separator = ";" if decimal == "," else ","
-    stem = _proposed_stem(presenter, table.title.lower())
+    stem = proposed_stem(presenter, table.title.lower())
     path = file_to_write(presenter.window, presenter.preferences, "Save the table", stem, {".csv": "CSV"})
 
     def write(_: ProgressMonitor) -> None:
@@ -101,7 +101,7 @@ def save_csv(presenter: ProjectPresenter, table: ResultTable, rows: Ints, decima
     presenter.said.emit(f"Exported to {path}")
 
 
-def _proposed_stem(presenter: ProjectPresenter, ending: str) -> str:
+def proposed_stem(presenter: ProjectPresenter, ending: str) -> str:
     return f"{presenter.project.title[:LONGEST_TITLE]} {ending}"
 
 

@@ -1,8 +1,10 @@
 """Making and changing the user's own groups."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog
+from PySide6.QtWidgets import QColorDialog, QWidget
 
 from archclust.analysis import findings
 from archclust.analysis.results import Results
@@ -10,11 +12,14 @@ from archclust.engine.labels import UNGROUPED
 from archclust.model import edits, groups
 from archclust.model.arrays import Bools
 from archclust.model.groups import Group, Groups
+from archclust.model.library import grouped_by, source_columns
 from archclust.model.messages import ArchClustError
-from archclust.model.table import Role
+from archclust.model.project import Project
+from archclust.model.sourcing import with_sources_renamed
 from archclust.model.view import GROUPS
 
 from ..dialogs.form import Checklist, ask_form, ask_name
+from ..dialogs.waiting import wait_for
 from ..presenter import ProjectPresenter
 from ..theme import screen_style
 from ..widgets import Chooser
@@ -70,16 +75,25 @@ def _from_labels(presenter: ProjectPresenter, results: Results, wanted: Bools, o
 
 
 def from_column(presenter: ProjectPresenter) -> None:
-    table = presenter.project.table
-    names = [column.name for column in table.having(Role.DESCRIPTION)]
+    about = (
+        "Each different entry becomes a group, in place of any present groups. "
+        "Objects with a blank, “unknown” or “?” become the finds, and “outlier” makes no group."
+    )
+    name = ask_source_column(presenter.window, presenter.project, about, "Make groups")
+    presenter.controller.apply("Make groups", grouped_by(presenter.project, name).with_view(colour_by=GROUPS))
+
+
+def ask_source_column(parent: QWidget, project: Project, about: str, verb: str) -> str:
+    """Ask which description holds the groups, proposing the one that best accounts for the chemistry."""
+    names = wait_for(parent, "Reading the columns", lambda _: source_columns(project))
     if not names:
-        raise ArchClustError("The table has no descriptive column, such as a site. Make groups from the clusters.")
+        raise ArchClustError(
+            f"“{project.title}” has no descriptive column, such as a source or a site. "
+            "Give a column that role, or make groups from the clusters."
+        )
     chooser = Chooser(letters=20).offer({name: name for name in names})
-    about = "Each different entry becomes a group, in place of any present groups. Blanks stay unassigned."
-    ask_form(presenter.window, "Groups from a column", about, {"Column": chooser}, "Make groups")
-    known = ~np.isin(table.keys, list(presenter.project.unknowns))
-    found = groups.from_texts(table.column(chooser.value).texts[known], table.keys[known], chooser.value)
-    apply_groups(presenter, "Make groups", found, edits.FROM_COLUMN.format(chooser.value), afresh=True)
+    ask_form(parent, "Groups from a column", about, {"Column": chooser}, verb)
+    return chooser.value
 
 
 def from_selection(presenter: ProjectPresenter) -> None:
@@ -97,7 +111,13 @@ def rename(presenter: ProjectPresenter, name: str = "") -> None:
     if not name:
         name = _ask_group(presenter, "Rename a group")
     new_name = ask_name(presenter.window, "Rename", name)
-    apply_groups(presenter, "Rename a group", groups.rename(presenter.project.groups, name, new_name))
+    project = _with_decisions_following(presenter.project, [name], new_name)
+    project = edits.set_groups(project, groups.rename(project.groups, name, new_name))
+    presenter.controller.apply("Rename a group", project.with_view(colour_by=GROUPS))
+
+
+def _with_decisions_following(project: Project, old_names: list[str], name: str) -> Project:
+    return replace(project, decisions=with_sources_renamed(project.decisions, old_names, name))
 
 
 def recolour(presenter: ProjectPresenter, name: str = "") -> None:
@@ -114,7 +134,9 @@ def merge(presenter: ProjectPresenter) -> None:
     names = _ask_groups(presenter, "Merge groups", "The ticked groups become one, with the name of the first.", "Merge")
     if len(names) < 2:
         raise ArchClustError("Merging needs at least two groups. Tick more of them.")
-    apply_groups(presenter, "Merge groups", groups.merge(presenter.project.groups, names), "Some groups were merged.")
+    project = _with_decisions_following(presenter.project, names, names[0])
+    project = edits.set_groups(project, groups.merge(project.groups, names), "Some groups were merged.")
+    presenter.controller.apply("Merge groups", project.with_view(colour_by=GROUPS))
 
 
 def split(presenter: ProjectPresenter, name: str = "") -> None:

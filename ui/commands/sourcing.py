@@ -1,19 +1,77 @@
-"""Acting on the verdicts."""
+"""Bringing in finds and references, acting on the verdicts, and exporting them."""
+
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from archclust.analysis.provenance import MEMBERSHIP, Membership
-from archclust.model import groups
-from archclust.model.arrays import Bools
-from archclust.model.groups import Groups
+from archclust.analysis.provenance import MEMBERSHIP
+from archclust.analysis.saved import credit
+from archclust.analysis.sourcing.misfits import Move, moved, moves_of_misfits, preview
+from archclust.analysis.sourcing.outcome import Membership
+from archclust.engine.progress import ProgressMonitor
+from archclust.io.importing import read_sheets
+from archclust.io.opening import is_project_file, new_project
+from archclust.io.project_file import open_project
+from archclust.model import edits, groups
+from archclust.model.arrays import Ints
+from archclust.model.library import add_library, grouped_by
+from archclust.model.messages import ArchClustError, count
 from archclust.model.project import Project
+from archclust.model.sourcing import AMBIGUOUS, MATCHES_NONE, Decision, with_decisions, without_decisions
+from archclust.model.view import GROUPS
+from archclust.publish.sourcing import write_sourcing_workbook
 
+from ..dialogs.form import Checklist, ask_form
+from ..dialogs.importing import import_sheets
+from ..dialogs.paths import file_to_open, file_to_write
+from ..dialogs.waiting import wait_for
 from ..presenter import ProjectPresenter
-from .groups import apply_groups
+from ..theme import em
+from ..widgets import Chooser
+from .exports import proposed_stem
+from .groups import apply_groups, ask_source_column
 
 
 def membership_of(presenter: ProjectPresenter) -> Membership | None:
-    return presenter.results.find(MEMBERSHIP) if presenter.results and presenter.computing.is_current else None
+    """Give the verdicts on the project as it is now, if they have been computed."""
+    if presenter.results and presenter.computing.is_current:
+        return presenter.results.find(MEMBERSHIP)
+    return None
+
+
+def use_library(presenter: ProjectPresenter) -> None:
+    window = presenter.window
+    path = file_to_open(window, presenter.preferences, "Choose the references", projects=True)
+    library = _read_library(window, path)
+    if not any(group.is_reference and group.keys for group in library.groups):
+        about = f"Which column of “{library.title}” names the source of each reference?"
+        library = grouped_by(library, ask_source_column(window, library, about, "Use as sources"))
+    project = presenter.project
+    joined = wait_for(window, "Copying the references", lambda _: add_library(project, library))
+    presenter.controller.apply("Use a reference library", joined.with_view(colour_by=GROUPS))
+    presenter.said.emit(f"Copied the references of “{library.title}”. Its file is not changed.")
+
+
+def _read_library(window: QWidget, path: Path) -> Project:
+    if is_project_file(path):
+        return wait_for(window, "Opening", lambda _: open_project(path))[0]
+    sheets = wait_for(window, "Reading", lambda _: read_sheets(path))
+    return new_project(*import_sheets(window, sheets, path.stem))
+
+
+def choose_references(presenter: ProjectPresenter) -> None:
+    present = presenter.project.groups
+    ticked = [group.name for group in present if group.is_reference]
+    checklist = Checklist({group.name: group.name for group in present}, ticked)
+    about = "Finds are tested against the ticked groups. The members of any other group are tested as finds."
+    ask_form(presenter.window, "Use as references", about, {"": checklist})
+    tick_references(presenter, checklist.ticked)
+
+
+def tick_references(presenter: ProjectPresenter, names: list[str]) -> None:
+    presenter.edit("Choose the references", edits.set_groups, groups.use_as_references(presenter.project.groups, names))
 
 
 def has_misfits(presenter: ProjectPresenter) -> bool:
@@ -22,51 +80,107 @@ def has_misfits(presenter: ProjectPresenter) -> bool:
 
 
 def select_misfits(presenter: ProjectPresenter) -> None:
-    if found := membership_of(presenter):
-        presenter.controller.select(found.keys[found.misfits])
+    found = _verdicts(presenter)
+    presenter.controller.select(found.keys[found.misfits])
 
 
 def move_misfits(presenter: ProjectPresenter) -> None:
-    if found := membership_of(presenter):
-        apply_groups(
-            presenter,
-            "Move the misfits",
-            _to_likeliest(presenter.project, found, found.misfits),
-            "Members that failed the test were moved to the group that they fitted best, or unassigned.",
-        )
+    how = "Members that failed the test were moved to the group that it named, or unassigned."
+    _confirm_and_move(presenter, "Move the misfits", moves_of_misfits(_verdicts(presenter)), how)
 
 
 def unassign_misfits(presenter: ProjectPresenter) -> None:
-    if found := membership_of(presenter):
-        apply_groups(
-            presenter,
-            "Unassign the misfits",
-            groups.move(presenter.project.groups, found.keys[found.misfits].tolist(), None),
-            "Members that failed the test were unassigned.",
-        )
+    moves = [replace(move, to=None) for move in moves_of_misfits(_verdicts(presenter))]
+    _confirm_and_move(presenter, "Unassign the misfits", moves, "Members that failed the test were unassigned.")
 
 
-def has_matched_unknowns(presenter: ProjectPresenter) -> bool:
+def _confirm_and_move(presenter: ProjectPresenter, title: str, moves: list[Move], how: str) -> None:
+    text = QPlainTextEdit(preview(presenter.project, moves), readOnly=True)
+    text.setMinimumSize(em(50), em(18))
+    ask_form(presenter.window, title, f"This changes {count(len(moves), 'object')}:", {"": text}, "Move")
+    apply_groups(presenter, title, moved(presenter.project.groups, moves), how)
+
+
+def has_finds(presenter: ProjectPresenter) -> bool:
     found = membership_of(presenter)
-    return bool(found and _matched_unknowns(found).any())
+    return bool(found and found.is_find.any())
 
 
-def assign_unknowns(presenter: ProjectPresenter) -> None:
-    if found := membership_of(presenter):
-        apply_groups(
-            presenter,
-            "Assign the unknowns",
-            _to_likeliest(presenter.project, found, _matched_unknowns(found)),
-            "Unknowns that matched only one group were added to it.",
-        )
+def has_selected_finds(presenter: ProjectPresenter) -> bool:
+    return has_finds(presenter) and len(_selected_finds(presenter)) > 0
 
 
-def _matched_unknowns(found: Membership) -> Bools:
-    return (np.arange(len(found.keys)) >= found.references) & (found.matches.sum(axis=1) == 1)
+def has_selected_decisions(presenter: ProjectPresenter) -> bool:
+    decided = {decision.key for decision in presenter.project.decisions}
+    return not decided.isdisjoint(presenter.controller.selected_objects)
 
 
-def _to_likeliest(project: Project, found: Membership, wanted: Bools) -> Groups:
-    changed = project.groups
-    for label, name in enumerate((None, *found.groups)):
-        changed = groups.move(changed, found.keys[wanted & (found.likeliest == label)].tolist(), name)
-    return changed
+def accept(presenter: ProjectPresenter) -> None:
+    """Record the verdicts on the selected finds or, with none selected, on every match that is not yet decided."""
+    found = _verdicts(presenter)
+    places = _selected_finds(presenter)
+    if not len(places):
+        is_decided = np.isin(found.keys, [decision.key for decision in presenter.project.decisions])
+        places = np.flatnonzero(found.is_find & (found.matched > 0) & ~is_decided)
+    places = places[found.is_tested[places]]
+    if not len(places):
+        raise ArchClustError("There is no verdict left to accept. Select the finds whose verdicts you mean.")
+    _decide(presenter, "Accept verdicts", [Decision(int(found.keys[p]), found.verdicts[p], False) for p in places])
+
+
+def overrule(presenter: ProjectPresenter) -> None:
+    found = _verdicts(presenter)
+    places = _selected_finds(presenter)
+    choices = [*found.groups, AMBIGUOUS, MATCHES_NONE]
+    likeliest = found.groups[found.assessment.verdicts.likeliest[places[0]]]
+    source = Chooser(letters=20).offer({name: name for name in choices}, likeliest)
+    remark = QLineEdit(placeholderText="such as: green in transmitted light")
+    about = f"Your decision on {count(len(places), 'find')} is recorded beside the verdict. No reference group changes."
+    ask_form(presenter.window, "Overrule the verdict", about, {"Source": source, "Why": remark}, "Record")
+    decisions = [
+        Decision(int(found.keys[place]), source.value, source.value != found.verdicts[place], remark.text().strip())
+        for place in places
+    ]
+    _decide(presenter, "Overrule verdicts", decisions)
+
+
+def withdraw(presenter: ProjectPresenter) -> None:
+    kept = without_decisions(presenter.project.decisions, presenter.controller.selected_objects)
+    presenter.edit("Withdraw decisions", replace, decisions=kept)
+
+
+def _decide(presenter: ProjectPresenter, title: str, decisions: list[Decision]) -> None:
+    presenter.edit(title, replace, decisions=with_decisions(presenter.project.decisions, decisions))
+    presenter.said.emit(f"Recorded {count(len(decisions), 'decision')}.")
+
+
+def export_sources(presenter: ProjectPresenter) -> None:
+    """Write the result of sourcing as a workbook or a report. Neither waits for any study of the clusters."""
+    found = _verdicts(presenter)
+    results = presenter.current_results()
+    kinds = {".xlsx": "Excel workbook", ".pdf": "PDF report"}
+    stem = proposed_stem(presenter, "sources")
+    path = file_to_write(presenter.window, presenter.preferences, "Export the sources", stem, kinds)
+
+    def write(monitor: ProgressMonitor) -> None:
+        if path.suffix.lower() == ".pdf":
+            from archclust.publish.report import write_sourcing_report  # Matplotlib is slow to load
+
+            write_sourcing_report(results, path, monitor)
+        else:
+            write_sourcing_workbook(results.project, found, credit(results.pipeline), path, monitor)
+
+    wait_for(presenter.window, "Exporting", write)
+    presenter.said.emit(f"Exported to {path}")
+
+
+def _selected_finds(presenter: ProjectPresenter) -> Ints:
+    found = _verdicts(presenter)
+    return np.flatnonzero(found.is_find & np.isin(found.keys, presenter.controller.selected_objects))
+
+
+def _verdicts(presenter: ProjectPresenter) -> Membership:
+    found = membership_of(presenter)
+    if not found:
+        raise ArchClustError("There are no verdicts yet. See the Membership tab.")
+    return found

@@ -6,9 +6,9 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from archclust.analysis.findings import membership_sentence
 from archclust.analysis.provenance import MEMBERSHIP
 from archclust.analysis.results import Results
+from archclust.analysis.sourcing.words import membership_sentence
 from archclust.analysis.tables import TABLES
 from archclust.engine.catalogue import PRESETS
 from archclust.figures.discriminant import DISCRIMINANT_PLOT
@@ -109,17 +109,14 @@ class UnknownsPage(Pane):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter)
         presenter.selected.connect(self.touch)
-        about = "Each unknown that matches exactly one group joins it, and becomes a reference"
         buttons = flow(
             self.command("Add unknowns from a file…", data.add_unknowns, when=data.has_measurements),
             self.command("Mark selection as unknown", selection.mark_unknown, when=selection.has_objects),
-            self.command(
-                "Put matches into their groups", sourcing.assign_unknowns, about, sourcing.has_matched_unknowns
-            ),
+            self.command("Accept", sourcing.accept, when=sourcing.has_finds),
         )
         self.stack(buttons, ResultCard(presenter, TABLES["unknowns"]))
 
 
 def _sentence(results: Results) -> str:
     found = results.find(MEMBERSHIP)
-    return membership_sentence(found) if found else ""
+    return membership_sentence(results.project, found) if found else ""

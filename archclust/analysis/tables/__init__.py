@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from ..provenance import MEMBERSHIP
-from . import clusters, comparison, components, cross, data, means, provenance, record, trust, variation
+from . import clusters, comparison, components, cross, data, means, record, sourcing, trust, variation
 from .shape import TableDefinition
 
 TABLES: Mapping[str, TableDefinition] = {
@@ -22,13 +21,12 @@ TABLES: Mapping[str, TableDefinition] = {
     "objects_by_recipe": comparison.OBJECTS_BY_RECIPE_TABLE,
     "sensitivity": comparison.SENSITIVITY_TABLE,
     "group_means": means.GROUP_MEANS_TABLE,
-    "membership": TableDefinition(provenance.membership, needs=(MEMBERSHIP,)),
-    "unknowns": TableDefinition(
-        provenance.unknowns,
-        needs=(MEMBERSHIP,),
-        if_empty="There are no unknowns. Add them from a file, or select rows and mark them.",
-    ),
-    "confusion": TableDefinition(provenance.confusion, needs=(MEMBERSHIP,)),
+    "sources": sourcing.SOURCES_TABLE,
+    "sourced_finds": sourcing.SOURCED_FINDS_TABLE,
+    "membership": sourcing.MEMBERSHIP_TABLE,
+    "unknowns": sourcing.UNKNOWNS_TABLE,
+    "self_test": sourcing.SELF_TEST_TABLE,
+    "confusion": sourcing.CONFUSION_TABLE,
     "prepared": data.PREPARED_TABLE,
     "transformed": data.TRANSFORMED_TABLE,
     "variation": variation.VARIATION_TABLE,

@@ -13,6 +13,14 @@ def upgrade(content: dict[str, Any]) -> None:
         group["is_reference"] = True
         group["column"] = column
 
+    # Only a project that chose its components has a test that still exists: the automatic reduction is gone.
+    membership = {"transform": ["log10"], "components": 0, **project.get("membership", {})}
+    is_classical = membership["components"] > 0
+    membership["test"] = "classical" if is_classical else "calibrated"
+    membership["allows_dilution"] = False
+    membership["replaces_old_test"] = bool(project.get("groups")) and not is_classical
+    project["membership"] = membership
+
 
 def _grouping_column(sentences: list[str]) -> str:
     """Format 1 recorded the column that made the groups only in a sentence."""

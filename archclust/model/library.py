@@ -1,0 +1,103 @@
+"""Reference groups from a column, or from another project that serves as a library."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from . import edits, groups
+from .combining import append
+from .messages import ArchClustError, listing
+from .project import Project
+from .sourcing import Library
+from .table import Role
+
+FEWEST_IN_A_SOURCE = 2
+
+
+def grouped_by(project: Project, name: str) -> Project:
+    """Make the groups from a column. Objects whose entry is blank, or says that it is unknown, become the finds."""
+    table = project.table
+    column = table.column(name)
+    texts = np.array([column.text(row) for row in range(len(table))], object)
+    is_find = np.array([groups.says_unknown(text) for text in texts]) | np.isin(table.keys, list(project.unknowns))
+    made = groups.from_texts(texts[~is_find], table.keys[~is_find], name)
+    if not made:
+        raise ArchClustError(f"No entry of “{name}” names a group. Choose the column that holds the sources.")
+    groups.check_number(made)
+    project = replace(project, unknowns=frozenset(table.keys[is_find].tolist()))
+    project = edits.set_groups(project, made, f"Groups were those of the column “{name}”.", afresh=True)
+    if column.role is Role.MEASUREMENT:
+        return edits.tick_variables(project, [name], False)
+    return project
+
+
+def source_columns(project: Project) -> list[str]:
+    """List the descriptions that could hold the sources, those first that best account for the chemistry."""
+    names = [column.name for column in project.table.having(Role.DESCRIPTION)]
+    return sorted(names, key=lambda name: -_share_explained(project, name))
+
+
+def _share_explained(project: Project, name: str) -> float:
+    """The adjusted R² of the logarithms on the column's groups, so that a group for each object explains nothing."""
+    table = project.table
+    made = groups.from_texts(table.column(name).texts, table.keys)
+    if not 1 < len(made) <= groups.MOST_GROUPS:
+        return -1.0
+    labels = groups.labels_of(made, table.keys)
+    shares = []
+    for column in project.recipe.variables(table):
+        usable = (labels > 0) & (column.measured_values > 0)
+        logs = np.log(column.values[usable])
+        own = np.unique(labels[usable], return_inverse=True)[1]
+        sizes = np.bincount(own)
+        if len(logs) >= FEWEST_IN_A_SOURCE * max(len(sizes), 1) and np.ptp(logs) > 0:
+            within = np.sum((logs - (np.bincount(own, logs) / sizes)[own]) ** 2) / (len(logs) - len(sizes))
+            shares.append(1 - within / logs.var(ddof=1))
+    return float(np.mean(shares)) if shares else -1.0
+
+
+def add_library(project: Project, library: Project) -> Project:
+    """Copy in the library's reference groups. The project's objects that are in no group become the finds."""
+    sources = tuple(group for group in library.groups if group.is_reference and group.keys)
+    if not sources:
+        raise ArchClustError(f"“{library.title}” has no reference groups. Name the column that holds its sources.")
+    if any(step.adjusts(library.table) for step in library.steps):
+        return _finds_added_to(library, project)
+    rows = np.flatnonzero((groups.labels_of(sources, library.table.keys) > 0) & library.table.included)
+    copied = library.table.take(rows)
+    new_key = dict(zip(copied.keys.tolist(), project.free_keys(len(copied)).tolist()))
+    joined = append(project, library.title, copied, library.import_report)
+    added = frozenset(joined.table.keys[len(project.table) :].tolist())
+
+    made = project.groups
+    for group in sources:
+        keys = added.intersection(new_key[key] for key in group.keys if key in new_key)
+        if keys:
+            made = groups.add(made, replace(group, keys=keys, column=""))
+    groups.check_number(made)
+    ungrouped = project.table.keys[groups.labels_of(project.groups, project.table.keys) == 0]
+    joined = replace(
+        joined,
+        groups=project.groups,
+        unknowns=project.unknowns.union(ungrouped.tolist()),
+        libraries=(*project.libraries, Library(library.title, library.credit, added)),
+    )
+    ticked = {column.name for column in library.recipe.variables(library.table)}
+    unticked = [
+        c.name for c in copied.having(Role.MEASUREMENT) if c.name not in ticked and c.name in joined.table.names
+    ]
+    return edits.set_groups(edits.tick_variables(joined, unticked, False), made)
+
+
+def _finds_added_to(library: Project, project: Project) -> Project:
+    """The library's values were corrected, so the finds must go through its steps to be comparable."""
+    if project.steps or project.groups:
+        raise ArchClustError(
+            f"The values of “{library.title}” were corrected ({listing(library.history, 3)}), and this project's must "
+            "be corrected alike. Use the library on the finds as they were imported, before any edit or group."
+        )
+    joined = append(library, project.title, project.table, project.import_report, as_unknowns=True)
+    own_finds = library.table.keys[np.isin(library.table.keys, list(library.unknowns))]
+    copied = Library(library.title, library.credit, frozenset(library.table.keys.tolist()))
+    joined = replace(joined, title=project.title, credit=project.credit, decisions=(), libraries=(copied,))
+    return edits.tick_objects(joined, own_finds.tolist(), False)
