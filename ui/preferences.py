@@ -25,6 +25,16 @@ class Preferences(QSettings):
         self.setValue("recent", json.dumps([str(each) for each in paths[:MOST_RECENT]]))
         self.last_folder = latest.parent
 
+    def corrections(self, header_key: str) -> str:
+        """Gives what was corrected in the preview of the last file with this header, or ''."""
+        return str(self.value(f"corrections/{header_key}", ""))
+
+    def remember_corrections(self, header_key: str, corrections: str) -> None:
+        if corrections:
+            self.setValue(f"corrections/{header_key}", corrections)
+        else:
+            self.remove(f"corrections/{header_key}")
+
     @property
     def last_folder(self) -> Path:
         return Path(str(self.value("folder", str(Path.home()))))

@@ -2,84 +2,101 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..model.arrays import Floats
 from ..model.cells import Status, parse_cell
-from ..model.groups import unused_name
 from ..model.messages import ArchClustError, Note, count
 from ..model.table import Column, Role, Table
 from .importing import Imported, Sheet
-from .importing.sheet import Kind, Value, Values, as_text
+from .importing.naming import unique
+from .importing.sheet import CellKind, Value, Values, as_text
 
 MOST_TITLE_ROWS = 4
 
 
+@dataclass(frozen=True)
+class _Square:
+    """One way to see the cells as names and a square."""
+
+    names: list[str]
+    cells: Values
+    is_certain: bool = False  # the names alone prove it one
+
+
 def distances_in(sheet: Sheet) -> Imported | None:
-    """None if the sheet holds anything else."""
-    filled = sheet.kinds != Kind.BLANK
+    """Read the sheet as distances. None if it holds anything else."""
+    filled = sheet.kinds != CellKind.BLANK
     cells = sheet.cells[filled.any(axis=1)][:, filled.any(axis=0)]
     if min(cells.shape) < 3 or abs(cells.shape[0] - cells.shape[1]) > MOST_TITLE_ROWS + 2:
         return None
     for titles in range(min(MOST_TITLE_ROWS, len(cells) - 3) + 1):
-        for names, body, is_certain in _readings(cells[titles:]):
-            matrix = np.array([[_number(cell) for cell in row] for row in body.tolist()])
-            zero_diagonal = not np.nan_to_num(np.diag(matrix)).any()
-            mirrored = np.where(np.isnan(matrix), matrix.T, matrix)
-            np.fill_diagonal(mirrored, 0)
-            if is_certain and not zero_diagonal:
-                raise ArchClustError(
-                    "The rows and columns have the same names, but the diagonal is not 0, so these are not distances. "
-                    "If they are similarities, subtract each from the largest."
-                )
-            if is_certain or (zero_diagonal and np.isfinite(mirrored).all() and np.allclose(mirrored, mirrored.T)):
-                return _imported(names, mirrored)
-        if (cells[titles, 1:] != "").any():
+        for square in _squares(cells[titles:]):
+            matrix = _distances(square)
+            if matrix is not None:
+                note = Note(f"Read as the distances between {count(len(square.names), 'object')}.")
+                return Imported(matrix_table(square.names, matrix), (note,))
+        is_title = (cells[titles, 1:] == "").all()
+        if not is_title:
             break
     return None
 
 
 def matrix_table(names: list[str], matrix: Floats) -> Table:
-    headers: dict[str, None] = {"ID": None}
-    for name in names:
-        headers[unused_name(name, headers)] = None
-    distances = (
-        Column.of_numbers(header, Role.MEASUREMENT, row) for header, row in zip(list(headers)[1:], matrix.T.copy())
-    )
-    return replace(Table.of([Column.of_texts("ID", Role.ID, names), *distances]), holds_distances=True)
+    """Make the table whose measurement j is the distance to object j."""
+    taken = {"ID"}
+    columns = [Column.of_texts("ID", Role.ID, names)]
+    for name, distances in zip(names, matrix.T.copy()):
+        columns.append(Column.of_numbers(unique(name, taken), Role.MEASUREMENT, distances))
+    return replace(Table.of(columns), holds_distances=True)
 
 
-def _imported(names: list[str], matrix: Floats) -> Imported:
-    matrix[np.isinf(matrix)] = np.nan
-    return Imported(
-        matrix_table(names, matrix), (Note(f"Read as the distances between {count(len(names), 'object')}."),)
-    )
+def mirrored(matrix: Floats) -> Floats:
+    """Fill each gap of a square matrix from across the diagonal."""
+    return np.where(np.isnan(matrix), matrix.T, matrix)
 
 
-def _readings(cells: Values) -> Iterator[tuple[list[str], Values, bool]]:
-    """Ways to see the cells as names and a square, and whether the names alone prove it one."""
-    top, side = [as_text(cell) for cell in cells[0]], [as_text(cell) for cell in cells[:, 0]]
+def _distances(square: _Square) -> Floats | None:
+    given = np.array([[_number(cell) for cell in row] for row in square.cells.tolist()])
+    has_zero_diagonal = not np.nan_to_num(np.diag(given)).any()
+    if square.is_certain and not has_zero_diagonal:
+        raise ArchClustError(
+            "The rows and columns have the same names, but the diagonal is not 0, so these are not distances. "
+            "If they are similarities, subtract each from the largest."
+        )
+    matrix = mirrored(given)
+    np.fill_diagonal(matrix, 0)
+    if square.is_certain or (has_zero_diagonal and np.isfinite(matrix).all() and np.allclose(matrix, matrix.T)):
+        return np.where(np.isinf(matrix), np.nan, matrix)
+    return None
+
+
+def _squares(cells: Values) -> Iterator[_Square]:
+    top = [as_text(cell) for cell in cells[0]]
+    side = [as_text(cell) for cell in cells[:, 0]]
     rows, columns = cells.shape
+    inner = cells[1:, 1:]
     if rows == columns and all(side[1:]):
         if side[1:] in (top[1:], top[:-1]):
-            yield side[1:], cells[1:, 1:], not all(isinstance(cell, float) for cell in cells[0, 1:]) or not top[0]
+            are_numbers = all(isinstance(cell, float) for cell in cells[0, 1:])
+            yield _Square(side[1:], inner, is_certain=not are_numbers or not top[0])
         elif top[2:] == side[1:-1]:  # a lower triangle without its diagonal
-            yield [top[1], *side[1:]], np.pad(cells[1:, 1:], ((1, 0), (0, 1)), constant_values=""), False
-        elif top[1:-1] == side[2:]:
-            yield [side[1], *top[1:]], np.pad(cells[1:, 1:], ((0, 1), (1, 0)), constant_values=""), False
+            yield _Square([top[1], *side[1:]], np.pad(inner, ((1, 0), (0, 1)), constant_values=""))
+        elif top[1:-1] == side[2:]:  # an upper one
+            yield _Square([side[1], *top[1:]], np.pad(inner, ((0, 1), (1, 0)), constant_values=""))
     if columns in (rows, rows + 1):
-        yield side, np.pad(cells[:, 1:], ((0, 0), (0, rows + 1 - columns)), constant_values=""), False
+        yield _Square(side, np.pad(cells[:, 1:], ((0, 0), (0, rows + 1 - columns)), constant_values=""))
     if rows == columns + 1:
-        yield top, cells[1:], False
+        yield _Square(top, cells[1:])
     if rows == columns:
-        yield [str(number) for number in range(1, rows + 1)], cells, False
+        yield _Square([str(number) for number in range(1, rows + 1)], cells)
 
 
 def _number(cell: Value) -> float:
     """NaN for a blank, and infinity for anything else that is no number."""
     if not isinstance(cell, str):
         return cell
-    value, status = parse_cell(cell, "," if "," in cell and "." not in cell else ".")[:2]
-    return value if status in (Status.MEASURED, Status.MISSING) else math.inf
+    parsed = parse_cell(cell, "," if "," in cell and "." not in cell else ".")
+    return parsed.value if parsed.status in (Status.MEASURED, Status.MISSING) else math.inf

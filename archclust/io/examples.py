@@ -34,5 +34,7 @@ EXAMPLES = {
 
 
 def open_example(name: str) -> Project:
+    """Open one of `EXAMPLES`, under its title and with its credit."""
     with as_file(files("archclust_resources") / "examples" / f"{name}.csv") as path:
-        return replace(open_file(path)[0], title=EXAMPLES[name].title, credit=EXAMPLES[name].credit)
+        project, _ = open_file(path)
+    return replace(project, title=EXAMPLES[name].title, credit=EXAMPLES[name].credit)

@@ -1,11 +1,13 @@
 """Any file that the program opens, as a project."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ..analysis.pipeline import Cache
 from ..model.project import Project
 from .distance_matrix import distances_in
-from .importing import Imported, NotDetected, choose_sheet, read_sheets
+from .importing import Imported, ReadOptions, choose_sheet, read_sheets
 from .importing.reading import table_in
 from .project_file import SUFFIX, open_project
 
@@ -14,16 +16,19 @@ def is_project_file(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def open_file(
-    path: Path, sheet: str | None = None, not_detected: NotDetected | None = None, decimal: str | None = None
-) -> tuple[Project, Cache]:
+def open_file(path: Path, options: Any = ReadOptions(), *old: Any) -> tuple[Project, Cache]:
+    """Open a project, a table or a distance matrix."""
+    if not isinstance(options, ReadOptions):  # until the API and the command line pass ReadOptions
+        options = ReadOptions(options, *old)
     if is_project_file(path):
         return open_project(path)
-    sheets = read_sheets(path)
-    imported = distances_in(choose_sheet(sheets, sheet)) or table_in(sheets, sheet, not_detected, decimal)
+    sheets = read_sheets(path, encoding=options.encoding, separator=options.separator)
+    chosen = choose_sheet(sheets, options.sheet)
+    imported = distances_in(chosen) or table_in(sheets, chosen, options)
     return new_project(imported, path.stem), Cache()
 
 
 def new_project(imported: Imported, title: str) -> Project:
-    project = Project.imported(imported.table, title, imported.report)
+    """Start a project from what was read."""
+    project = replace(Project.imported(imported.table, title, imported.report), unknowns=imported.unknowns)
     return project.with_recipe(transform=()) if imported.table.holds_distances else project

@@ -15,42 +15,52 @@ _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 
 
 def as_text(text: str) -> str:
-    """With an apostrophe before anything that a spreadsheet would take for a formula."""
+    """Put an apostrophe before anything that a spreadsheet would take for a formula."""
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
 def delimited(rows: Iterable[Sequence[Any]], separator: str, decimal: str = ".") -> str:
+    """Write the rows as CSV, with this separator and decimal mark."""
     stream = io.StringIO()
-    csv.writer(stream, delimiter=separator).writerows([_written(cell, decimal) for cell in row] for row in rows)
+    writer = csv.writer(stream, delimiter=separator)
+    for row in rows:
+        writer.writerow([_written(cell, decimal) for cell in row])
     return stream.getvalue()
 
 
 def _written(cell: str | float, decimal: str) -> str:
     if not isinstance(cell, str):
         return format_number(float(cell)).replace(".", decimal)
-    is_limit = cell.startswith("<") and _NUMBER.fullmatch(cell[1:].strip())
+    is_limit = cell.startswith(("<", ">")) and _NUMBER.fullmatch(cell[1:].strip())
     return cell.replace(".", decimal) if is_limit else as_text(cell)
 
 
 def table_text(table: ResultTable, separator: str, decimal: str = ".", rows: Iterable[int] | None = None) -> str:
+    """Write a table of results, or some of its rows, as CSV."""
+    if rows is None:
+        rows = range(len(table))
     headers = [field.header.replace("\n", " ") for field in table.fields]
-    body = ([field.values[row] for field in table.fields] for row in (range(len(table)) if rows is None else rows))
+    body = [[field.values[row] for field in table.fields] for row in rows]
     return delimited([headers, *body], separator, decimal)
 
 
 def newick(tree: Tree, names: Sequence[str]) -> str:
-    """A branch is as long as the difference in height between its ends."""
-    n, children, parts = len(tree), tree.nodes.children.tolist(), []
-    heights = [0.0] * n + tree.heights.tolist()
-    pending: list[int | str] = [";\n", 2 * n - 2]
+    """Write the tree in the Newick format. A branch is as long as the difference in height between its ends."""
+    leaves = len(tree)
+    children = tree.nodes.children.tolist()
+    heights = [0.0] * leaves + tree.heights.tolist()
+    parts = []
+    # Nodes and text, the last first: recursion would overflow on a deep tree.
+    pending: list[int | str] = [";\n", 2 * leaves - 2]
     while pending:
         node = pending.pop()
         if isinstance(node, str):
             parts.append(node)
-        elif node < n:
+        elif node < leaves:
             parts.append("'" + " ".join(names[node].replace("'", "''").splitlines()) + "'")
         else:
-            left, right = children[node - n]
-            to_left, to_right = (f":{heights[node] - heights[child]:.10g}" for child in (left, right))
-            pending += [f"{to_right})", right, f"{to_left},", left, "("]
+            left, right = children[node - leaves]
+            to_left = heights[node] - heights[left]
+            to_right = heights[node] - heights[right]
+            pending += [f":{to_right:.10g})", right, f":{to_left:.10g},", left, "("]
     return "".join(parts)

@@ -20,6 +20,9 @@ MAX_CELLS = 10_000_000
 DATA_SHEET = "Data"
 ROLES_SHEET = "Columns"
 ROLES_HEADER = ("Header in Data", "Name", "Role", "Unit", "Error of", "Ticked")
+STATE_HEADER = "Set aside as"  # of a column that says "excluded", "unknown", both or neither of each object
+EXCLUDED = "excluded"
+UNKNOWN = "unknown"
 
 
 class Role(StrEnum):

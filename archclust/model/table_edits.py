@@ -14,7 +14,6 @@ from .messages import ArchClustError
 from .performing import perform, prepare_new_rows
 from .project import Project
 from .steps import AddRows, DeleteColumns, DeleteRows, EditCells, InsertColumn, RenameColumn, SetRole, SetUnit
-from .steps.columns import owner_of_errors  # noqa: F401
 from .steps.step import CellEdit
 from .table import Column, Role, Table, check_reshapeable, check_size
 

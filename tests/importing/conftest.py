@@ -1,17 +1,19 @@
 import pytest
 import xlsxwriter
 
-from archclust.io.importing import read_table
+from archclust.io.importing import ReadOptions
+from archclust.io.opening import open_file
 from archclust.model.table import Role
 
 
 class Result:
     """An import, in the plain terms that the tests compare."""
 
-    def __init__(self, imported):
-        self.table = imported.table
-        self.notes = imported.report
-        self.report = "\n".join(note.text for note in imported.report)
+    def __init__(self, project):
+        self.project = project
+        self.table = project.table
+        self.notes = project.import_report
+        self.report = "\n".join(note.text for note in self.notes)
         self.ids = list(self.table.ids)
         measured = self.table.having(Role.MEASUREMENT)
         self.data = {
@@ -31,7 +33,7 @@ def read(tmp_path):
             path = tmp_path / "table.csv"
             path.write_bytes(content.encode() if isinstance(content, str) else content)
             content = path
-        return Result(read_table(content, **options))
+        return Result(open_file(content, ReadOptions(**options))[0])
 
     return read
 

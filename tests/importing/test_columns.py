@@ -53,7 +53,11 @@ def test_error_columns(read, name):
 
 def test_relative_errors_are_not_taken_for_absolute_ones(read):
     result = read("ID,Fe (ppm),Fe RSD,Ca (ppm),Ca error %\na,500,3,200,4\n")
-    assert (list(result.data), result.table.having(Role.ERROR)) == (["Fe", "Ca"], [])
+    assert list(result.data) == ["Fe", "Ca"]
+    assert [(errors.error_of, errors.is_relative_error) for errors in result.table.having(Role.ERROR)] == [
+        ("Fe", True),
+        ("Ca", True),
+    ]
 
 
 def test_errors_in_cells_become_a_column(read):
@@ -87,11 +91,15 @@ def test_rows_in_another_unit_are_converted_and_keep_their_text(read):
 )
 def test_the_meaning_of_nd(read, note, answer, status, asks):
     result = read(f"ID,Fe,Ca\na,n.d.,1\nb,2,3\n{note}\n", not_detected=answer)
-    assert (result.table.column("Fe").status[0], "--nd" in result.report) == (status, asks)
+    assert (result.table.column("Fe").status[0], result.table.column("Fe").undefined_nd) == (status, asks)
 
 
-def test_a_site_written_once_is_filled_down_but_unknown_groups_stay_blank(read):
-    table = read("Site,ID,Group,Fe,Ca\nUr,a,G,1,2\n,b,G,1,2\nKish,c,,1,2\n,d,,1,2\n").table
+def test_blanks_are_filled_down_only_when_asked(read):
+    text = "Site,ID,Group,Fe,Ca\nUr,a,G,1,2\n,b,G,1,2\nKish,c,,1,2\n,d,,1,2\n"
+    unasked = read(text)
+    assert list(unasked.table.column("Site").texts) == ["Ur", "", "Kish", ""]
+    assert "fill them down" in unasked.report
+    table = read(text, fill_down=["Site"]).table
     assert list(table.ids) == list("abcd")
     assert list(table.column("Site").texts) == ["Ur", "Ur", "Kish", "Kish"]
     assert list(table.column("Group").texts) == ["G", "G", "", ""]

@@ -114,7 +114,6 @@ def test_text_under_a_workbooks_name_in_a_windows_encoding(read, tmp_path):
         ("ID,Fe,Ca\na,1,5,2,5\nb,3,5,4,5\n", "Row 2 has 5 fields"),
         ("ID Fe Ca\na 1.5 2\nb 2\n", "Row 3 has 2 fields"),
         ('ID,Fe,Ca\na,1,2\n"b,3,4\nc,5,6\n', "Line 3 opens a quotation mark"),
-        ("ID,Element,Value\na,Fe,1\na,Ca,2\nb,Fe,3\nb,Ca,4\n", "pivot"),
         pytest.param("Fe,Ca\n" + "1,2\n" * 102_000, "too large", id="long"),
     ],
 )

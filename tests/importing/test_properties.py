@@ -64,8 +64,9 @@ def test_any_text(text):
 
 
 ids = st.from_regex(r'[0-9][0-9A-Z,;"é-]{0,5}', fullmatch=True)
-numbers = st.floats(0, 1e6).map(lambda value: round(value, 4))
-rows = st.lists(st.tuples(ids, numbers, st.none() | numbers, st.none() | numbers), min_size=1, max_size=6)
+per_cents = st.floats(0.001, 100).map(lambda value: round(value, 4))
+parts_per_million = st.floats(0.001, 1e6).map(lambda value: round(value, 4))
+rows = st.lists(st.tuples(ids, per_cents, st.none() | per_cents, st.none() | parts_per_million), min_size=1, max_size=6)
 
 
 @settings(quick, max_examples=40)

@@ -151,7 +151,7 @@ def append(presenter: ProjectPresenter, as_unknowns: bool = False) -> None:
     title = "Add unknowns" if as_unknowns else "Append a batch"
     path = file_to_open(presenter.window, presenter.preferences, title)
     sheets = wait_for(presenter.window, "Reading", lambda _: read_sheets(path))
-    imported, name = import_sheets(presenter.window, sheets, path.stem)
+    imported, name = import_sheets(presenter.window, presenter.preferences, sheets, path.stem)
     size = len(presenter.project.table)
     _prepare(presenter, title, combining.append, name, imported.table, imported.report, as_unknowns)
     presenter.controller.select([] if as_unknowns else presenter.project.table.keys[size:])

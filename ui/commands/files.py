@@ -53,7 +53,7 @@ def _open_project_file(window: ProjectWindow, path: Path) -> None:
 
 def _import_table(window: ProjectWindow, path: Path) -> None:
     sheets = wait_for(window, "Reading", lambda _: read_sheets(path))
-    imported, title = import_sheets(window, sheets, path.stem)
+    imported, title = import_sheets(window, window.preferences, sheets, path.stem)
     close(window)
     window.show_project(new_project(imported, title), Cache())
 
@@ -63,7 +63,7 @@ def open_clipboard(window: ProjectWindow) -> None:
     if not text.strip():
         raise ArchClustError("The clipboard holds no table. Copy the cells, with their headers, in the spreadsheet.")
     sheet = wait_for(window, "Reading", lambda _: sheet_from_text(text))
-    imported, title = import_sheets(window, [sheet], "Pasted table")
+    imported, title = import_sheets(window, window.preferences, [sheet], "Pasted table")
     close(window)
     presenter = window.show_project(new_project(imported, title), Cache())
     presenter.controller.mark_unsaved()

@@ -4,8 +4,8 @@ import numpy as np
 
 from archclust.figures.scene import LegendEntry
 from archclust.figures.style import ALERT, SERIES, mix
-from archclust.io.importing import Layout, Sheet
-from archclust.io.importing.sheet import Kind, as_text, letters
+from archclust.io.importing import ColumnPlan, Layout, Sheet
+from archclust.io.importing.sheet import Value, as_text, letters
 from archclust.model.table import Role
 
 from ..table.data_model import ROLES
@@ -13,10 +13,17 @@ from ..table.grid import GridModel, Look
 from ..theme import screen_style
 
 HEADER = "#8c8c8c"
-COLOURS = dict(zip((Role.MEASUREMENT, Role.ID, Role.DESCRIPTION, Role.ERROR), SERIES)) | {Role.AUXILIARY: SERIES[7]}
+COLOURS = {
+    Role.MEASUREMENT: SERIES[0],
+    Role.ID: SERIES[1],
+    Role.DESCRIPTION: SERIES[2],
+    Role.ERROR: SERIES[3],
+    Role.AUXILIARY: SERIES[7],
+}
 
 
 def tint(colour: str) -> str:
+    """Make the colour pale enough to stand behind text."""
     return mix(colour, screen_style().paper, 0.2 if colour in SERIES else 0.42)
 
 
@@ -26,37 +33,55 @@ class SheetModel(GridModel):
     layout: Layout | None = None
 
     def show(self, sheet: Sheet, layout: Layout | None, transposed: bool) -> None:
-        self.view, self.layout = sheet.view(transposed), layout
-        self.objects = set(layout.data_rows if layout else ())
-        self.reasons = {row.index: row.reason for row in layout.skipped_rows} if layout else {}
-        self.reshape(np.arange(len(self.view.cells)), self.view.cells.shape[1])
+        self.sheet = sheet.oriented(transposed)
+        self.layout = layout
+        self.objects = set(layout.data_rows) if layout else set()
+        self.reasons = {row.index: row.reason.value for row in layout.skipped_rows} if layout else {}
+        height, width = self.sheet.cells.shape
+        self.reshape(np.arange(height), width)
 
     def look(self, row: int, column: int) -> Look:
-        text, kind = as_text(self.view.cells[row, column]), self.view.kinds[row, column]
-        text = f"{value:.8g}" if type(value := self.view.cells[row, column]) is float and value % 1 else text
-        plan = self.layout.columns[column] if self.layout else None
-        if not self.layout or not plan:
-            return Look(text, right=kind >= Kind.RESULT)
+        text = _shown(self.sheet.cells[row, column])
+        if not self.layout:
+            return Look(text, right=bool(self.sheet.is_result[row, column]))
+        plan = self.layout.columns[column]
         if row in self.layout.header_rows:
             return Look(text, tint(HEADER), tip=text)
+        if row in self.layout.heading_rows and text:
+            role = Role.DESCRIPTION if self.layout.having(Role.ID) else Role.ID
+            return Look(text, tint(COLOURS[role]), tip=f"{text}\nIt names the objects under it")
         if row not in self.objects or not plan.role:
             reason = self.reasons.get(row, plan.reason)
             return Look(text, soft=True, tip=f"{text}\nIgnored: {reason}" if text and reason else text)
-        if plan.role is Role.MEASUREMENT and kind == Kind.TEXT:
+        if plan.role is Role.MEASUREMENT and self.sheet.is_text[row, column]:
             return Look(text, tint(ALERT), right=True, tip=f"{text}\nNot a number: it will count as missing")
-        return Look(text, tint(COLOURS[plan.role]), right=plan.role.is_numeric)
+        return Look(text, tint(COLOURS[plan.role]), right=plan.is_numeric)
 
     def heading(self, column: int) -> Look:
-        place = str(column + 1) if self.view.transposed else letters(column)
+        place = str(column + 1) if self.sheet.transposed else letters(column)
         if not self.layout:
             return Look(place)
         plan = self.layout.columns[column]
         if not plan.role:
             return Look(f"{place}\nignored", soft=True, tip=plan.reason)
-        under = plan.unit if plan.role is Role.MEASUREMENT else ROLES[plan.role].lower()
-        about = [ROLES[plan.role] + (f" of {plan.error_of}" if plan.error_of else ""), plan.reason]
-        name = f" · {plan.name}" if plan.role is Role.MEASUREMENT else ""
-        return Look(f"{place}{name}\n{under}", tint(COLOURS[plan.role]), tip=": ".join(filter(None, about)))
+        if plan.role is Role.MEASUREMENT:
+            text = f"{place} · {plan.name}\n{plan.unit}"
+        else:
+            text = f"{place}\n{ROLES[plan.role].lower()}"
+        return Look(text, tint(COLOURS[plan.role]), tip=_about(plan, plan.role))
 
     def row_heading(self, row: int) -> LegendEntry:
-        return LegendEntry(letters(row) if self.view.transposed else str(row + 1))
+        return LegendEntry(letters(row) if self.sheet.transposed else str(row + 1))
+
+
+def _shown(value: Value) -> str:
+    if type(value) is float and not value.is_integer():
+        return f"{value:.8g}"
+    return as_text(value)
+
+
+def _about(plan: ColumnPlan, role: Role) -> str:
+    about = ROLES[role]
+    if plan.error_of:
+        about += f" of {plan.error_of}"
+    return f"{about}: {plan.reason}" if plan.reason else about

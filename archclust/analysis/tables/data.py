@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...model.arrays import Bools, Floats
-from ...model.cells import Status, limit_text
+from ...model.cells import Status, limit_text, parse_cell
 from ...model.groups import labels_of
 from ...model.project import Batch, Project
-from ...model.table import DATA_SHEET, ROLES_HEADER, ROLES_SHEET, Column, Role
+from ...model.table import DATA_SHEET, EXCLUDED, ROLES_HEADER, ROLES_SHEET, STATE_HEADER, UNKNOWN, Column, Role
 from ..results import Results
 from .shape import (
     NOT_CLUSTERED,
@@ -30,7 +30,21 @@ def _reported(results: Results) -> ResultTable:
     fields = [_as_reported(column) for column in table.columns]
     if results.has_variables:
         fields.extend(_result_fields(results))
+    states = _states(results.project)
+    if any(states):
+        fields.append(Field(STATE_HEADER, states))
     return ResultTable(DATA_SHEET, fields, keys=table.keys)
+
+
+def _states(project: Project) -> list[str]:
+    """Which objects are excluded or unknown, so that they are so again when the table is read back."""
+    states = []
+    for key, is_included in zip(project.table.keys.tolist(), project.table.included):
+        words = [] if is_included else [EXCLUDED]
+        if key in project.unknowns:
+            words.append(UNKNOWN)
+        states.append(", ".join(words))
+    return states
 
 
 def _result_fields(results: Results) -> list[Field]:
@@ -68,6 +82,9 @@ def _as_reported(column: Column) -> Field:
     cells = column.values.astype(object)
     for row in np.flatnonzero(np.isin(column.status, (Status.BELOW_DETECTION, Status.ABOVE_RANGE))):
         cells[row] = limit_text(column.values[row], Status(column.status[row]))
+    for row in np.flatnonzero((column.status == Status.BELOW_DETECTION) & np.isnan(column.values)):
+        if parse_cell(column.texts[row]).value == 0:  # as <LOD, it would take the error beside it for its limit
+            cells[row] = 0.0
     unreadable = column.status == Status.UNREADABLE
     cells[unreadable] = column.texts[unreadable]
     return Field(_header(column), cells)

@@ -1,4 +1,4 @@
-"""From a lab's file to a table: file → sheets → layout → table and report."""
+"""From a lab's file to a table: file → sheets → (rearranged sheet) → layout → table and report."""
 
 from .build import Imported, build_table
 from .delimited import sheet_from_text
@@ -6,7 +6,7 @@ from .files import choose_sheet, read_sheets
 from .frames import table_from_frame
 from .layout import guess_layout
 from .plan import ColumnPlan, Layout, NotDetected, SkippedRow
-from .reading import read_table
+from .reading import ReadOptions
 from .sheet import Sheet
 
 __all__ = [
@@ -14,13 +14,13 @@ __all__ = [
     "Imported",
     "Layout",
     "NotDetected",
+    "ReadOptions",
     "Sheet",
     "SkippedRow",
     "build_table",
     "choose_sheet",
     "guess_layout",
     "read_sheets",
-    "read_table",
     "sheet_from_text",
     "table_from_frame",
 ]

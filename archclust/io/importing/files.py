@@ -1,33 +1,42 @@
 """A file as its sheets, and which of them holds the data."""
 
-import locale
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from ...model.messages import ArchClustError, listing
-from .delimited import SEPARATORS, sheet_from_text
+from ...model.table import DATA_SHEET
+from .delimited import sheet_from_text
 from .header_rows import most_analytes
-from .sheet import TOO_LARGE, Kind, Sheet
+from .sheet import TOO_LARGE, Sheet, TextOrigin
 from .workbook import COMPOUND, ZIP, read_workbook
 
 MAX_FILE_BYTES = 400_000_000
-# A table has too few words to tell one Latin code page from another, so only the likely one is a candidate.
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "cp1251", locale.getencoding() if os.name == "nt" else "cp1252"]
+# A table has too few words to tell the other encodings from these. Both code pages have ±, µ and ° in the same place.
+_LIKELY_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251"]
 
 
-def read_sheets(path: str | Path, by_spaces: bool = True) -> list[Sheet]:
-    """The content decides the format, as instruments often write text under the name .xls."""
+def read_sheets(
+    path: str | Path, by_spaces: bool = True, *, encoding: str | None = None, separator: str | None = None
+) -> list[Sheet]:
+    """Read every sheet. The content decides the format, as instruments often write text under the name .xls."""
     path = Path(path)
     data = _content(path)
-    return read_workbook(data) if data.startswith((ZIP, COMPOUND)) else [_text_sheet(data, path, by_spaces)]
+    if data.startswith((ZIP, COMPOUND)):
+        return read_workbook(data)
+    return [_text_sheet(data, path.stem, encoding, separator, by_spaces)]
+
+
+def read_again(sheet: Sheet, encoding: str | None, separator: str | None) -> Sheet:
+    """Read a sheet of text in another encoding, or with another separator. None leaves either to be guessed."""
+    assert sheet.text
+    if isinstance(sheet.text.content, str):
+        return sheet_from_text(sheet.text.content, sheet.name, separator)
+    return _text_sheet(sheet.text.content, sheet.name, encoding, separator, by_spaces=True)
 
 
 def choose_sheet(sheets: Sequence[Sheet], name: str | None = None) -> Sheet:
-    """The sheet of that name. Otherwise the one called Data, or else the largest, chemical tables first."""
+    """Pick the sheet of that name. Otherwise the one called Data, or else the largest, chemical tables first."""
     if not sheets:
         raise ArchClustError("The workbook has no worksheet. Choose a file that holds a table.")
     if name is None:
@@ -35,16 +44,18 @@ def choose_sheet(sheets: Sequence[Sheet], name: str | None = None) -> Sheet:
     for sheet in sheets:
         if sheet.name.strip().casefold() == name.strip().casefold():
             return sheet
-    if sheets[0].separator:
+    if sheets[0].text:
         raise ArchClustError(f"There is no sheet “{name}”: a text file has no sheets. Leave the sheet's name out.")
     raise ArchClustError(f"There is no sheet “{name}”. Choose from {listing([f'“{s.name}”' for s in sheets], 40)}.")
 
 
 def _merit(sheet: Sheet) -> tuple[int, ...]:
-    numbers = int(np.count_nonzero(sheet.kinds >= Kind.RESULT))
-    too_large = bool(sheet.refusal)
-    chemical = max(most_analytes(sheet.view()), most_analytes(sheet.view(transposed=True))) >= 3
-    return numbers > 0 or too_large, not sheet.hidden, sheet.name.casefold() == "data", too_large, chemical, numbers
+    """A sheet that was refused for its size is likely the data, and its refusal is then what the user must see."""
+    is_too_large = bool(sheet.refusal)
+    is_chemical = max(most_analytes(sheet.oriented()), most_analytes(sheet.oriented(transposed=True))) >= 3
+    is_called_data = sheet.name.casefold() == DATA_SHEET.casefold()
+    has_numbers = sheet.result_count > 0 or is_too_large
+    return has_numbers, not sheet.hidden, is_called_data, is_too_large, is_chemical, sheet.result_count
 
 
 def _content(path: Path) -> bytes:
@@ -65,14 +76,24 @@ def _content(path: Path) -> bytes:
     return data
 
 
-def _text_sheet(data: bytes, path: Path, by_spaces: bool) -> Sheet:
-    from charset_normalizer import from_bytes
+def _text_sheet(data: bytes, name: str, encoding: str | None, separator: str | None, by_spaces: bool) -> Sheet:
+    import chardet
 
-    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5).best()
-    if decoded is None:
-        raise ArchClustError(f"“{path.name}” is neither a workbook nor text. Save the table as .xlsx or .csv.")
-    sheet = sheet_from_text(str(decoded), path.stem, SEPARATORS + " " * by_spaces)
-    if decoded.encoding.startswith(("utf", "ascii")):
+    used = encoding or chardet.detect(data, max_bytes=len(data), include_encodings=_LIKELY_ENCODINGS)["encoding"]
+    if not used:
+        raise ArchClustError(f"“{name}” is neither a workbook nor text. Save the table as .xlsx or .csv.")
+    try:
+        text = data.decode(used)
+    except LookupError:
+        raise ArchClustError(f"“{used}” is no encoding. Give one such as utf-8, cp1250 or mac-roman.") from None
+    except UnicodeError:
+        raise ArchClustError(
+            f"“{name}” is not text in {used}. Choose another encoding, or save it as CSV UTF-8."
+        ) from None
+    sheet = sheet_from_text(text, name, separator, by_spaces)
+    sheet = replace(sheet, text=TextOrigin(data, sheet.separator, used))
+    if encoding or sheet.is_unicode:
         return sheet
-    remark = f"The text was read as {decoded.encoding}. If accented letters look wrong, save the file as CSV UTF-8."
-    return replace(sheet, remarks=(remark,))
+    return replace(
+        sheet, remarks=(f"The text was read as {used}. If its letters look wrong, choose another encoding.",)
+    )

@@ -1,56 +1,98 @@
-"""Which column names the objects, and which columns are written once for a block of rows."""
+"""Which column names the objects, and which columns look written once for a block of rows."""
 
 import re
 from collections.abc import Sequence
+from enum import IntEnum
 from itertools import pairwise
 
 from ...model.table import Role
 from . import vocabulary as known
-from .roles import Source
+from .raw_column import RawColumn
 
 _DATE_OR_TIME = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}\b.*|\d\d?:\d\d.*")
+_FILE_NAME = re.compile(r".*\.(?:d|csv|txt|asc|spx|pdz|fin2?)|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\d\d\w+")
+_LONGEST_NAME = 30
 
 
-def find_id(sources: Sequence[Source], roles: Sequence[Role | None]) -> int | None:
-    first = next((source.index for source in sources if source.filled), 0)
-    ranked = [
-        (_merit(source, role, source.index == first), -source.index) for source, role in zip(sources, roles) if role
-    ]
-    merit, position = max(ranked, default=(0, 0))
-    return -position if merit else None
+class _Merit(IntEnum):
+    """How well a column would name the objects."""
+
+    NONE = 0
+    LAST_RESORT = 1
+    NUMBERS = 2
+    CODES = 3  # different texts, though the header or their form says something else
+    TEXTS = 4
+    REPEATED_IDS = 5
+    IDS = 6
 
 
-def is_written_once_a_block(source: Source) -> bool:
-    """Blanks among repeated values, as for unknowns in a column of groups, are real blanks."""
-    stated = [text for text in source.texts if text]
-    sparse = 2 <= len(stated) <= len(source.texts) / 2 and bool(source.texts[0])
-    return sparse and not source.words & known.FREE_TEXT and all(above != below for above, below in pairwise(stated))
+def find_id(columns: Sequence[RawColumn], roles: Sequence[Role | None]) -> int | None:
+    """Pick the column that names the objects best, and of equals the first."""
+    first = min((column.index for column in columns if column.filled_count), default=0)
+    best = None
+    best_merit = _Merit.NONE
+    for column, role in zip(columns, roles):
+        merit = _merit(column, role, column.index == first) if role else _Merit.NONE
+        if merit > best_merit:
+            best = column.index
+            best_merit = merit
+    return best
 
 
-def _merit(source: Source, role: Role, is_first: bool) -> int:
-    if source.analyte and role != Role.DESCRIPTION:
-        return 0
-    if role == Role.AUXILIARY and is_first and not source.header.text:
-        return 2
+def looks_written_once(column: RawColumn) -> bool:
+    """Tell whether the column is mostly blank, and never repeats the entry before."""
+    stated = [text for text in column.texts if text]
+    is_sparse = 2 <= len(stated) <= len(column.texts) / 2 and bool(column.texts[0])
+    return is_sparse and not column.words & known.FREE_TEXT and all(above != below for above, below in pairwise(stated))
+
+
+def _merit(column: RawColumn, role: Role, is_first: bool) -> _Merit:
+    if column.analyte and role != Role.DESCRIPTION:
+        return _Merit.NONE
+    if role == Role.AUXILIARY and is_first and not column.header.text:
+        return _Merit.NUMBERS
     if role != Role.DESCRIPTION:
-        return int(is_first and role != Role.ERROR and _counts_rows(source))
-    stated = [text for text in source.texts if text]
-    if len(stated) * 2 < len(source.texts) and not is_written_once_a_block(source):
-        return 0
-    variety = len(set(stated)) / len(stated)
-    if source.words & known.OBJECT and source.words <= known.OBJECT | known.SERIAL:
-        return 6 if variety > 0.5 else 5 if len(set(stated)) > 1 and (is_first or variety > 0.1) else int(is_first)
-    variety = len(set(stated)) / len(source.texts)
-    if variety <= 0.5 or source.words & (known.FREE_TEXT | known.TIME) or _DATE_OR_TIME.fullmatch(stated[0]):
-        return 0
-    if source.is_numeric:
-        return 2 if variety > 0.8 and (is_first or source.words <= known.SERIAL) else 0
-    if variety > 0.8:
-        return 3 if source.words & known.CODE and not is_first else 4
-    return int(not source.words & known.CODE)
+        return _Merit.LAST_RESORT if is_first and role != Role.ERROR and _counts_rows(column) else _Merit.NONE
+    stated = [text for text in column.texts if text]
+    if len(stated) * 2 < len(column.texts) and not looks_written_once(column):
+        return _Merit.NONE
+    if column.words & known.OBJECT and column.words <= known.OBJECT | known.SERIAL:
+        return _merit_of_named_ids(stated, is_first)
+
+    variety = len(set(stated)) / len(column.texts)
+    if variety <= 0.5 or column.words & known.TIME or _DATE_OR_TIME.fullmatch(stated[0]):
+        return _Merit.NONE
+    if column.is_numeric:
+        is_serial = is_first or column.words <= known.SERIAL
+        return _Merit.NUMBERS if variety > 0.8 and is_serial else _Merit.NONE
+    if column.words & known.FREE_TEXT:  # where a microprobe's operator types the sample's name
+        return _Merit.CODES if _look_like_names(stated) else _Merit.NONE
+    if variety <= 0.8:
+        return _Merit.NONE if column.words & known.CODE else _Merit.LAST_RESORT
+    if (
+        (column.words & known.CODE and not is_first)
+        or "file" in column.words
+        or _FILE_NAME.fullmatch(stated[0].lower())
+    ):
+        return _Merit.CODES
+    return _Merit.TEXTS
 
 
-def _counts_rows(source: Source) -> bool:
-    if not all(re.fullmatch(r"[0-9]{1,15}", text) for text in source.texts):
+def _merit_of_named_ids(stated: list[str], is_first: bool) -> _Merit:
+    distinct = len(set(stated))
+    if distinct > len(stated) / 2:
+        return _Merit.IDS
+    if distinct > 1 and (is_first or distinct > len(stated) / 10):
+        return _Merit.REPEATED_IDS
+    return _Merit.LAST_RESORT if is_first else _Merit.NONE
+
+
+def _look_like_names(texts: list[str]) -> bool:
+    names = sum(len(text) <= _LONGEST_NAME and text.count(" ") < 3 and bool(re.search(r"\d", text)) for text in texts)
+    return names > 0.7 * len(texts)
+
+
+def _counts_rows(column: RawColumn) -> bool:
+    if len(column.texts) <= 4 or not all(re.fullmatch(r"[0-9]{1,15}", text) for text in column.texts):
         return False
-    return len(source.texts) > 4 and all(int(below) == int(above) + 1 for above, below in pairwise(source.texts))
+    return all(int(below) == int(above) + 1 for above, below in pairwise(column.texts))

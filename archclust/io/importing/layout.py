@@ -4,88 +4,92 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...model.cells import says_not_detected
-from ...model.chemistry import recognise
 from ...model.messages import ArchClustError
 from ...model.table import Role
+from . import vocabulary as known
 from .columns import plan_columns
 from .header_rows import find_header_rows, is_transposed
 from .headers import Header, read_headers
-from .notation import defined_not_detected, distinct_texts, guess_decimal
+from .notation import defined_sigmas, distinct_texts, guess_decimal
 from .plan import ColumnPlan, Layout, SkippedRow
-from .roles import Source
-from .rows import check_field_counts, rows_to_skip
-from .sheet import Kind, Sheet, View
-
-_LISTS_ANALYTES = {"element", "analyte", "oxide", "component", "compound", "parameter", "variable"}
+from .raw_column import RawColumn
+from .rows import check_field_counts, heading_rows, rows_to_skip
+from .sheet import CellKind, OrientedSheet, Sheet, as_text
 
 
 def guess_layout(sheet: Sheet, *, transposed: bool | None = None, header_rows: Sequence[int] | None = None) -> Layout:
-    """Given the orientation or the header rows, the rest is guessed to suit them."""
-    _check_has_numbers(sheet)
-    _check_one_object_a_row(sheet)
-    view = sheet.view(is_transposed(sheet) if transposed is None else transposed)
-    header_rows = find_header_rows(view) if header_rows is None else tuple(header_rows)
-    headers = read_headers(view, header_rows)
+    """Guess the layout. Given the orientation or the header rows, the rest is guessed to suit them."""
+    check_has_numbers(sheet)
+    oriented = sheet.oriented(is_transposed(sheet) if transposed is None else transposed)
+    header_rows = find_header_rows(oriented) if header_rows is None else tuple(header_rows)
+    headers = read_headers(oriented, header_rows)
     start = max(header_rows, default=-1) + 1
 
     # Roles tell which rows are objects, and are then guessed again from those rows alone.
-    rows = (np.flatnonzero((view.kinds[start:] >= Kind.RESULT).any(axis=1)) + start).tolist()
-    skipped = rows_to_skip(view, header_rows, columns := _plans(view, headers, rows))
+    rows = (np.flatnonzero(oriented.is_result[start:].any(axis=1)) + start).tolist()
+    columns = _plans(oriented, headers, rows)
+    skipped = rows_to_skip(oriented, header_rows, columns)
     data_rows = [row for row in rows if row not in skipped]
     if data_rows and data_rows != rows:
-        columns = _plans(view, headers, data_rows)
-    if not view.transposed:
+        columns = _plans(oriented, headers, data_rows)
+    if not oriented.transposed:
         check_field_counts(sheet, header_rows, rows)
 
-    auxiliary = [plan.index for plan in columns if plan.role == Role.AUXILIARY]
-    measured = [plan.index for plan in columns if plan.role in (Role.MEASUREMENT, Role.ERROR)]
-    texts = distinct_texts(view.cells[np.ix_(data_rows, measured)])
-    decimal = guess_decimal(texts, sheet.separator)
-    if not decimal or not any("." in text or "," in text for text in texts):
-        decimal = guess_decimal(texts | distinct_texts(view.cells[np.ix_(data_rows, auxiliary)]), sheet.separator)
-    holds_not_detected = any(says_not_detected(text) for text in texts if len(text) < 6)
+    notes = [label for row in skipped for label in oriented.labels(row) if " " in label]
     return Layout(
-        view.transposed,
-        header_rows,
-        tuple(data_rows),
-        tuple(SkippedRow(row, reason) for row, reason in sorted(skipped.items())),
-        tuple(columns),
-        decimal,
-        defined_not_detected([sheet]) if holds_not_detected else None,
-        holds_not_detected,
+        transposed=oriented.transposed,
+        header_rows=header_rows,
+        data_rows=tuple(data_rows),
+        skipped_rows=tuple(SkippedRow(row, skipped[row]) for row in sorted(skipped)),
+        columns=tuple(columns),
+        decimal=_decimal(oriented, data_rows, columns, sheet.separator),
+        sigmas=_sigmas_in_a_column(oriented, data_rows, columns) or defined_sigmas(notes) or 1.0,
+        heading_rows=heading_rows(oriented, skipped, data_rows),
     )
 
 
-def _plans(view: View, headers: Sequence[Header], rows: Sequence[int]) -> list[ColumnPlan]:
-    cells, kinds = view.cells[list(rows)], view.kinds[list(rows)]
-    sources = [Source(index, header, cells[:, index], kinds[:, index]) for index, header in enumerate(headers)]
-    return plan_columns(sources, view.transposed)
-
-
-def _check_has_numbers(sheet: Sheet) -> None:
-    subject = "The table" if sheet.separator or not sheet.name else f"The sheet “{sheet.name}”"
+def check_has_numbers(sheet: Sheet) -> None:
+    """Refuse a sheet that can hold no table, and say why."""
+    subject = "The table" if sheet.text or not sheet.name else f"The sheet “{sheet.name}”"
     if sheet.refusal:
         raise ArchClustError(f"{subject} was not read. {sheet.refusal}")
     if not sheet.kinds.any():
         raise ArchClustError(f"{subject} is empty. Choose a sheet or file that holds the measurements.")
-    if (sheet.kinds >= Kind.RESULT).any():
+    if sheet.result_count:
         return
-    if any(text.startswith("=") for text in sheet.cells[sheet.kinds == Kind.MARK]):
+    if any(text.startswith("=") for text in sheet.cells[sheet.kinds == CellKind.MARK]):
         raise ArchClustError(f"{subject} holds formulas that were never calculated. Open it in a spreadsheet and save.")
     raise ArchClustError(
         f"{subject} holds a header or text, but no numbers. It needs a row of names, then a row for each object."
     )
 
 
-def _check_one_object_a_row(sheet: Sheet) -> None:
-    view = sheet.view()
-    for row, column in np.argwhere(view.kinds[:20] == Kind.TEXT).tolist():
-        if view.cells[row, column].lower() in _LISTS_ANALYTES:
-            below = view.cells[row + 1 :, column][view.kinds[row + 1 :, column] == Kind.TEXT][:1000].tolist()
-            analytes = [label for label in below if recognise(label)]
-            if len(analytes) > 0.8 * len(below) and 1 < len(set(analytes)) <= len(analytes) / 2:
-                raise ArchClustError(
-                    f"The elements repeat down {view.columns_label([column])}, so an object fills several rows. "
-                    "Make a pivot table with a row for each object and a column for each element."
-                )
+def _plans(sheet: OrientedSheet, headers: Sequence[Header], rows: list[int]) -> list[ColumnPlan]:
+    cells = sheet.cells[rows]
+    kinds = sheet.kinds[rows]
+    columns = [RawColumn(index, header, cells[:, index], kinds[:, index]) for index, header in enumerate(headers)]
+    return plan_columns(columns, sheet.transposed)
+
+
+def _decimal(sheet: OrientedSheet, rows: list[int], columns: Sequence[ColumnPlan], separator: str) -> str:
+    """The measurements decide, and the other numbers only where those can't."""
+
+    def texts_of(*roles: Role) -> set[str]:
+        return distinct_texts(sheet.cells[np.ix_(rows, [plan.index for plan in columns if plan.role in roles])])
+
+    texts = texts_of(Role.MEASUREMENT, Role.ERROR)
+    decimal = guess_decimal(texts, separator)
+    if decimal and any("." in text or "," in text for text in texts):
+        return decimal
+    return guess_decimal(texts | texts_of(Role.AUXILIARY), separator)
+
+
+def _sigmas_in_a_column(sheet: OrientedSheet, rows: list[int], columns: Sequence[ColumnPlan]) -> float | None:
+    """Some instruments state in a column of its own how many standard deviations all their errors are."""
+    for plan in columns:
+        words = set(known.words(plan.header))
+        if "sigma" in words and words <= {"sigma", "value", "level", "n"}:
+            stated = {as_text(cell) for cell in sheet.cells[rows, plan.index]} - {""}
+            if stated in ({"1"}, {"2"}, {"3"}):
+                return float(stated.pop())
+    return None

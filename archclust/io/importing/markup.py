@@ -1,113 +1,126 @@
-"""What the fast workbook reader does not tell: percent formats, formulas never calculated, hidden rows, size.
+"""What the fast workbook reader does not tell: number formats, formulas never calculated, hidden rows and size."""
 
-An Excel sheet's XML is searched, as parsing it would take several times as long as reading the values.
-"""
-
-import html
-import re
+import io
+import warnings
 from dataclasses import dataclass, field
-from functools import reduce
-from typing import IO
+from typing import IO, Any
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from .sheet import check_size
+from .number_formats import changes_meaning
+from .sheet import check_size, fits
 
-_BUILT_IN_PERCENT = {"9", "10"}
-_ADDRESS = re.compile(rb'\br="([A-Z]+)(\d+)"')
-_FILLED_WIDE_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
-_FORMULA_CELL = re.compile(
-    rb"<(?:\w+:)?c ([^>]*)>\s*<(?:\w+:)?f\b[^>]*?(?:/>|>([^<]*)</(?:\w+:)?f>)\s*(<(?:\w+:)?v\b[^>]*>([^<]*))?"
-)
+Place = tuple[int, int]  # a row and a column, from 0
+
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
+_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
+_SIGNS_OF_NO_VALUE = (b"</f></c>", b"<v/>", b"<v />", b"<v></v>")
 
 
 @dataclass
 class Markup:
-    size: tuple[int, int] = (0, 0)
-    percentages: list[tuple[int, int]] = field(default_factory=list)
-    uncalculated: dict[tuple[int, int], str] = field(default_factory=dict)
+    size: Place = (0, 0)  # an upper bound on the rows and columns that hold something
+    formats: dict[Place, str] = field(default_factory=dict)  # only those that change a number's meaning
+    formulas: dict[Place, str] = field(default_factory=dict)  # only where they may never have been calculated
     hidden_rows: list[int] = field(default_factory=list)
-    has_merges: bool = False
-    is_unknown: bool = False  # as in the binary formats
+    may_have_merges: bool = True  # that the fast reader can find, at a cost
+    merges: list[tuple[Place, Place]] = field(default_factory=list)  # that it can't: the first and the last cell
 
 
-def read_markup(archive: ZipFile) -> dict[str, Markup]:
-    """By sheet name."""
-    members = archive.namelist()
-    if "content.xml" in members:
-        with archive.open("content.xml") as content:
-            return _open_document(content)
-    if "xl/workbook.xml" not in members:
-        return {}
-    relations = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {link.get("Id"): "xl/" + link.get("Target", "").lstrip("/").removeprefix("xl/") for link in relations}
-    styles = _percent_styles(archive.read("xl/styles.xml")) if "xl/styles.xml" in members else []
-    book = archive.read("xl/workbook.xml")
-    return {
-        sheet.get("name", ""): _excel_sheet(archive.read(targets[link]), styles, b'fullCalcOnLoad="1"' in book)
-        for sheet in ElementTree.fromstring(book).iterfind(".//{*}sheet")
-        for key, link in sheet.items()
-        if key.endswith("}id") and targets.get(link) in members
-    }
+def excel_markup(data: bytes, archive: ZipFile) -> dict[str, Markup]:
+    """Read an .xlsx workbook's markup, by sheet. openpyxl is slow, so it goes through the cells only where it must."""
+    import openpyxl
+    from openpyxl.reader.workbook import WorkbookParser
+
+    with warnings.catch_warnings(action="ignore"):  # of features that it would lose in saving
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
+        parser = WorkbookParser(archive, "xl/workbook.xml", keep_links=False)
+        parser.parse()
+        parts = {sheet.name: link.target for sheet, link in parser.find_sheets()}
+        has_formats = any(map(changes_meaning, _number_formats(archive)))
+        awaits_calculation = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+        markups = {}
+        for sheet in book.worksheets:
+            xml = archive.read(parts[sheet.title])
+            markup = Markup((sheet.max_row or 0, sheet.max_column or 0))
+            lacks_values = b"f>" in xml and (awaits_calculation or any(sign in xml for sign in _SIGNS_OF_NO_VALUE))
+            # The stated size also counts formatted blanks, and some programs state none.
+            if has_formats or lacks_values or not fits(*markup.size) or max(markup.size) <= 1:
+                markup = _markup_of_cells(sheet, lacks_values)
+            if b' hidden="1"' in xml or b' hidden="true"' in xml:
+                markup.hidden_rows = _hidden_rows(xml)
+            markup.may_have_merges = b"mergeCell " in xml
+            markups[sheet.title] = markup
+    return markups
 
 
-def _percent_styles(xml: bytes) -> list[bytes]:
-    root = ElementTree.fromstring(xml)
-    formats = _BUILT_IN_PERCENT | {
-        item.get("numFmtId", "")
-        for item in root.iterfind("{*}numFmts/{*}numFmt")
-        if "%" in re.sub(r'"[^"]*"|[\\_].', "", item.get("formatCode", ""))  # a quoted % scales nothing
-    }
-    styles = root.iterfind("{*}cellXfs/{*}xf")
-    return [b"%d" % index for index, style in enumerate(styles) if style.get("numFmtId") in formats]
+def _number_formats(archive: ZipFile) -> set[str]:
+    """The formats that any cell of the workbook may have."""
+    from openpyxl.styles.numbers import BUILTIN_FORMATS
+    from openpyxl.styles.stylesheet import Stylesheet
+
+    if "xl/styles.xml" not in archive.namelist():
+        return set()
+    styles = Stylesheet.from_tree(ElementTree.fromstring(archive.read("xl/styles.xml")))
+    formats = BUILTIN_FORMATS | styles.custom_formats
+    return {formats.get(style.numFmtId, "General") for style in styles.cellXfs.xf}
 
 
-def _excel_sheet(xml: bytes, percent_styles: list[bytes], awaits_calculation: bool) -> Markup:
-    markup = Markup(_size(xml), has_merges=b"mergeCell " in xml)
-    if percent_styles:
-        tags = re.findall(rb'[<:]c ([^>]*\bs="(?:%s)"[^>/]*)>' % b"|".join(percent_styles), xml)
-        markup.percentages = [_position(found) for found in map(_ADDRESS.search, tags) if found]
-    if b"f>" in xml:
-        markup.uncalculated = _uncalculated(xml, awaits_calculation)
-    if b' hidden="' in xml:
-        tags = re.findall(rb'[<:]row ([^>]*\bhidden="(?:1|true)"[^>]*)>', xml)
-        markup.hidden_rows = [int(number) - 1 for tag in tags for number in re.findall(rb'\br="(\d+)"', tag)]
+def _markup_of_cells(sheet: Any, with_formulas: bool) -> Markup:
+    markup = Markup()
+    sheet.reset_dimensions()
+    for row, cells in enumerate(sheet.iter_rows()):
+        for column, cell in enumerate(cells):
+            if cell.value is None:
+                continue
+            markup.size = (row + 1, max(column + 1, markup.size[1]))
+            if with_formulas and cell.data_type == "f":
+                markup.formulas[row, column] = cell.value if isinstance(cell.value, str) else "=…"
+            if cell.has_style and changes_meaning(cell.number_format):
+                markup.formats[row, column] = cell.number_format
+        if not fits(*markup.size):
+            break
     return markup
 
 
-def _uncalculated(xml: bytes, awaits_calculation: bool) -> dict[tuple[int, int], str]:
-    """Programs that can't calculate leave a formula's value out, or store 0 in all and ask for a calculation."""
-    cells = _FORMULA_CELL.findall(xml)
-    placeholders = awaits_calculation and all(value == b"0" for *_, value in cells)
-    return {
-        _position(address): "=" + (html.unescape(formula.decode()) or "…")
-        for tag, formula, has_value, value in cells
-        if (placeholders or not (value.strip() or (has_value and b't="str"' in tag)))
-        and (address := _ADDRESS.search(tag))
-    }
+def _hidden_rows(xml: bytes) -> list[int]:
+    """openpyxl tells them only by holding every cell in memory."""
+    hidden = []
+    for _, element in ElementTree.iterparse(io.BytesIO(xml)):
+        if element.tag.endswith("}row"):
+            if element.get("hidden") in ("1", "true") and element.get("r"):
+                hidden.append(int(element.attrib["r"]) - 1)
+            element.clear()
+    return hidden
 
 
-def _size(xml: bytes) -> tuple[int, int]:
-    """An upper bound, from the cells that hold something: the stated dimension also counts formatted blanks."""
-    last_value = max(xml.rfind(b"v>"), xml.rfind(b"is>"), 0)
-    last_cell = _ADDRESS.search(xml, max(xml.rfind(b' r="', 0, last_value), 0), last_value)
-    width = max(map(_column, set(_FILLED_WIDE_CELL.findall(xml))), default=25) + 1
-    return int(last_cell[2]) if last_cell else 0, width
+def old_excel_markup(data: bytes) -> dict[str, Markup]:
+    """Read an .xls workbook's markup, by sheet."""
+    import xlrd
+
+    book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
+    formats = [book.format_map[style.format_key].format_str for style in book.xf_list]
+    markups = {}
+    for sheet in book.sheets():
+        markup = Markup(hidden_rows=[row for row, about in sheet.rowinfo_map.items() if about.hidden])
+        for row in range(sheet.nrows):
+            for column in range(sheet.row_len(row)):
+                number_format = formats[sheet.cell_xf_index(row, column)]
+                if changes_meaning(number_format):
+                    markup.formats[row, column] = number_format
+        markups[sheet.name] = markup
+    return markups
 
 
-def _position(address: re.Match[bytes]) -> tuple[int, int]:
-    return int(address[2]) - 1, _column(address[1])
+def open_document_markup(xml: IO[bytes]) -> dict[str, Markup]:
+    """Read an .ods workbook's markup, by sheet.
 
-
-def _column(letters: bytes) -> int:
-    return reduce(lambda number, letter: number * 26 + letter - ord("A") + 1, letters, 0) - 1
-
-
-def _open_document(xml: IO[bytes]) -> dict[str, Markup]:
-    """A few bytes can repeat a cell a million times, and the reader expands all sheets at once: so refuse here."""
-    sheets, markup, top = {}, Markup(), 0
+    A few bytes can repeat a cell a million times, and the fast reader expands all sheets at once: so refuse here.
+    """
+    markups = {}
+    markup = Markup(may_have_merges=False)
+    top = 0
     for _, element in ElementTree.iterparse(xml):
         if element.tag == f"{_TABLE}table-row":
             rows = range(top, top + int(element.get(f"{_TABLE}number-rows-repeated", 1)))
@@ -115,21 +128,36 @@ def _open_document(xml: IO[bytes]) -> dict[str, Markup]:
             top = rows.stop
             element.clear()
         elif element.tag == f"{_TABLE}table":
-            sheets[element.get(f"{_TABLE}name", "")], markup, top = markup, Markup(), 0
-    return sheets
+            markups[element.get(f"{_TABLE}name", "")] = markup
+            markup = Markup(may_have_merges=False)
+            top = 0
+    return markups
 
 
 def _note_row(markup: Markup, row: ElementTree.Element, rows: range) -> None:
-    width, left, percentages = 0, 0, []
+    left = 0
+    is_filled = False
     for cell in row:
         columns = range(left, left + int(cell.get(f"{_TABLE}number-columns-repeated", 1)))
-        left, kind = columns.stop, cell.get(_VALUE_TYPE)
-        width = left if kind else width
-        if kind == "percentage":
-            percentages.append(columns)
-    if width:
-        markup.size = (rows.stop, max(width, markup.size[1]))
+        left = columns.stop
+        if not cell.get(_VALUE_TYPE):
+            continue
+        is_filled = True
+        markup.size = (rows.stop, max(columns.stop, markup.size[1]))
         check_size(*markup.size)
-        markup.percentages.extend((index, column) for columns in percentages for column in columns for index in rows)
-        if row.get(f"{_TABLE}visibility", "visible") != "visible":
-            markup.hidden_rows.extend(rows)
+        if number_format := _format_shown(cell):
+            markup.formats |= {(index, column): number_format for index in rows for column in columns}
+        height = int(cell.get(f"{_TABLE}number-rows-spanned", 1))
+        if height > 1:
+            markup.merges.append(((rows.start, columns.start), (rows.start + height - 1, columns.start)))
+    if is_filled and row.get(f"{_TABLE}visibility", "visible") != "visible":
+        markup.hidden_rows.extend(rows)
+
+
+def _format_shown(cell: ElementTree.Element) -> str:
+    """A cell holds its text as shown, beside its value."""
+    digits = "0%" if cell.get(_VALUE_TYPE) == "percentage" else "0"
+    shown = cell.findtext(_TEXT, "")
+    if cell.get(_VALUE_TYPE) != "string" and shown.startswith(("<", ">")):
+        return f'"{shown}"' if not any(map(str.isdigit, shown)) else shown[0] + digits
+    return digits if digits == "0%" else ""

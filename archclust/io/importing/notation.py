@@ -1,29 +1,38 @@
-"""How a sheet writes its numbers: the decimal mark, and what it means by n.d."""
+"""How a sheet writes its numbers: the decimal mark, what it means by n.d., and what its errors are."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 
 from ...model.cells import decimal_evidence
+from . import vocabulary as known
 from .plan import NotDetected
-from .sheet import Kind, Sheet, Values
+from .sheet import CellKind, Sheet, Values
 
-_DEFINITION = re.compile(
-    r"\bn[./]? ?d\b\.?\W{0,5}(?:(?:means|is|denotes|indicates|stands for)\W{1,3})?(?:"
-    r"(?P<below>not detect|non.?detect|below|under|less than)|not (?:determ|analy|measur|done)|no data)",
-    re.IGNORECASE,
+_BELOW = (
+    r"not detect|non.?d[ée]tect|undetect|below|under|less than|no detect|nicht (?:nachw|nachg|detekt)|unter"
+    r"|inf[ée]rieur|non rilev|не обнаруж|ниже"
 )
-_REVERSED = re.compile(
-    r"(?:(?P<below>not detected|below detection(?: limit)?)|not determined) \(n\.?d\b", re.IGNORECASE
+_MISSING = (
+    r"not (?:determ|analy|measur|done)|no data|non? (?:d[ée]termin|dos[ée]|anali[zs])|nicht (?:best|gemess|determ)"
+    r"|не определ"
+)
+_SIGN = r"(?:n[./]? ?d|н[./]? ?о)\b\.?"
+_DEFINITIONS = (
+    re.compile(
+        rf"\b{_SIGN}\W{{0,5}}(?:(?:means|is|denotes|indicates|stands for)\W{{1,3}})?(?:(?P<below>{_BELOW})|{_MISSING})"
+    ),
+    re.compile(rf"(?:(?P<below>{_BELOW})|{_MISSING})[\w ]{{0,22}}\({_SIGN}"),
 )
 
 
 def distinct_texts(cells: Values) -> set[str]:
+    """Gather the different strings among the cells."""
     return {value for value in cells.ravel().tolist() if type(value) is str}
 
 
 def guess_decimal(texts: set[str], separator: str) -> str:
-    """The mark that the numbers prove, or '' where some could be read in two ways and nothing tells which."""
+    """Give the mark that the numbers prove, or '' where some could be read in two ways and nothing tells which."""
     if separator != ";" and not any("," in text for text in texts):
         return "."
     evidence = [decimal_evidence(text) for text in texts if "," in text or "." in text]
@@ -31,20 +40,24 @@ def guess_decimal(texts: set[str], separator: str) -> str:
     doubted = {each.doubted for each in evidence if each.doubted}
     if not proved:
         return "" if doubted else "."
-    if len(proved) == 1:
-        return next(iter(proved))
-    # Where both marks are in use as decimals, neither can be taken for a thousands mark.
     commoner = "," if proved[","] > proved["."] else "."
-    return commoner if doubted <= {commoner} else ""
+    # Where both marks are in use as decimals, neither can be taken for a thousands mark.
+    return commoner if len(proved) == 1 or doubted <= {commoner} else ""
 
 
 def defined_not_detected(sheets: Iterable[Sheet]) -> NotDetected | None:
-    """What the notes say that n.d. stands for, if they agree."""
-    meanings: set[NotDetected] = {
-        "below" if found["below"] else "missing"
-        for sheet in sheets
-        for text in distinct_texts(sheet.cells[sheet.kinds == Kind.TEXT])
-        for pattern in (_DEFINITION, _REVERSED)
-        for found in pattern.finditer(text)
-    }
+    """Find what the notes say that n.d. stands for, if they agree."""
+    meanings: set[NotDetected] = set()
+    for sheet in sheets:
+        notes = "\n".join(distinct_texts(sheet.cells[sheet.kinds == CellKind.TEXT])).lower()
+        for pattern in _DEFINITIONS:
+            meanings |= {"below" if found["below"] else "missing" for found in pattern.finditer(notes)}
     return meanings.pop() if len(meanings) == 1 else None
+
+
+def defined_sigmas(notes: Iterable[str]) -> float | None:
+    """Find how many standard deviations the notes say that errors are, if they agree: 'Errors are 2σ'."""
+    subjects = {"error", "errors", "uncertainty", "uncertainties", "fehler", "incertitudes", "±"}
+    about_errors = [note for note in notes if not subjects.isdisjoint(known.words(note))]
+    stated = {known.stated_sigmas(note) for note in about_errors} - {None}
+    return stated.pop() if len(stated) == 1 else None

@@ -6,13 +6,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...model.arrays import Bools, Codes, Floats
+from ...model.arrays import Bools, Codes, Floats, Texts
 from ...model.cells import CellContent, Status, read_cell, says_not_detected
 from ...model.chemistry import recognise
-from ...model.table import Column
+from ...model.table import Column, Role
 from ...model.units import as_concentration, conversion, unit_named
 from .plan import ColumnPlan, NotDetected
-from .sheet import Kind, Value, Values, as_text, plain_numbers
+from .quantities import flagged_status
+from .sheet import CellKind, Value, Values, as_text, plain_numbers
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnCells:
+    """A column's cells for the objects, with those of the columns that qualify it."""
+
+    cells: Values
+    kinds: Codes
+    units: Values | None = None
+    flags: Values | None = None
+    flags_header: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,56 +32,57 @@ class Numbers:
     column: Column
     errors: Floats  # from cells such as 12 ± 3
     converted: Bools  # cells stated in another unit than the column's
+    not_detected: Bools  # cells that say n.d.
 
 
-def read_numbers(
-    plan: ColumnPlan,
-    cells: Values,
-    kinds: Codes,
-    decimal: str,
-    not_detected: NotDetected | None,
-    row_units: Values | None = None,
-) -> Numbers:
+def read_numbers(plan: ColumnPlan, given: ColumnCells, decimal: str, not_detected: NotDetected | None) -> Numbers:
+    """Read a numeric column, and bring all its cells to one unit."""
     assert plan.role
-    size = len(cells)
-    plain = kinds == Kind.NUMBER
-    if cells.dtype == object:
-        other_mark = "." if decimal == "," else ","
-        plain &= np.array([type(cell) is not str or other_mark not in cell for cell in cells.tolist()], bool)
-    values, errors = np.full(size, np.nan), np.full(size, np.nan)
-    values[plain] = plain_numbers(cells[plain]) if cells.dtype == object else cells[plain]
-    status = np.where(plain, Status.MEASURED, Status.MISSING).astype(np.uint8)
-    texts, units = np.full(size, "", object), np.full(size, "", object)
-    if row_units is not None:
-        named = {text: unit_named(as_text(text)) for text in set(row_units.tolist())}
-        units[:] = [named[text] for text in row_units.tolist()]
+    size = len(given.cells)
+    column = replace(Column.blank(plan.name, plan.role, size), header=plan.header, error_of=plan.error_of)
+    is_plain = _are_plain(given, decimal)
+    column.values[is_plain] = plain_numbers(given.cells[is_plain])
+    column.status[is_plain] = Status.MEASURED
+    errors = np.full(size, np.nan)
+    says_nd = np.zeros(size, bool)
+    units = _units_of_rows(given)
 
-    readings: dict[Value, CellContent] = {}
-    for row in np.flatnonzero(~plain & (kinds != Kind.BLANK)).tolist():
-        cell = cells[row]
-        reading = readings.get(cell) or readings.setdefault(cell, _read(cell, decimal, not_detected))
-        values[row], status[row], errors[row], units[row] = (
-            reading.value,
-            reading.status,
-            reading.error,
-            reading.unit or units[row],
-        )
-        if reading.status != Status.MEASURED:
-            texts[row] = as_text(cell)
+    contents: dict[Value, CellContent] = {}
+    for row in np.flatnonzero(~is_plain & (given.kinds != CellKind.BLANK)).tolist():
+        cell = given.cells[row]
+        if cell not in contents:
+            contents[cell] = _read(cell, decimal, not_detected)
+        content = contents[cell]
+        column.values[row] = content.value
+        column.status[row] = content.status
+        errors[row] = content.error
+        units[row] = content.unit or units[row]
+        if content.status != Status.MEASURED:
+            column.texts[row] = as_text(cell)
+            says_nd[row] = says_not_detected(column.texts[row])
+    _apply_flags(column, given)
 
-    unit = plan.unit or _commonest_unit(units[~np.isnan(values)], plan)
-    converted = np.zeros(size, bool)
+    unit = plan.unit or _commonest_unit(units[~np.isnan(column.values)], plan)
+    is_in_doubt = plan.role is Role.MEASUREMENT and not_detected is None and bool(says_nd.any())
+    numbers = Numbers(replace(column, unit=unit, undefined_nd=is_in_doubt), errors, np.zeros(size, bool), says_nd)
     for stated in set(units.tolist()) - {""}:
-        if (factor := conversion(stated, unit)) == 1:
-            continue
-        rows = (units == stated) & ~np.isnan(values)
-        texts[rows] = [_with_unit(as_text(cell), stated, decimal) for cell in cells[rows]]
-        if factor is None:
-            values[rows], errors[rows], status[rows] = math.nan, math.nan, Status.UNREADABLE
-        else:
-            values[rows], errors[rows], converted[rows] = values[rows] * factor, errors[rows] * factor, True
-    column = Column(plan.name, plan.role, values, status, texts, plan.header)
-    return Numbers(replace(column, unit=unit, used=plan.used, error_of=plan.error_of), errors, converted)
+        _convert(numbers, given, units == stated, stated)
+    return numbers
+
+
+def _are_plain(given: ColumnCells, decimal: str) -> Bools:
+    is_plain = given.kinds == CellKind.NUMBER
+    if given.cells.dtype == object:
+        other_mark = "." if decimal == "," else ","
+        is_plain &= np.array([type(cell) is not str or other_mark not in cell for cell in given.cells.tolist()], bool)
+    return is_plain
+
+
+def _units_of_rows(given: ColumnCells) -> Texts:
+    if given.units is None:
+        return np.full(len(given.cells), "", object)
+    named = {text: unit_named(as_text(text)) for text in set(given.units.tolist())}
+    return np.array([named[text] for text in given.units.tolist()], object)
 
 
 def _read(cell: Value, decimal: str, not_detected: NotDetected | None) -> CellContent:
@@ -80,11 +93,42 @@ def _read(cell: Value, decimal: str, not_detected: NotDetected | None) -> CellCo
     return read_cell(cell, decimal)
 
 
-def _commonest_unit(units: Values, plan: ColumnPlan) -> str:
+def _apply_flags(column: Column, given: ColumnCells) -> None:
+    """The number beside a < or a > is the limit."""
+    if given.flags is None:
+        return
+    for flag in set(given.flags.tolist()):
+        status = flagged_status(as_text(flag), given.flags_header)
+        if status == Status.MEASURED:
+            continue
+        is_open = (column.status == Status.MEASURED) | (given.kinds == CellKind.BLANK)
+        for row in np.flatnonzero((given.flags == flag) & is_open):
+            column.status[row] = status
+            column.texts[row] = ("<" if status == Status.BELOW_DETECTION else ">") + as_text(given.cells[row])
+            if not column.values[row] > 0:
+                column.values[row] = math.nan
+
+
+def _convert(numbers: Numbers, given: ColumnCells, rows: Bools, stated: str) -> None:
+    """Bring the rows from the unit that they state to the column's, in place. They keep their text."""
+    column = numbers.column
+    factor = conversion(stated, column.unit)
+    if factor == 1:
+        return
+    rows = rows & ~np.isnan(column.values)
+    for row in np.flatnonzero(rows):
+        text = column.texts[row] or as_text(given.cells[row])
+        column.texts[row] = text if read_cell(text, ".").unit else f"{text} {stated}"
+    column.values[rows] *= factor or math.nan
+    numbers.errors[rows] *= factor or math.nan
+    if factor is None:
+        column.status[rows] = Status.UNREADABLE
+    else:
+        numbers.converted[rows] = True
+
+
+def _commonest_unit(units: Texts, plan: ColumnPlan) -> str:
     """Bare numbers count too: a few cells in % among them say nothing of the column's unit."""
-    unit = Counter(units.tolist()).most_common(1)[0][0] if len(units) else ""
-    return as_concentration(unit) if unit and recognise(plan.name) else unit
-
-
-def _with_unit(text: str, unit: str, decimal: str) -> str:
-    return text if read_cell(text, decimal).unit else f"{text} {unit}"
+    counts = Counter(units.tolist())
+    unit = max(counts, key=lambda each: counts[each], default="")
+    return as_concentration(unit) if plan.role is not Role.ERROR and recognise(plan.name) else unit

@@ -1,48 +1,90 @@
 """All the stages in one call."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 from ...model.messages import ArchClustError, Note, listing
-from .build import Imported, build_table
-from .files import choose_sheet, read_sheets
+from ...model.table import Role
+from .build import DecimalMarkInDoubt, Imported, build_table
+from .exported import as_stated, stated_columns
 from .layout import guess_layout
+from .long_table import pivoted
 from .notation import defined_not_detected
+from .overrides import with_plans
 from .plan import Layout, NotDetected
-from .sheet import Kind, Sheet
-from .stated_columns import as_stated
+from .sheet import Sheet
+from .stacked import unstacked
 
 
-def read_table(
-    path: str | Path, sheet: str | None = None, *, not_detected: NotDetected | None = None, decimal: str | None = None
-) -> Imported:
-    return table_in(read_sheets(path), sheet, not_detected, decimal)
+@dataclass(frozen=True)
+class ReadOptions:
+    """What a script or the command line says of a file. The rest is guessed."""
+
+    sheet: str | None = None
+    not_detected: NotDetected | None = None  # whether n.d. means "below" detection or "missing"
+    decimal: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    fill_down: Sequence[str] = ()  # the columns whose blanks repeat the cell above
+
+    def __post_init__(self) -> None:
+        if self.not_detected not in (None, "below", "missing"):
+            raise ArchClustError(f"n.d. can't be read as “{self.not_detected}”. Choose below or missing.")
+        if self.decimal not in (None, ".", ","):
+            raise ArchClustError(f"“{self.decimal}” is no decimal mark. Choose a point or a comma.")
 
 
-def table_in(sheets: list[Sheet], sheet: str | None, not_detected: NotDetected | None, decimal: str | None) -> Imported:
-    """`not_detected` says whether n.d. means "below" detection or "missing"; `decimal` is "." or ","."""
-    if not_detected not in (None, "below", "missing"):
-        raise ArchClustError(f"n.d. can't be read as “{not_detected}”. Choose below or missing.")
-    if decimal not in (None, ".", ","):
-        raise ArchClustError(f"“{decimal}” is no decimal mark. Choose a point or a comma.")
-    chosen = choose_sheet(sheets, sheet)
-    layout = layout_in(sheets, chosen)
-    layout = replace(layout, not_detected=not_detected or layout.not_detected, decimal=decimal or layout.decimal)
-    imported = build_table(chosen, layout)
-    return imported if sheet else with_unread_sheets(imported, sheets, chosen)
+def table_in(sheets: Sequence[Sheet], chosen: Sheet, options: ReadOptions) -> Imported:
+    """Read the chosen one of a file's sheets as a table."""
+    sheet = rearranged(chosen, sheets) or chosen
+    layout = layout_in(sheets, sheet)
+    layout = replace(
+        _with_filled_down(layout, options.fill_down),
+        not_detected=options.not_detected or layout.not_detected,
+        decimal=options.decimal or layout.decimal,
+    )
+    try:
+        imported = build_table(sheet, layout)
+    except DecimalMarkInDoubt as doubt:
+        raise ArchClustError(
+            f"{doubt} Choose the decimal mark, with --decimal , or --decimal . (decimal= in Python)."
+        ) from None
+    return imported if options.sheet else with_unread_sheets(imported, sheets, chosen)
+
+
+def rearranged(chosen: Sheet, sheets: Sequence[Sheet]) -> Sheet | None:
+    """Bring a table in several blocks, or with a row for each value, to one row for each object. None for any other."""
+    if not chosen.result_count or stated_columns(chosen, sheets):
+        return None
+    return unstacked(chosen) or pivoted(chosen)
 
 
 def layout_in(
     sheets: Sequence[Sheet], chosen: Sheet, transposed: bool | None = None, header_rows: Sequence[int] | None = None
 ) -> Layout:
-    """Another sheet's notes may say what n.d. means."""
-    layout = guess_layout(chosen, transposed=transposed, header_rows=header_rows)
-    layout = layout if layout.transposed else as_stated(layout, chosen, sheets)
-    return replace(layout, not_detected=defined_not_detected(sheets)) if layout.must_ask_not_detected else layout
+    """Guess the layout with the help of the other sheets, which may state the columns or say what n.d. means."""
+    stated = stated_columns(chosen, sheets)
+    if stated and not transposed and header_rows is None:
+        layout = as_stated(guess_layout(chosen, transposed=False, header_rows=[0]), chosen, stated)
+    else:
+        layout = guess_layout(chosen, transposed=transposed, header_rows=header_rows)
+    return replace(layout, not_detected=defined_not_detected(sheets))
 
 
 def with_unread_sheets(imported: Imported, sheets: Sequence[Sheet], chosen: Sheet) -> Imported:
-    others = [f"“{other.name}”" for other in sheets if other is not chosen and (other.kinds >= Kind.RESULT).any()]
+    """Add to the report which other sheets hold numbers."""
+    others = [f"“{other.name}”" for other in sheets if other is not chosen and other.result_count]
+    if not others:
+        return imported
     note = Note(f"Other sheets with numbers were not read: {listing(others, 10)}.")
-    return replace(imported, report=(*imported.report, note)) if others else imported
+    return replace(imported, report=(*imported.report, note))
+
+
+def _with_filled_down(layout: Layout, names: Sequence[str]) -> Layout:
+    texts = {plan.name: plan.index for plan in layout.having(Role.ID, Role.DESCRIPTION)}
+    for name in names:
+        if name not in texts:
+            raise ArchClustError(
+                f"There is no column of text “{name}” to fill down. Choose from {listing(list(texts), 40)}."
+            )
+    return with_plans(layout, [texts[name] for name in names], fill_down=True)

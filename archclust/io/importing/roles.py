@@ -4,148 +4,131 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
-import numpy as np
-
-from ...model.arrays import Codes
-from ...model.chemistry import Analyte, recognise
 from ...model.table import Role
-from ...model.units import split_unit, unit_named
 from . import vocabulary as known
-from .headers import Header
-from .sheet import Kind, Values, as_text
+from .quantities import Quantity, quantities_of
+from .raw_column import RawColumn
 
-NOT_CHEMISTRY = "not an element, oxide or isotope"
-BOOKKEEPING = "totals, limits, coordinates or settings"
-
-
-@dataclass(eq=False)
-class Source:
-    """One column's header and data cells."""
-
-    index: int
-    header: Header
-    cells: Values
-    kinds: Codes
-
-    def __post_init__(self) -> None:
-        counts = np.bincount(self.kinds, minlength=len(Kind))
-        self.filled = int(counts[Kind.TEXT :].sum())
-        self.results, self.text_count = int(counts[Kind.RESULT :].sum()), int(counts[Kind.TEXT])
-        self.label, unit = split_unit(self.header.text)
-        self.unit = (unit if self.label else "") or self.header.unit  # a variable may be called m2
-        self.words = set(known.words(self.label))
-        self.analyte: Analyte | None = recognise(self.header.text)
-
-    @cached_property
-    def texts(self) -> list[str]:
-        return [as_text(value) for value in self.cells.tolist()]
-
-    @property
-    def qualifiers(self) -> set[str]:
-        return set(known.words(self.analyte.qualifier)) if self.analyte else self.words
-
-    @property
-    def is_numeric(self) -> bool:
-        return self.results > 0 and (self.results >= self.text_count or self.analyte is not None)
-
-    @property
-    def states_units(self) -> bool:
-        return bool(self.qualifiers & known.UNIT) and self.text_count > 0 and all(map(unit_named, self.stated))
-
-    @property
-    def stated(self) -> set[str]:
-        return set(self.cells[self.kinds == Kind.TEXT].tolist())
+_BOOKKEEPING = "totals, limits, coordinates or settings"
+_CODES = (known.CODE | known.OBJECT | known.SERIAL | known.SETTING) - {"spot", "point", "#", "run", "rep"}
 
 
-def guess_roles(sources: Sequence[Source]) -> list[tuple[Role | None, str]]:
-    """Each column's role, and the reason to report. The id is still among the descriptions."""
-    _drop_false_analytes(sources)
-    chemical = _is_chemical(sources)
-    if not chemical:
-        for source in sources:
-            source.analyte = None
-    named = any(source.header.text for source in sources)
-    concentrations = {
-        source.analyte.formula
-        for source in sources
-        if source.analyte and source.results and source.qualifiers <= known.CONCENTRATION and not _is_signal(source)
-    }
-    return [_role(source, chemical, named, concentrations) for source in sources]
+@dataclass(frozen=True)
+class RoleGuess:
+    role: Role | None
+    quantity: Quantity = Quantity.VALUE
+    reason: str = ""  # for the report
 
 
-def _drop_false_analytes(sources: Sequence[Source]) -> None:
-    """Y beside X is a coordinate, a whole N a count, a repeated SE an error, and 'S no' or 'K group' a code."""
-    labels = Counter(source.label.lower() for source in sources)
-    for before, source in zip([None, *sources], sources):
-        label = source.label.lower()
-        coordinate = label[:1] == "y" and before is not None and before.label.lower() == "x" + label[1:]
-        tally = label == "n" and not source.unit and all(re.fullmatch(r"\d*", text) for text in source.texts)
-        coded = source.qualifiers & ((known.CODE | known.OBJECT | known.SERIAL | known.SETTING) - {"spot", "point"})
-        if coordinate or tally or coded or (label == "se" and labels["se"] > 1):
-            source.analyte = None
+@dataclass(frozen=True)
+class _TableTraits:
+    is_chemical: bool
+    has_names: bool
+    concentrations: set[str]  # the elements and ratios that have one
+    is_of_signals: bool  # few of its analytes have a concentration
 
 
-def _is_chemical(sources: Sequence[Source]) -> bool:
+def guess_roles(columns: Sequence[RawColumn]) -> list[RoleGuess]:
+    """Guess each column's role. The id is still among the descriptions."""
+    _drop_false_analytes(columns)
+    is_chemical = _is_chemical(columns)
+    if not is_chemical:
+        for column in columns:
+            column.analyte = None
+    quantities = quantities_of(columns)
+
+    def analytes_with(wanted: Quantity) -> set[str]:
+        having = [column for column, quantity in zip(columns, quantities) if quantity == wanted]
+        return {column.element or column.formula for column in having if column.analyte and column.result_count}
+
+    concentrations = analytes_with(Quantity.VALUE)
+    traits = _TableTraits(
+        is_chemical=is_chemical,
+        has_names=any(column.header.text for column in columns),
+        concentrations=concentrations,
+        is_of_signals=len(analytes_with(Quantity.SIGNAL)) > 2 * len(concentrations),
+    )
+    guesses = []
+    for column, quantity in zip(columns, quantities):
+        role, reason = _role(column, quantity, traits)
+        guesses.append(RoleGuess(role, quantity, reason))
+    return guesses
+
+
+def _drop_false_analytes(columns: Sequence[RawColumn]) -> None:
+    """Y beside X is a coordinate, a whole N a count, SE among mixed capitals an error, and 'S no' a code."""
+    labels = Counter(column.label for column in columns)
+    has_mixed_capitals = any(re.fullmatch("[A-Z][a-z]", column.label) for column in columns if column.analyte)
+    label_before = ""
+    for column in columns:
+        label = column.label.lower()
+        is_coordinate = label.startswith("y") and label_before == "x" + label[1:]
+        is_tally = label == "n" and not column.unit and all(re.fullmatch(r"\d*", text) for text in column.texts)
+        is_error = column.label in ("SE", "se") and (labels[column.label] > 1 or has_mixed_capitals)
+        is_code = column.formula == column.element and not column.unit and bool(column.qualifiers & _CODES)
+        if is_coordinate or is_tally or is_error or is_code:
+            column.analyte = None
+        label_before = label
+
+
+def _is_chemical(columns: Sequence[RawColumn]) -> bool:
     """Variables called A, B, C or H and W are no chemistry, though some spell elements."""
-    candidates = [source for source in sources if source.is_numeric and (source.analyte or not _is_reserved(source))]
-    formulas = [source.analyte.formula for source in candidates if source.analyte]
+    candidates = [column for column in columns if column.is_numeric and (column.analyte or not _is_reserved(column))]
+    formulas = [column.formula for column in candidates if column.analyte]
     convincing = {formula for formula in formulas if not re.fullmatch(r"[A-Z]\d*", formula)}
     if len(formulas) == len(candidates) or (convincing and len(formulas) * 2 >= len(candidates)):
         return bool(formulas)
-    return len(convincing) > 1 and len(formulas) * (4 if len(convincing) == 2 else 10) >= len(candidates)
+    least_share = 0.25 if len(convincing) == 2 else 0.1
+    return len(convincing) > 1 and len(formulas) >= least_share * len(candidates)
 
 
-def _is_reserved(source: Source) -> bool:
-    return not source.words or _is_code(source) or _is_bookkeeping(source) or bool(source.words & known.ERROR)
+def _is_reserved(column: RawColumn) -> bool:
+    return not column.words or _is_code(column) or _is_bookkeeping(column) or bool(column.words & known.ERROR)
 
 
-def _is_code(source: Source) -> bool:
-    return bool(source.words) and source.words <= known.CODE | known.OBJECT | known.SERIAL | known.FREE_TEXT
+def _is_code(column: RawColumn) -> bool:
+    return bool(column.words) and column.words <= known.CODE | known.OBJECT | known.SERIAL | known.FREE_TEXT
 
 
-def _is_bookkeeping(source: Source) -> bool:
-    return bool(source.words) and source.words <= known.TOTAL | known.SETTING | known.SERIAL
+def _is_bookkeeping(column: RawColumn) -> bool:
+    return bool(column.words) and column.words <= known.TOTAL | known.SETTING | known.SERIAL
 
 
-def _is_signal(source: Source) -> bool:
-    return bool(source.qualifiers & known.SIGNAL) or source.unit in ("cps", "kcps", "counts")
-
-
-def _role(source: Source, chemical: bool, named: bool, concentrations: set[str]) -> tuple[Role | None, str]:
-    if not source.filled:
-        if source.analyte and source.qualifiers <= known.CONCENTRATION:
+def _role(column: RawColumn, quantity: Quantity, table: _TableTraits) -> tuple[Role | None, str]:
+    is_plain_analyte = column.analyte is not None and column.qualifiers <= known.CONCENTRATION
+    if not column.filled_count:
+        if is_plain_analyte and quantity == Quantity.VALUE:
             return Role.MEASUREMENT, ""
-        return None, "empty" if source.header.text else ""
-    if source.states_units:
+        return None, "empty" if column.header.text else ""
+    if column.states_units:
         return None, ""
-    if source.analyte and not source.text_count and source.qualifiers <= known.CONCENTRATION:
-        return _analyte_role(source, concentrations)
-    if not source.is_numeric:
-        expected = (source.analyte and not source.qualifiers) or (not chemical and source.results * 4 > source.filled)
-        return Role.DESCRIPTION, "more text than numbers" if expected else ""
-    if source.analyte:
-        return _analyte_role(source, concentrations)
-    if source.words & known.ERROR:
-        return Role.ERROR, ""
-    if _is_code(source):
+    if quantity == Quantity.FLAG:
         return Role.DESCRIPTION, ""
-    if _is_bookkeeping(source) or (chemical and source.words & (known.TOTAL | known.SETTING)):
-        return Role.AUXILIARY, BOOKKEEPING
-    if chemical and source.words & (known.CODE | known.OBJECT) and not source.unit:
-        return Role.DESCRIPTION, "numbers read as codes"
-    if named and not source.header.text:
-        return Role.AUXILIARY, "no name"
-    return (Role.AUXILIARY, NOT_CHEMISTRY) if chemical else (Role.MEASUREMENT, "")
-
-
-def _analyte_role(source: Source, concentrations: set[str]) -> tuple[Role | None, str]:
-    assert source.analyte
-    if source.qualifiers & known.ERROR:
+    if not column.is_numeric and not (is_plain_analyte and not column.text_count):
+        could_be_variable = not table.is_chemical and column.result_count * 4 > column.filled_count
+        return Role.DESCRIPTION, "more text than numbers" if is_plain_analyte or could_be_variable else ""
+    if quantity in (Quantity.ERROR, Quantity.RELATIVE_ERROR):
         return Role.ERROR, ""
-    if source.qualifiers & known.LIMIT:
-        return Role.AUXILIARY, BOOKKEEPING
-    if _is_signal(source) and source.analyte.formula in concentrations:
-        return Role.AUXILIARY, "signals behind a concentration"
+    if column.analyte:
+        return _analyte_role(column, quantity, table)
+    if _is_code(column):
+        return Role.DESCRIPTION, ""
+    if _is_bookkeeping(column) or (table.is_chemical and column.words & (known.TOTAL | known.SETTING | known.LIMIT)):
+        return Role.AUXILIARY, _BOOKKEEPING
+    if table.is_chemical and column.words & (known.CODE | known.OBJECT) and not column.unit:
+        return Role.DESCRIPTION, "numbers read as codes"
+    if table.has_names and not column.header.text:
+        return Role.AUXILIARY, "no name"
+    if table.is_chemical:
+        return Role.AUXILIARY, "not an element, oxide or isotope"
+    return Role.MEASUREMENT, ""
+
+
+def _analyte_role(column: RawColumn, quantity: Quantity, table: _TableTraits) -> tuple[Role, str]:
+    if quantity in (Quantity.LIMIT, Quantity.BY_PRODUCT):
+        return Role.AUXILIARY, _BOOKKEEPING
+    has_concentration = (column.element or column.formula) in table.concentrations
+    if quantity == Quantity.SIGNAL and (has_concentration or not table.is_of_signals):
+        return Role.AUXILIARY, "signals, in a table of concentrations"
     return Role.MEASUREMENT, ""

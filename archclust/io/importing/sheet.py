@@ -1,4 +1,4 @@
-"""A sheet as it stands in the file, and the view of it that has one object in each row."""
+"""A sheet as it stands in the file, and the same sheet turned so that it has one object in each row."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ...model.arrays import Codes, Floats
+from ...model.arrays import Bools, Codes, Floats, Ints
 from ...model.cells import Status, format_number, read_cell, says_not_detected
 from ...model.messages import ArchClustError, listing
 from ...model.table import MAX_CELLS, MAX_OBJECTS
@@ -25,6 +25,7 @@ TOO_LARGE = (
 )
 
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(?:[.,][0-9]{0,30})?(?:[eE][+-]?[0-9]{1,2})?")
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0_]+[!?]|=.+")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\u200b\ufeff\xad]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
@@ -33,12 +34,21 @@ class Percent(float):
     """A number formatted as a percentage, as it is shown: 7.1 where the workbook holds 0.071."""
 
 
-class Kind(IntEnum):
+class CellKind(IntEnum):
     BLANK = 0
     TEXT = 1
     MARK = 2  # stands where a number is missing: NA, -, #DIV/0!
     RESULT = 3  # 1,234.5 or <0.1 or n.d. or 12 ± 3
     NUMBER = 4  # a float, or bare digits with one mark at most
+
+
+@dataclass(frozen=True)
+class TextOrigin:
+    """What a sheet of text was made from, so that it can be read again in another way."""
+
+    content: bytes | str  # of a file, or of the clipboard
+    separator: str
+    encoding: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,39 +57,80 @@ class Sheet:
 
     name: str
     grid: Sequence[Sequence[Value]]
-    separator: str = ""  # of a text file
+    text: TextOrigin | None = None
     lengths: tuple[int, ...] = ()  # the fields in each row of a text file, before padding
     hidden: bool = False
     hidden_rows: frozenset[int] = frozenset()
     formats_unknown: bool = False  # so a cell shown as 7.1% is 0.071
     remarks: tuple[str, ...] = ()  # what was assumed in reading it
     refusal: str = ""  # why it could not be read; the workbook's other sheets still can
+    origins: Ints | None = None  # of a rearranged sheet: each cell's row and column in the file, or -1
+
+    @property
+    def separator(self) -> str:
+        return self.text.separator if self.text else ""
+
+    @property
+    def is_unicode(self) -> bool:
+        """Whether its letters are beyond doubt, as in all but a file in an old code page."""
+        if not self.text or isinstance(self.text.content, str):
+            return True
+        return self.text.encoding.lower().startswith("utf") or self.text.content.isascii()
 
     @cached_property
     def cells(self) -> Values:
-        return np.array(self.grid, object).reshape(len(self.grid), len(self.grid[0]) if self.grid else 0)
+        width = len(self.grid[0]) if self.grid else 0
+        return np.array(self.grid, object).reshape(len(self.grid), width)
 
     @cached_property
     def kinds(self) -> Codes:
         return kinds_of(self.cells)
 
-    def view(self, transposed: bool = False) -> "View":
-        return View(self.cells.T, self.kinds.T, True) if transposed else View(self.cells, self.kinds)
+    @property
+    def result_count(self) -> int:
+        return int(np.count_nonzero(self.kinds >= CellKind.RESULT))
+
+    def oriented(self, transposed: bool = False) -> "OrientedSheet":
+        if transposed:
+            return OrientedSheet(self.cells.T, self.kinds.T, transposed, self.origins)
+        return OrientedSheet(self.cells, self.kinds, transposed, self.origins)
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class OrientedSheet:
     """Rows are objects and columns variables; addresses and labels are those of the sheet itself."""
 
     cells: Values
     kinds: Codes
-    transposed: bool = False
+    transposed: bool
+    origins: Ints | None
+
+    @cached_property
+    def is_result(self) -> Bools:
+        return self.kinds >= CellKind.RESULT
+
+    @cached_property
+    def is_text(self) -> Bools:
+        return self.kinds == CellKind.TEXT
+
+    @cached_property
+    def filled_rows(self) -> Ints:
+        return np.flatnonzero(self.kinds.any(axis=1))
 
     def texts(self, row: int) -> list[str]:
+        """Give every cell of the row as text."""
         return [as_text(value) for value in self.cells[row]]
 
+    def labels(self, row: int) -> list[str]:
+        """Give those cells of the row that are words."""
+        return self.cells[row, self.is_text[row]].tolist()
+
     def address(self, row: int, column: int) -> str:
-        return f"{letters(row)}{column + 1}" if self.transposed else f"{letters(column)}{row + 1}"
+        """Name the cell as the file's spreadsheet would: B7."""
+        place = (column, row) if self.transposed else (row, column)
+        if self.origins is not None and self.origins[place][0] >= 0:
+            place = tuple(self.origins[place].tolist())
+        return f"{letters(place[1])}{place[0] + 1}"
 
     def rows_label(self, rows: Iterable[int]) -> str:
         return _label(rows, lettered=self.transposed)
@@ -89,9 +140,12 @@ class View:
 
 
 def kinds_of(cells: Values) -> Codes:
-    number, plain = int(Kind.NUMBER), _PLAIN_NUMBER.fullmatch
+    """Tell the kind of each cell."""
+    number = int(CellKind.NUMBER)
+    is_plain = _PLAIN_NUMBER.fullmatch
+    # Plain numbers are too many and too various for the cache of `_kind`.
     kinds = [
-        number if type(value) is float else _kind(value) if type(value) is not str or not plain(value) else number
+        number if type(value) is float or (type(value) is str and is_plain(value)) else _kind(value)
         for value in cells.ravel().tolist()
     ]
     return np.array(kinds, np.uint8).reshape(cells.shape)
@@ -100,49 +154,92 @@ def kinds_of(cells: Values) -> Codes:
 @lru_cache(maxsize=65536, typed=True)
 def _kind(value: Value) -> int:
     if not isinstance(value, str) or says_not_detected(value):
-        return Kind.RESULT
+        return CellKind.RESULT
     if not value:
-        return Kind.BLANK
+        return CellKind.BLANK
     status = read_cell(value, ".").status
-    if status == Status.MISSING or re.fullmatch(r"#[A-Z/0_]+[!?]|=.+", value):
-        return Kind.MARK
-    return Kind.TEXT if status == Status.UNREADABLE else Kind.RESULT
+    if status == Status.MISSING or _SPREADSHEET_ERROR.fullmatch(value):
+        return CellKind.MARK
+    return CellKind.TEXT if status == Status.UNREADABLE else CellKind.RESULT
 
 
 def plain_numbers(cells: Values) -> Floats:
-    """Cells of the kind NUMBER, with either mark taken for the decimal one."""
+    """Read cells of the kind NUMBER, with either mark taken for the decimal one."""
+    if cells.dtype != object:
+        return cells.astype(float)
     return np.array([float(cell.replace(",", ".")) if type(cell) is str else cell for cell in cells.tolist()], float)
 
 
+def rough_numbers(cells: Values, kinds: Codes) -> Floats:
+    """Read the measured values of one column or row before the decimal mark is known. The rest are NaN."""
+    if cells.dtype != object:
+        return cells.astype(float)
+    values = np.full(len(cells), np.nan)
+    is_plain = kinds == CellKind.NUMBER
+    values[is_plain] = plain_numbers(cells[is_plain])
+    is_written = kinds == CellKind.RESULT
+    values[is_written] = [_measured_value(cell) for cell in cells[is_written].tolist()]
+    return values
+
+
+@lru_cache(maxsize=65536)
+def _measured_value(cell: Value) -> float:
+    if not isinstance(cell, str):
+        return float(cell)
+    content = read_cell(cell, "." if "." in cell else ",")
+    return content.value if content.status == Status.MEASURED else np.nan
+
+
+def is_mostly(answers: Sequence[bool] | Bools, share: float = 0.5) -> bool:
+    """Tell whether more than this share of the answers are true."""
+    return bool(np.count_nonzero(answers) > share * len(answers))
+
+
 def tidy(text: str) -> str:
+    """Trim the text, and take out control characters and invisible ones."""
     if text.isascii() and text.isprintable():
         return text.strip()
     return unicodedata.normalize("NFC", _CONTROL.sub(" ", _INVISIBLE.sub("", text))).strip()
 
 
 def as_text(value: Value) -> str:
+    """Write a cell as the spreadsheet shows it."""
     if isinstance(value, str):
         return value
     return format_number(value) + ("%" if isinstance(value, Percent) else "")
 
 
 def letters(column: int) -> str:
-    return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+    """Name a column as a spreadsheet does: 0 is A, and 26 is AA."""
+    leading = letters(column // 26 - 1) if column >= 26 else ""
+    return leading + chr(ord("A") + column % 26)
+
+
+def fits(rows: int, columns: int) -> bool:
+    """Tell whether a sheet of this size is within the limits."""
+    return rows <= MAX_ROWS and rows * columns <= MAX_CELLS * 1.02
 
 
 def check_size(rows: int, columns: int) -> None:
-    if rows > MAX_ROWS or rows * columns > MAX_CELLS * 1.02:
+    """Refuse a sheet that is past the limits."""
+    if not fits(rows, columns):
         raise ArchClustError(TOO_LARGE)
 
 
 def _label(indices: Iterable[int], lettered: bool) -> str:
     """'row 3', or 'columns B–D and F'."""
-    runs: list[list[int]] = []
-    for index in sorted(indices):
-        if runs and runs[-1][-1] == index - 1:
-            runs[-1][1:] = [index]
+
+    def named(index: int) -> str:
+        return letters(index) if lettered else str(index + 1)
+
+    ordered = sorted(indices)
+    runs: list[range] = []
+    for index in ordered:
+        if runs and runs[-1].stop == index:
+            runs[-1] = range(runs[-1].start, index + 1)
         else:
-            runs.append([index])
-    spans = ["–".join(letters(index) if lettered else str(index + 1) for index in run) for run in runs]
-    plural = "s" if sum(map(len, runs)) > 1 else ""
-    return f"{'column' if lettered else 'row'}{plural} {listing(spans, 30)}"
+            runs.append(range(index, index + 1))
+    spans = [named(run[0]) if len(run) == 1 else f"{named(run[0])}–{named(run[-1])}" for run in runs]
+    noun = "column" if lettered else "row"
+    plural = "s" if len(ordered) > 1 else ""
+    return f"{noun}{plural} {listing(spans, 30)}"

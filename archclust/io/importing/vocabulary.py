@@ -1,4 +1,4 @@
-"""The words that tell what a column or a row holds. All are in lower case."""
+"""The words that tell what a column holds. All are in lower case."""
 
 import re
 import unicodedata
@@ -11,43 +11,70 @@ def _set(text: str) -> frozenset[str]:
 OBJECT = _set(
     "id ids anid ident identifier sample samples sampleid samplename specimen name object artefact artifact sherd find"
     " catalogue catalog cat inventory inv accession probe muestra campione échantillon echantillon amostra"
+    " probenname probennummer próbka vzorek образец образца проба пробы шифр δείγμα 样品 样品号 样品编号 試料 試料名"
 )
-SERIAL = _set("no nr num number n° # index anal analysis reading file label code lab test spectrum spot point item ref")
+SERIAL = _set(
+    "no nr num number n° # № index anal analysis reading file label code lab test spectrum spot point item ref"
+    " run rep replicate номер"
+)
 CODE = _set(
     "kiln site group groups cluster context year date class type phase period layer stratum stratigraphy locus trench"
     " region source provenance fabric ware category batch grave tomb feature century age square workshop location su"
 )
-FREE_TEXT = _set("note notes comment comments remark remarks description")
+FREE_TEXT = _set("note notes comment comments remark remarks description kommentar bemerkung commentaire")
 TIME = _set("date time datetime timestamp")
-TOTAL = _set("total totals sum summe somme suma bal balance")
+TOTAL = _set("total totals totale sum summe somme somma suma soma сумма bal balance")
 SETTING = _set(
     "latitude longitude altitude elevation lat lon lng easting northing utm duration elapsed time livetime voltage"
-    " serial reliability silhouette"
+    " serial reliability silhouette dilution dil"
 )
-UNIT = _set("unit units einheit unité")
+UNIT = _set("unit units einheit unité unités unidad unidades unità uom ед")
 
-ERROR = _set("err error errors sd stdev std stddev dev sigma σ ± unc uncertainty se sem rsd esd")
-RELATIVE = _set("rsd rel relative")
-LIMIT = _set("lod loq dl mdl lld limit")
-CONCENTRATION = _set("c conc concentration value result content mean")
-SIGNAL = _set("iraw inet raw net int intensity area peak background bkg compound level")
-
-_MEAN = r"means?|averages?|avg|mittelwert|moyenne"
-_SPREAD = r"st(?:andar)?d?\.? ?dev(?:iation)?"
-_STATISTIC = (
-    rf"{_MEAN}|median|{_SPREAD}|sdev|%? ?rsd|variance|minimum|maximum|(?:grand |sub)?totals?|sum"
-    r"|summe|(?:lower )?(?:detection limits?|limits? of detection)|lod|loq|mdl|lld|[12] ?(?:σ|sd|sigma)|ave(?= of)"
+# What a column tells of its analyte
+ERROR = _set(
+    "err error errors sd stdev std stddev stderr dev deviation sigma σ ± unc uncert uncertainty uncertainties se sem"
+    " rsd esd fehler unsicherheit stabw erreur incertitude écart errore incertezza incertidumbre erro"
+    " погрешность ошибка ско 误差"
 )
-_OF_HOW_MANY = r"[.:]?(?: ?\(?(?:of|n ?=) ?\d+\)?| ?\(?%\)?| ?\(\d+\))?:?"
-MEAN = re.compile(rf"\b(?:{_MEAN})\b")
-STATISTIC = re.compile(rf"(?:{_STATISTIC}){_OF_HOW_MANY}")
-STATISTIC_IN_NAME = re.compile(rf"(?<![^\W_])(?:{_MEAN}|median|{_SPREAD}|rsd|total)(?![^\W_])")
-# These may as well be a sample or a site.
-SHORT_STATISTIC = re.compile(rf"(?:.* )?(?:s\.?d|std|s\.?e|c\.?v|min|max|ave|count|range|σ|±){_OF_HOW_MANY}|n|s|[12]s")
+RELATIVE = _set("rsd rel relative relativ cv rse")
+LIMIT = _set("lod lods loq dl ld lq mdl idl cdl lld rl rdl lor limit limits nwg nachweisgrenze limite límite 检出限")
+FLAG = _set("flag flags qual qualifier censored censor cens sign prefix operator bdl")
+SIGNAL = _set(
+    "iraw inet raw net netto gross int intensity intensities intensität intensité area peak background bkg bg cps"
+    " count counts signal compound level"
+)
+# Neither a concentration nor the signal behind one
+BY_PRODUCT = _set("istd internal recovery ratio kratio zaf cation cations apfu formula factor")
+CONCENTRATION = _set(
+    "c conc concentration concentrations value values result results content mean amount abundance konz konzentration"
+    " gehalt wert messwert ergebnis valeur teneur résultat valor resultado concentración valore risultato"
+    " concentrazione содержание концентрация значение результат 含量"
+)
+# The header of a column that lists the variables
+VARIABLE = _set(
+    "element elements analyte analytes oxide component compound parameter variable determinand species isotope"
+    " élément paramètre elemento parámetro элемент"
+)
+BLANK = _set("blank blk blanc blanco bianco branco blind blindwert")
+
+_SIGMAS = re.compile(
+    r"(?:(?<![^\W_])(?<!\d[.,])|(?<=int)|(?<=prop)|(?<=err)|(?<=error))"
+    r"(?P<sigmas>[123])[ _*x×-]{0,3}(?:σ|sig|s\.?[de]|st\.?d|s(?![a-z]))|\bk ?= ?(?P<coverage>[23])\b"
+)
 
 
 def words(text: str) -> list[str]:
-    """'ElapsedTime' gives elapsed and time; '2σ' gives 2 and σ."""
-    text = unicodedata.normalize("NFKC", text).replace("+/-", "±").replace("+-", "±")
-    text = re.sub(r"(?i)\b[123]s\b|\bs\.d\b", " sd ", re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", text))
-    return re.findall(r"n°|[σ±#]|\d+|[^\W\d_σ]+", text.lower())
+    """Split a label into words: 'ElapsedTime' gives elapsed and time; '2σ' gives 2 and σ; 'D.L.' gives dl."""
+    text = unicodedata.normalize("NFKC", text.replace("№", "#")).replace("+/-", "±").replace("+-", "±")
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", text).lower()
+    text = re.sub(r"\b[a-z](?:\.[a-z]\b)+", lambda dotted: dotted[0].replace(".", ""), text)
+    text = re.sub(r"\b[123]s\b", " sd ", text).replace("no gas", "")
+    return re.findall(r"n°|[σ±#]|\d+|[^\W\d_σ]+", text)
+
+
+def stated_sigmas(text: str) -> float | None:
+    """Find how many standard deviations an error is said to be: 2 for '2σ', '2SE' and 'k=2'."""
+    found = _SIGMAS.search(text.lower())
+    if not found:
+        return None
+    return float(found["sigmas"] or found["coverage"])
