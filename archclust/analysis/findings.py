@@ -30,6 +30,8 @@ def distance_title(project: Project) -> str:
     recipe = in_effect(project).recipe
     if project.table.holds_distances:
         return "Given"
+    if recipe.method in METHODS and METHODS[recipe.method].chooses_k:
+        return "Learned"
     if is_aitchison(recipe):
         return "Aitchison"
     return DISTANCES.title(recipe.distance)

@@ -26,12 +26,10 @@ from .compare import compared_methods, grid_recipe, replicates_compared, transfo
 from .findings import supported_ks
 from .prepare import Replaced
 from .provenance import MEMBERSHIP
-from .references import REFERENCES, cited, references
+from .references import cited
 from .results import STABILITY, Results, suggested_k
 from .saved import credit
 from .sourcing.words import methods_sentences
-
-__all__ = ["REFERENCES", "methods_paragraph", "references"]
 
 PUBLISHED_LIMIT_SHARE = 0.65  # that Martín-Fernández et al. recommend
 

@@ -17,7 +17,7 @@ from .scope import lacks_over_half
 from .sourcing import calibrated, classical
 from .sourcing.outcome import Membership, nearest_references
 from .sourcing.roster import roster_of
-from .spaces import PREPARED, PROJECTION, pictured
+from .spaces import PREPARED, PROJECTION, plotted_values
 
 NEAREST_LISTED = 3
 BAD_VERDICTS = "its saved verdicts do not fit the table"
@@ -94,11 +94,8 @@ def _projected_unknowns(pipeline: Pipeline) -> tuple[Ints, Floats]:
     if loadings is None or not rows.size:
         return rows[:0], np.empty((0, 0))
     fitted = len(pipeline.get(PREPARED).measured.values)
-    values = pictured(
-        prepare(pipeline.table, pipeline.scope, pipeline.recipe, pipeline.monitor, rows).transformed,
-        pipeline.recipe,
-        pipeline.monitor,
-    )
+    prepared = prepare(pipeline.table, pipeline.scope, pipeline.recipe, pipeline.monitor, rows)
+    values = plotted_values(pipeline, prepared.transformed)
     return pipeline.table.keys[rows], (values[fitted:] - values[:fitted].mean(axis=0)) @ loadings
 
 

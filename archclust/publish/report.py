@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..analysis import findings
-from ..analysis.methods_text import methods_paragraph, references
+from ..analysis.methods_text import methods_paragraph
 from ..analysis.provenance import MEMBERSHIP
+from ..analysis.references import references
 from ..analysis.results import Results
 from ..analysis.saved import credit
 from ..analysis.sourcing.roster import is_sourcing

@@ -11,7 +11,9 @@ from scipy.spatial.distance import pdist
 from scipy.stats import zscore
 
 import archclust
-from archclust.analysis.findings import cores, recipe_title
+from archclust.analysis.findings import cores, distance_title, recipe_title
+from archclust.analysis.provenance import PROJECTED
+from archclust.analysis.results import analyse
 from archclust.analysis.tables import TABLES
 from archclust.engine.catalogue import METHODS, grid_methods
 from archclust.figures.catalogue import FIGURES
@@ -38,7 +40,15 @@ def test_it_passes_over_the_recipes_transform_and_distance(run):
     assert_allclose(pdist(results.projection.scores), pdist(learned))
     assert results.project.recipe.transform == ("ranks",)
     assert recipe_title(results.project) == CHOOSING.title
+    assert distance_title(results.project) == "Learned"
     assert CHOOSING.name not in grid_methods()
+
+
+def test_an_unknown_is_drawn_in_the_learned_metric(project):
+    with_copy = project(np.vstack([VALUES, VALUES[5]]), method="choosing")
+    results = analyse(replace(with_copy, unknowns=frozenset(with_copy.table.keys[-1:].tolist())))
+    _, scores = results.pipeline.get(PROJECTED)
+    assert_allclose(scores[0], results.projection.scores[5])
 
 
 def test_a_chosen_k_cuts_its_tree():
