@@ -82,11 +82,13 @@ def _as_reported(column: Column) -> Field:
     cells = column.values.astype(object)
     for row in np.flatnonzero(np.isin(column.status, (Status.BELOW_DETECTION, Status.ABOVE_RANGE))):
         cells[row] = limit_text(column.values[row], Status(column.status[row]))
-    for row in np.flatnonzero((column.status == Status.BELOW_DETECTION) & np.isnan(column.values)):
-        if parse_cell(column.texts[row]).value == 0:  # as <LOD, it would take the error beside it for its limit
-            cells[row] = 0.0
     unreadable = column.status == Status.UNREADABLE
     cells[unreadable] = column.texts[unreadable]
+    # An impossible value stays a number, and so does a zero, which as <LOD would take its error for a limit.
+    for row in np.flatnonzero(np.isnan(column.values) & (column.status != Status.MISSING)):
+        written = parse_cell(column.texts[row])
+        if written.status == Status.MEASURED and not written.text:
+            cells[row] = written.value
     return Field(_header(column), cells)
 
 
