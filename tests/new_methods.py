@@ -5,7 +5,7 @@ import numpy as np
 from archclust.engine.labels import cluster_sizes, per_object
 from archclust.engine.method import Method
 from archclust.engine.parameters import NumberParameter
-from archclust.engine.partition import Grouping, Partition, in_table_order
+from archclust.engine.partition import Grouping, LearnedMetric, Partition, in_table_order
 from archclust.engine.ward import ward
 
 STRETCH = NumberParameter(
@@ -45,7 +45,8 @@ def large_branches(space, monitor, branches):
     grouped = per_object(cluster_sizes(cut), cut) >= 3
     labels = np.zeros(len(space), int)
     labels[grouped] = in_table_order(cut[grouped])[0]
-    return Grouping(partition=Partition(labels), tree=tree, whitening=whitening)
+    metric = LearnedMetric(np.arange(len(whitening)), whitening)
+    return Grouping(partition=Partition(labels), tree=tree, metric=metric, subgroups=labels)
 
 
 CHOOSING = Method(

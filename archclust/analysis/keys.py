@@ -24,12 +24,16 @@ def prepared_by(project: Project) -> Hashable:
 def measured_by(project: Project) -> Hashable:
     """The distances that the method is given."""
     recipe = project.recipe
-    return prepared_by(project), recipe.subject, _with_arguments(DISTANCES[recipe.distance], recipe)
+    has_bounds = METHODS[recipe.method].chooses_k
+    return prepared_by(project), recipe.subject, _with_arguments(DISTANCES[recipe.distance], recipe), has_bounds
 
 
 def clustered_by(project: Project) -> Hashable:
     """The clusters, for any K."""
-    return measured_by(project), _with_arguments(METHODS[project.recipe.method], project.recipe)
+    recipe = project.recipe
+    method = METHODS[recipe.method]
+    adjustments = recipe.adjustments if method.takes_adjustments else ()
+    return measured_by(project), _with_arguments(method, recipe), adjustments
 
 
 def shown_by(project: Project) -> Hashable:

@@ -151,7 +151,7 @@ def analyse_fully(
     if stability:
         results.pipeline.get(STABILITY)
         results = analyse(project, cache, monitor)  # as the suggested K is now known
-        if baseline and has_baseline(project.recipe):
+        if baseline and has_baseline(project.recipe) and not results.is_own_partition:
             results.pipeline.get(BASELINE)
     results.pipeline.get(OUTLIERS)
     return results

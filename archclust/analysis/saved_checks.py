@@ -52,7 +52,11 @@ def check_grouping(grouping: Grouping, pipeline: Pipeline) -> None:
     check_partition(grouping.partition, pipeline.at(None))
     check_tree(grouping.tree, pipeline)
     p = len(pipeline.get(PREPARED).transformed.names)
-    require(grouping.whitening.shape == (p, p) and np.isfinite(grouping.whitening).all(), BAD_CLUSTERS)
+    variables = grouping.metric.variables
+    whitening = grouping.metric.whitening
+    require(variables.ndim == 1 and variables.size and _within(variables, 0, p - 1), BAD_CLUSTERS)
+    require(whitening.shape == (len(variables), len(variables)) and np.isfinite(whitening).all(), BAD_CLUSTERS)
+    require(_are_labels(grouping.subgroups, _size(pipeline)), BAD_CLUSTERS)
 
 
 def check_stability(stability: Stability, pipeline: Pipeline) -> None:

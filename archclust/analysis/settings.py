@@ -6,7 +6,8 @@ from typing import Any, get_type_hints
 import msgspec
 import numpy as np
 
-from ..engine.catalogue import all_parameters
+from ..engine.catalogue import METHODS, all_parameters
+from ..engine.ward import WARD
 from ..model import edits
 from ..model.library import grouped_by
 from ..model.messages import ArchClustError, listing
@@ -42,7 +43,26 @@ def configured(project: Project, settings: Mapping[str, Any]) -> Project:
         changes["weights"] = [(project.table.column(name).name, float(weight)) for name, weight in weights.items()]
         changes.setdefault("distance", "weighted")
         changes.setdefault("weighting", "own")
-    return choose(project, **_typed(changes))
+    return choose(project, **_with_method(project.recipe, _typed(changes)))
+
+
+def _with_method(recipe: Recipe, changes: dict[str, Any]) -> dict[str, Any]:
+    """A method with its own transform and distance gives way to Ward if those, or K, are named and no method is."""
+    method = METHODS[changes.get("method", recipe.method)]
+    if method.own_transform is None:
+        return changes
+    names_distances = "transform" in changes or "distance" in changes
+    if "method" in changes:
+        if names_distances:
+            raise ArchClustError(
+                f"The method “{method.name}” chooses its own transform and distance. "
+                "Leave those out, or name another method."
+            )
+        return changes
+    clusters_variables = not recipe.with_settings(**changes).of_objects
+    if names_distances or clusters_variables or changes.get("k") is not None:
+        return changes | {"method": WARD.name}
+    return changes
 
 
 def _typed(changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -4,8 +4,11 @@
 the same unless the method learns a metric of its own, as part of its `GROUPING`.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
+from ..engine.adjustments import RowAdjustment
 from ..engine.catalogue import DISTANCES
 from ..engine.parameters import Arguments
 from ..engine.partition import Grouping
@@ -16,11 +19,13 @@ from ..engine.transforms import Frame, spread
 from ..model.arrays import Floats, Ints, Texts
 from ..model.messages import ArchClustError
 from ..model.recipe import Recipe
+from .bounds import bounds_of
 from .choices import starting_objects
 from .keys import clustered_by, measured_by, prepared_by, shown_by
 from .pipeline import Pipeline, Stage
 from .prepare import LARGEST, SMALLEST, Prepared, prepare
 from .ready_distances import ready_matrix
+from .samples import samples_of
 from .scope import FEWEST
 
 HEADROOM = 1e20  # by which a transform and weights may carry values beyond the bounds on a cell
@@ -67,13 +72,18 @@ def method_arguments(pipeline: Pipeline) -> Arguments:
                 "Choose the starts again."
             )
         arguments[parameter.name] = tuple(row_of[key] for key in chosen)
+    if pipeline.method.takes_adjustments:
+        arguments["adjustments"] = [
+            RowAdjustment(adjustment.kind, np.flatnonzero(np.isin(pipeline.scope.keys, adjustment.keys)))
+            for adjustment in pipeline.recipe.adjustments
+        ]
     return arguments
 
 
 def plotted_values(pipeline: Pipeline, frame: Frame) -> Floats:
     """Weigh transformed values (n, p) as the distance or the method does. Their components are what is drawn."""
     if pipeline.method.chooses_k:
-        return frame.values @ pipeline.get(GROUPING).whitening
+        return pipeline.get(GROUPING).metric.apply(frame.values)
     return pictured(frame, pipeline.recipe, pipeline.monitor)
 
 
@@ -105,6 +115,10 @@ def _measured_space(pipeline: Pipeline) -> Space:
         raise ArchClustError(reason)
     space = measure(frame, recipe, pipeline.monitor)
     _check_space(space, frame)
+    if recipe.of_objects:
+        space = replace(space, samples=samples_of(names))
+    if pipeline.method.chooses_k:
+        space = replace(space, bounds=bounds_of(pipeline, pipeline.get(PREPARED)))
     return space
 
 
@@ -135,7 +149,7 @@ def _grouping(pipeline: Pipeline) -> Grouping:
 def _space(pipeline: Pipeline) -> Space:
     measured = pipeline.get(MEASURED_SPACE)
     if pipeline.method.chooses_k:
-        return measured.moved_to(measured.points @ pipeline.get(GROUPING).whitening)
+        return measured.moved_to(pipeline.get(GROUPING).metric.apply(measured.points))
     return measured
 
 

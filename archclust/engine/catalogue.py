@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from . import adaptive, consensus, divisive, gaussian, kmeans, kmedoids, linkage, ward
+from . import adaptive, auto, consensus, divisive, gaussian, kmeans, kmedoids, linkage, ward
 from .distances import DISTANCES
 from .options import OPTIONS
 from .parameters import Catalogue, Choice, Parameter
@@ -23,6 +23,7 @@ __all__ = [
 
 METHODS = Catalogue(
     "method",
+    auto.AUTO,
     ward.WARD,
     linkage.AVERAGE_LINKAGE,
     linkage.COMPLETE_LINKAGE,

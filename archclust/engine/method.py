@@ -40,6 +40,7 @@ class Method(Choice):
     own_transform: tuple[str, ...] | None = None  # if given, the recipe's transform and distance are passed over
     takes_sample_weight: bool = True
     clusters_variables: bool = True
+    takes_adjustments: bool = False  # whether `find_groups` takes the user's splits and joins, as `adjustments`
 
     # What it gives.
     leaves_ungrouped: bool = False  # whether label 0 can occur

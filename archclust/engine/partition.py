@@ -31,17 +31,30 @@ class Partition:
 
 
 @dataclass(frozen=True, eq=False)
+class LearnedMetric:
+    """Distances under which a typical group is round. Each whitened column still stands for its variable."""
+
+    variables: Ints  # (q,) the columns that count
+    whitening: Floats  # (q, q)
+
+    def apply(self, points: Floats) -> Floats:
+        """Whiten (n, p) points. The columns that do not count become 0."""
+        whitened = np.zeros(points.shape)
+        whitened[:, self.variables] = points[:, self.variables] @ self.whitening
+        return whitened
+
+
+@dataclass(frozen=True, eq=False)
 class Grouping:
     """The answer of a method that chooses K itself.
 
-    The partition need not be a level cut of the tree, and may have one group or none. `whitening` (p, p) is the metric
-    that the method learned: the distances are those between the rows of `points @ whitening`. If it is symmetric,
-    each new column still stands for its variable, as the biplot takes it to.
+    The partition need not be a level cut of the tree, and may have one group or none.
     """
 
     partition: Partition
     tree: Tree
-    whitening: Floats
+    metric: LearnedMetric
+    subgroups: Ints  # (n,) labels of a finer partition: a group with several can be split into them
 
 
 def in_table_order(groups: Ints) -> tuple[Ints, Ints]:

@@ -12,6 +12,20 @@ from .progress import ProgressMonitor
 
 
 @dataclass(frozen=True, eq=False)
+class Bounds:
+    """The (n, p) limits between which the true coordinates lie. One is infinite for a value beyond a limit."""
+
+    lower: Floats
+    upper: Floats
+
+    def middles(self) -> Floats:
+        """Give the middle of each range, or its one finite end."""
+        lower = np.where(np.isinf(self.lower), self.upper, self.lower)
+        upper = np.where(np.isinf(self.upper), self.lower, self.upper)
+        return (lower + upper) / 2
+
+
+@dataclass(frozen=True, eq=False)
 class Space:
     """The objects are `rows` of `coordinates` (where the distance is Euclidean) or of a square `matrix`."""
 
@@ -19,6 +33,8 @@ class Space:
     matrix: Floats | None  # (all objects, all objects)
     rows: Ints  # (n,): a sample shares the whole table's arrays, and differs only in this and the next
     sample_weight: Floats  # (n,): an object of weight 2 counts as two copies
+    samples: Ints | None = None  # (all objects,): readings of one sample share a number; None if there are no repeats
+    bounds: Bounds | None = None  # of all objects, for a method that allows for rounding and detection limits
 
     @classmethod
     def of_points(cls, points: Floats) -> "Space":
@@ -50,6 +66,14 @@ class Space:
         if sample_weight is None:
             sample_weight = np.ones(len(rows))
         return replace(self, rows=self.rows[rows], sample_weight=sample_weight)
+
+    def bounds_of(self, rows: Ints, variables: Ints) -> Bounds:
+        """Give the bounds of some objects on some coordinates. Where none are known, the coordinates are exact."""
+        if self.bounds is None:
+            exact = self.points[np.ix_(rows, variables)]
+            return Bounds(exact, exact)
+        cells = np.ix_(self.rows[rows], variables)
+        return Bounds(self.bounds.lower[cells], self.bounds.upper[cells])
 
     def moved_to(self, points: Floats) -> "Space":
         """Put the same objects, with their weights, at other (n, p) coordinates."""

@@ -12,6 +12,7 @@ from ..model.units import FRACTIONS
 from .parameters import Catalogue, Choice, VariableParameter
 
 MAD_TO_SD = 1.4826
+SOFTENING = 0.5  # the share of its median below which a variable's logarithm turns linear
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +77,16 @@ def _need_convertible_units(frame: Frame) -> None:
 
 def log10(frame: Frame) -> Frame:
     return frame.becomes(np.log10(frame.values))
+
+
+def softlog(frame: Frame) -> Frame:
+    """Give asinh(x/c), where c is half the median size of the variable's values that are not zero.
+
+    It is the logarithm of large values, and linear near zero, where the error of measurement no longer shrinks.
+    """
+    sizes = np.abs(frame.reference)
+    medians = np.array([np.median(column[column > 0]) if column.any() else 1.0 for column in sizes.T])
+    return frame.becomes(np.arcsinh(frame.values / (SOFTENING * medians)))
 
 
 def log1p(frame: Frame) -> Frame:
@@ -192,6 +203,14 @@ TRANSFORMS = Catalogue(
         needs="positive",
     ),
     Transform(
+        name="softlog",
+        title="Softened logarithm",
+        help="A logarithm that does not magnify the noise in tiny values. It bears zeros and negative values.",
+        prose="converted to softened logarithms, asinh(x/c) with c half the variable's median",
+        apply=softlog,
+        gives="signed",
+    ),
+    Transform(
         name="log1p",
         title="ln(x+1)",
         help="A logarithm that bears zeros. It depends on the unit, and uses each column's own.",
@@ -283,7 +302,7 @@ def _single_steps(*names: str) -> dict[str, tuple[str, ...]]:
 
 # The steps of each transform that the window offers ready-made, by title.
 PRESETS: dict[str, tuple[str, ...]] = {
-    **_single_steps("ranks", "log10", "log1p", "zscore", "robust", "mean1"),
+    **_single_steps("ranks", "log10", "softlog", "log1p", "zscore", "robust", "mean1"),
     "log₁₀, then z-scores": ("log10", "zscore"),
     **_single_steps("clr", "alr", "ilr", "closure", "proportions"),
     "None": (),

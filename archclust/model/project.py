@@ -78,7 +78,10 @@ class Project:
     def imported(cls, table: Table, title: str, report: tuple[Note, ...] = ()) -> "Project":
         """Start a project from a table that has just been read."""
         batch = Batch(title, table, frozenset(table.keys.tolist()))
-        return cls(table, title, import_report=report, batches=(batch,))
+        project = cls(table, title, import_report=report, batches=(batch,))
+        if table.holds_distances:
+            return project.with_recipe(transform=(), method="ward")
+        return project
 
     @cached_property
     def history(self) -> tuple[str, ...]:

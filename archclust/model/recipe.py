@@ -1,9 +1,23 @@
 """Every choice that turns a table into results. Names are those of the engine's catalogue."""
 
 from dataclasses import dataclass, fields, replace
+from enum import StrEnum
 from typing import Any
 
 from .table import Column, Role, Table
+
+
+class AdjustmentKind(StrEnum):
+    SPLIT = "split"
+    JOIN = "join"
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """A split of an automatic group into its subgroups, or a join of several groups."""
+
+    kind: AdjustmentKind
+    keys: tuple[int, ...]  # the members of those groups
 
 
 @dataclass(frozen=True)
@@ -11,9 +25,9 @@ class Recipe:
     ticks: tuple[tuple[str, bool], ...] = ()  # variables ticked in or out against the table's own choice
     limit_share: float = 0.65  # of the detection limit, put in place of a value below it
     subject: str = "objects"
-    transform: tuple[str, ...] = ("ranks",)
+    transform: tuple[str, ...] = ("ranks",)  # this and the distance are for a method that has none of its own
     distance: str = "euclidean"
-    method: str = "ward"
+    method: str = "auto"
     k: int | None = None  # None leaves it to the method, or else to the study of stability
 
     # The parameters that have been set, by name. The others have the defaults that their owners declare.
@@ -23,6 +37,7 @@ class Recipe:
     divisor: str = ""
     weights: tuple[tuple[str, float], ...] = ()
     seeds: tuple[int, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
 
     scheme: str = "bootstrap"
     replicates: int = 250
@@ -64,9 +79,9 @@ class Recipe:
         return replace(changed, parameters=tuple(sorted(parameters.items())))
 
     def for_other_objects(self) -> "Recipe":
-        """Forget what holds only for the present objects: K, and the objects that clusters are grown from."""
+        """Forget what holds only for the present objects: K, splits and joins, and the objects that start clusters."""
         parameters = tuple(pair for pair in self.parameters if pair != ("start", "seeds"))
-        return replace(self, k=None, seeds=(), parameters=parameters)
+        return replace(self, k=None, seeds=(), adjustments=(), parameters=parameters)
 
 
 FIELDS = tuple(field.name for field in fields(Recipe))

@@ -54,8 +54,9 @@ def _settings(results: Results) -> dict[str, Any]:
 
 
 def _bare(project: Project) -> Project:
-    """The table alone, with only the objects of the current analysis ticked."""
+    """The table alone, with only the objects of the current analysis ticked, and any splits and joins of groups."""
     table = project.table
     if project.analysis.subset is not None:
         table = replace(table, included=table.included & np.isin(table.keys, list(project.analysis.subset)))
-    return Project(table, title=project.title, credit=project.credit, unknowns=project.unknowns)
+    bare = Project(table, title=project.title, credit=project.credit, unknowns=project.unknowns)
+    return bare.with_recipe(adjustments=project.recipe.adjustments)

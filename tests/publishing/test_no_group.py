@@ -13,7 +13,7 @@ from archclust.analysis.tables import TABLES
 from archclust.analysis.tables.clusters import silhouettes_of
 from archclust.engine.catalogue import METHODS
 from archclust.engine.method import Method
-from archclust.engine.partition import Grouping, Partition
+from archclust.engine.partition import Grouping, LearnedMetric, Partition
 from archclust.engine.progress import ProgressMonitor
 from archclust.engine.stability import Stability
 from archclust.figures.catalogue import FIGURES
@@ -36,7 +36,8 @@ def found_by(monkeypatch, k, strays):
     def find_groups(space, monitor):
         tree = METHODS["ward"].tree(space, monitor)
         labels = np.where(np.isin(space.rows, strays), 0, tree.cut(k))
-        return Grouping(Partition(labels), tree, np.eye(space.points.shape[1]))
+        p = space.points.shape[1]
+        return Grouping(Partition(labels), tree, LearnedMetric(np.arange(p), np.eye(p)), labels)
 
     method = Method(name="trial", title="Trial", help="", find_groups=find_groups, leaves_ungrouped=True)
     monkeypatch.setitem(METHODS, method.name, method)

@@ -26,6 +26,7 @@ FIELD_DEFAULTS = {
     "method": "ward",
     "k": None,
     "seeds": [],
+    "adjustments": [],
     "scheme": "bootstrap",
     "replicates": 250,
     "max_k": 10,

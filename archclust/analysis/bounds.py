@@ -1,0 +1,80 @@
+"""How exactly each value is known: to its rounding step, or only as lying beyond a limit."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..engine.space import Bounds
+from ..model.arrays import Floats
+from ..model.cells import Status
+from ..model.table import Column
+from .pipeline import Pipeline
+from .prepare import Prepared, Replaced, transform
+
+STEPS = 10.0 ** np.arange(-6, 3)  # to which a lab may have rounded
+ON_THE_STEP = 0.8  # the share of a variable's values that must be multiples of its step
+FEWEST_TIES = 3
+PILE_GAP = 1.5  # steps between a pile of equal lowest values and the next, past which the pile is a replaced limit
+
+
+def bounds_of(pipeline: Pipeline, prepared: Prepared) -> Bounds:
+    """Give the bounds of each transformed value. The transform must be increasing, and treat each variable alone."""
+    scope = pipeline.scope
+    measured = prepared.measured
+    lower = measured.values.copy()
+    upper = measured.values.copy()
+    for j, column in enumerate(scope.columns):
+        own = column.take(scope.rows)
+        lower[:, j], upper[:, j] = _bounds_as_measured(own, measured.values[:, j], prepared.replaced[:, j])
+
+    # The steps are fitted to the values themselves, and then applied to the finite bounds too.
+    n = len(lower)
+    finite = [np.where(np.isinf(bound), measured.values, bound) for bound in (lower, upper)]
+    stacked = replace(measured, values=np.vstack([measured.values, *finite]), fitted=n)
+    moved = transform(stacked, pipeline.recipe, np.tile(pipeline.table.ids[scope.rows], 3)).values
+    return Bounds(
+        lower=np.where(np.isinf(lower), lower, moved[n : 2 * n]),
+        upper=np.where(np.isinf(upper), upper, moved[2 * n :]),
+    )
+
+
+def _bounds_as_measured(column: Column, values: Floats, replaced: np.ndarray) -> tuple[Floats, Floats]:
+    is_measured = column.status == Status.MEASURED
+    distinct = np.unique(values[is_measured])
+    step = rounding_step(values[is_measured])
+    lower = values - step / 2
+    upper = values + step / 2
+    if not distinct.size:
+        return lower, upper
+
+    has_limit = replaced == Replaced.BELOW_LIMIT
+    is_below = column.status == Status.BELOW_DETECTION
+    lower[is_below] = -np.inf
+    upper[is_below] = np.where(has_limit, column.values, distinct[0])[is_below]
+
+    is_above = column.status == Status.ABOVE_RANGE
+    lower[is_above] = np.where(np.isnan(column.values), distinct[-1], column.values)[is_above]
+    upper[is_above] = np.inf
+
+    # Many labs write one small number, such as half the limit, for whatever was not detected.
+    is_lowest = is_measured & (values == distinct[0])
+    is_pile = np.count_nonzero(is_lowest) >= FEWEST_TIES and len(distinct) > FEWEST_TIES
+    if is_pile and distinct[1] - distinct[0] > PILE_GAP * step and _ties_are_rare(values[is_measured & ~is_lowest]):
+        lower[is_lowest] = -np.inf
+        upper[is_lowest] = min(distinct[1], 2 * abs(distinct[0])) or distinct[1]
+    return lower, upper
+
+
+def rounding_step(values: Floats) -> float:
+    """Find the largest power of ten of which most values are multiples, or 0."""
+    if not values.size:
+        return 0.0
+    multiples = values[:, None] / STEPS
+    is_whole = np.abs(multiples - np.round(multiples)) < 1e-6
+    is_whole &= np.round(multiples) != 0
+    fits = is_whole.sum(axis=0) > ON_THE_STEP * np.count_nonzero(values)
+    return float(STEPS[fits].max(initial=0))
+
+
+def _ties_are_rare(values: Floats) -> bool:
+    return 2 * len(np.unique(values)) > len(values)

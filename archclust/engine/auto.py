@@ -1,0 +1,173 @@
+"""The automatic method, which learns the shape of a group from the table and decides how many groups there are.
+
+1. Many runs each cut the table into pieces and merge those with no gap between them (pieces.py).
+2. The sets that most runs agree on are merged again, unless they are distinct as well as apart (gaps.py).
+3. The remaining objects join the likeliest group, unless they lie far from it (assigning.py).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from ..model.arrays import Floats, Ints
+from .adjustments import RowAdjustment, adjusted
+from .assigning import assigned
+from .blur import Blurred
+from .gaps import merged, neighbours_gaps
+from .group_shape import faithful_whitening, pooled_covariance, residuals_of
+from .labels import UNGROUPED
+from .method import Method
+from .nested_tree import nested_tree
+from .options import SEED
+from .parallel import ONE_BLAS_THREAD
+from .parameters import Arguments
+from .partition import Grouping, LearnedMetric, Partition, in_table_order
+from .pieces import agreed_pieces, cut, measured, merged_pieces, number_of_pieces, standardised
+from .progress import ProgressMonitor
+from .space import Space
+
+RUNS = 32
+FEWEST_MEMBERS = 3
+FIRST_GAP = 4.0  # a table is one population unless some two of its groups are this far apart
+TRIAL_PIECE_SIZE = 6
+MOST_OBJECTS = 1500  # that the groups are learned from; the others are assigned to them
+MOST_STRAYS = 1000  # that are added to those, in case they are small groups which the sample missed
+MOST_VARIABLES = 80
+FEWEST_DISTINCT = 10  # below this, identical rows are what the table consists of, and not copies
+
+
+@dataclass(frozen=True, eq=False)
+class _Found:
+    groups: Ints  # (n,) from 1, and 0 for a stray
+    subgroups: Ints  # (n,) likewise; each lies in one group
+    metric: LearnedMetric
+
+
+def find_groups(
+    space: Space, monitor: ProgressMonitor, seed: int, adjustments: Sequence[RowAdjustment] = (), runs: int = RUNS
+) -> Grouping:
+    """Find the groups among the space's points, which are softened logarithms."""
+    rng = np.random.default_rng([seed, 3])
+    with ONE_BLAS_THREAD:
+        candidates = _one_row_of_each_sample(space)
+        rows = _at_most(candidates, MOST_OBJECTS, rng)
+        found = _learned_from(rows, space, runs, rng, monitor)
+        missed = np.setdiff1d(candidates[found.groups[candidates] == UNGROUPED], rows)
+        if len(missed) >= FEWEST_MEMBERS:
+            rows = np.union1d(rows, _at_most(missed, MOST_STRAYS, rng))
+            found = _learned_from(rows, space, runs, rng, monitor)
+
+        labels = _numbered(adjusted(found.groups, found.subgroups, space.rows, adjustments))
+        tree = nested_tree(space.moved_to(found.metric.apply(space.points)), labels, monitor)
+    return Grouping(Partition(labels), tree, found.metric, _numbered(found.subgroups))
+
+
+def _learned_from(rows: Ints, space: Space, runs: int, rng: Generator, monitor: ProgressMonitor) -> _Found:
+    """Find the groups among some rows of the space, and assign the other rows to them."""
+    values = space.points[rows]
+    trial_pieces = cut(standardised(values), number_of_pieces(len(rows), TRIAL_PIECE_SIZE), monitor)
+    variables = _most_telling_variables(values, trial_pieces)
+    bounds = space.bounds_of(rows, variables)
+    table = Blurred.of(np.ascontiguousarray(values[:, variables]), bounds, trial_pieces)
+    values = table.draw(rng)
+
+    objects_in_a_row = float(space.sample_weight[rows].mean())
+    if runs > 1:
+        pieces = agreed_pieces(table, runs, int(rng.integers(2**31)), monitor)
+    else:
+        pieces = merged_pieces(values, rng, monitor, objects_in_a_row)
+    is_core = np.bincount(pieces)[pieces] >= FEWEST_MEMBERS / objects_in_a_row
+    if not is_core.any():
+        return _one_population(values, variables, space)
+    _, pieces = np.unique(pieces[is_core], return_inverse=True)
+
+    covariance = pooled_covariance(values[is_core], pieces)
+    core = measured(values[is_core], covariance, objects_in_a_row)
+    subgroups = merged(core, pieces, False)
+    groups = merged(core, subgroups, True)
+    gaps = neighbours_gaps(core, groups)
+    if not (gaps[np.isfinite(gaps)] > FIRST_GAP).any():
+        groups = np.zeros_like(groups)
+
+    metric = LearnedMetric(variables, faithful_whitening(covariance))
+    every_row = np.arange(len(space))
+    # A value beyond a limit is put at the limit, as its replacement could make the object seem a stray.
+    points = space.bounds_of(every_row, variables).middles() @ metric.whitening
+    points[rows] = values @ metric.whitening
+    labels = assigned(points, rows[is_core], groups + 1, subgroups + 1)
+    if subgroups.max() == 0:  # whitening a single cloud would leave nothing to see in it
+        metric = _standardising(values, variables)
+    return _Found(labels.groups, labels.subgroups, metric)
+
+
+def _one_population(values: Floats, variables: Ints, space: Space) -> _Found:
+    everyone = np.ones(len(space), np.int64)
+    return _Found(everyone, everyone, _standardising(values, variables))
+
+
+def _standardising(values: Floats, variables: Ints) -> LearnedMetric:
+    deviations = values.std(axis=0)
+    return LearnedMetric(variables, np.diag(1 / np.where(deviations > 0, deviations, 1)))
+
+
+def _one_row_of_each_sample(space: Space) -> Ints:
+    """Repeat readings and copies would shrink the learned spread, so the most central reading stands for them all."""
+    rows = np.arange(len(space))
+    if space.samples is not None:
+        _, samples = np.unique(space.samples[space.rows], return_inverse=True)
+        oddness = (residuals_of(standardised(space.points), samples) ** 2).sum(axis=1)
+        by_oddness = np.argsort(oddness, kind="stable")
+        _, firsts = np.unique(samples[by_oddness], return_index=True)
+        rows = np.sort(by_oddness[firsts])
+    points = space.points[rows]
+    as_bytes = points.view(np.dtype((np.void, points.strides[0]))).ravel()
+    _, distinct = np.unique(as_bytes, return_index=True)
+    if len(distinct) < FEWEST_DISTINCT:
+        return rows
+    return rows[np.sort(distinct)]
+
+
+def _most_telling_variables(values: Floats, pieces: Ints) -> Ints:
+    """Of too many variables, keep those that vary least within the pieces, for their spread in the table."""
+    p = values.shape[1]
+    if p <= MOST_VARIABLES:
+        return np.arange(p)
+    within = residuals_of(standardised(values), pieces).std(axis=0)
+    return np.sort(np.argsort(within, kind="stable")[:MOST_VARIABLES])
+
+
+def _at_most(rows: Ints, most: int, rng: Generator) -> Ints:
+    if len(rows) <= most:
+        return rows
+    return np.sort(rng.choice(rows, most, replace=False))
+
+
+def _numbered(labels: Ints) -> Ints:
+    """Number the groups in the order of their first objects. A stray stays 0."""
+    is_grouped = labels != UNGROUPED
+    numbered = np.zeros_like(labels)
+    numbered[is_grouped], _ = in_table_order(labels[is_grouped])
+    return numbered
+
+
+def _in_a_replicate(arguments: Arguments, originals: Sequence[Partition]) -> Arguments:
+    return arguments | {"runs": 1}
+
+
+AUTO = Method(
+    name="auto",
+    title="Automatic",
+    help="Learns from the table how much a group varies, and finds as many groups as have clear gaps between them.",
+    prose="the automatic method of ArchClust",
+    parameters=(SEED,),
+    find_groups=find_groups,
+    own_transform=("softlog",),
+    needs="measurements",
+    leaves_ungrouped=True,
+    takes_adjustments=True,
+    clusters_variables=False,
+    automatic_up_to=100_000,
+    replicate_arguments=_in_a_replicate,
+)

@@ -1,0 +1,89 @@
+"""The first step of the automatic method: cut the table into small pieces, and merge those with no gap between them."""
+
+import numpy as np
+from numpy.random import Generator
+
+from ..model.arrays import Floats, Ints
+from .agreement import MOST_CLUSTERS, NOT_DRAWN, disagreements
+from .blur import Blurred
+from .gaps import Measured, merged
+from .group_shape import pooled_covariance, whitening
+from .linkage import average
+from .parallel import in_parallel
+from .progress import ProgressMonitor
+from .space import Space
+from .ward import ward
+
+PIECE_SIZES = (3, 10)  # each run draws its mean size from this range
+PIECES_BY_ROOT = 3.5  # there are at most this many pieces, times the root of the number of objects
+FEWEST_PIECES = 3
+ROUNDS = 2  # of learning the metric and cutting again
+SHARE_OF_OBJECTS = 0.9  # that each run of a consensus takes
+SHARE_OF_VARIABLES = 0.75
+FEWEST_VARIABLES = 5
+MOST_DISAGREEMENT = 0.5  # the share of runs that may part two sets which the consensus joins
+
+
+def agreed_pieces(table: Blurred, runs: int, seed: int, monitor: ProgressMonitor) -> Ints:
+    """Label from 0 the (n,) sets of objects that most runs keep together, each run on most objects and variables."""
+    n, p = table.values.shape
+    objects_taken = int(np.ceil(SHARE_OF_OBJECTS * n))
+    variables_taken = max(int(np.ceil(SHARE_OF_VARIABLES * p)), FEWEST_VARIABLES)
+    quiet = monitor.silent()
+
+    def run(number: int) -> tuple[Ints, Ints]:
+        rng = np.random.default_rng([seed, number, 2])
+        rows = np.sort(rng.permutation(n)[:objects_taken])
+        variables = rng.permutation(p)[:variables_taken]
+        return rows, merged_pieces(table.draw(rng)[np.ix_(rows, variables)], rng, quiet)
+
+    found = np.full((runs, n), NOT_DRAWN, np.uint8)
+    for number, (rows, labels) in enumerate(in_parallel(run, range(runs))):
+        found[number, rows] = labels + 1
+        monitor.report("Finding groups", number / runs)
+
+    # Objects with the same label in every run that drew both are at distance 0, so average linkage joins them first.
+    tree = average(Space.of_matrix(disagreements(found, quiet)), quiet)
+    return tree.cut(1 + int(np.count_nonzero(tree.heights > MOST_DISAGREEMENT))) - 1
+
+
+def merged_pieces(values: Floats, rng: Generator, monitor: ProgressMonitor, objects_in_a_row: float = 1.0) -> Ints:
+    """Run once on (n, p) values, and label from 0 the (n,) sets that have gaps between them."""
+    k = number_of_pieces(len(values), rng.uniform(*PIECE_SIZES) / objects_in_a_row)
+    from_ranks = rng.random() < 0.5
+    start = values.argsort(axis=0).argsort(axis=0) if from_ranks else standardised(values)
+    pieces = cut(start, k, monitor)
+    for _ in range(ROUNDS):
+        table = measured(values, pooled_covariance(values, pieces), objects_in_a_row)
+        pieces = cut(table.points, k, monitor)
+    return merged(table, pieces, False)
+
+
+def measured(values: Floats, covariance: Floats, objects_in_a_row: float) -> Measured:
+    """Put (n, p) values into the metric of a (p, p) covariance."""
+    centred = values - values.mean(axis=0)
+    whiten = whitening(covariance)
+    points = centred @ whiten
+    dilution = whiten.sum(axis=0)
+    return Measured(
+        points=points,
+        values=np.ascontiguousarray(centred / np.sqrt(covariance.diagonal())),
+        dilution=dilution / np.linalg.norm(dilution),
+        spread=float(np.linalg.norm(points) / np.sqrt(len(points))),
+        objects_in_a_row=objects_in_a_row,
+    )
+
+
+def number_of_pieces(n: int, size: float) -> int:
+    wanted = max(n / size, FEWEST_PIECES)
+    return max(int(min(wanted, PIECES_BY_ROOT * np.sqrt(n), n / 2, MOST_CLUSTERS)), 1)
+
+
+def cut(points: Floats | Ints, k: int, monitor: ProgressMonitor) -> Ints:
+    """Cut Ward's tree of (n, p) points into k pieces, numbered from 0."""
+    return ward(Space.of_points(points.astype(float)), monitor).cut(k) - 1
+
+
+def standardised(values: Floats) -> Floats:
+    deviations = values.std(axis=0)
+    return (values - values.mean(axis=0)) / np.where(deviations > 0, deviations, 1)
