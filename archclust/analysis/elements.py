@@ -16,7 +16,7 @@ from ..model.table import Column, Role, Table
 from ..model.units import conversion
 from ..model.view import COLUMN
 from .categories import categories, clusters_of
-from .prepare import Replaced, replace_low
+from .prepare import Replaced, replace_limits
 from .provenance import unknown_rows
 from .results import Results
 from .view_settings import ViewSetting
@@ -84,7 +84,7 @@ def plotted_rows(results: Results) -> Ints:
 
 
 def quantity(results: Results, formula: Formula, positive: bool) -> Quantity:
-    """Evaluate a formula. Values below detection are replaced; so are zeros, in a ratio or if it must be `positive`."""
+    """Evaluate a formula. Values beyond a limit are replaced; so are zeros, in a ratio or if it must be `positive`."""
     if len(formula) == 1:
         return _variable(results, formula[0], positive)
     above = _variable(results, formula[0], positive=True)
@@ -97,7 +97,7 @@ def quantity(results: Results, formula: Formula, positive: bool) -> Quantity:
 def _variable(results: Results, name: str, positive: bool) -> Quantity:
     column = results.project.table.column(name)
     recipe = Recipe(limit_share=results.recipe.limit_share, transform=("log10",) if positive else ())
-    values, codes = replace_low(column, plotted_rows(results), len(results.pipeline.scope.rows), recipe)
+    values, codes = replace_limits(column, plotted_rows(results), len(results.pipeline.scope.rows), recipe)
     replaced = ~np.isin(codes, (Replaced.NO, Replaced.ESTIMATED))
     return Quantity(pretty(name), values, replaced, column.unit)
 

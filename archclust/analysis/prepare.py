@@ -31,6 +31,8 @@ class Replaced(IntEnum):
     BELOW_UNKNOWN_LIMIT = 2
     TOO_LOW = 3
     ESTIMATED = 4
+    ABOVE_LIMIT = 5
+    ABOVE_UNKNOWN_LIMIT = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,7 @@ def prepare(
     values = np.empty((len(rows), len(names)))
     replaced = np.empty(values.shape, np.uint8)
     for j, column in enumerate(scope.columns):
-        values[:, j], replaced[:, j] = replace_low(column, rows, fitted, recipe)
+        values[:, j], replaced[:, j] = replace_limits(column, rows, fitted, recipe)
     _refuse_any(np.abs(values) > LARGEST, ids, names, "is too large to compute with. Correct the cell.")
     tiny = (np.abs(values) < SMALLEST) & (values != 0)
     _refuse_any(tiny, ids, names, "is too small to compute with. Correct the cell.")
@@ -67,24 +69,27 @@ def prepare(
     return Prepared(measured=measured, replaced=replaced, transformed=transform(measured, recipe, ids))
 
 
-def replace_low(column: Column, rows: Ints, fitted: int, recipe: Recipe) -> tuple[Floats, Codes]:
-    """Replace what is below detection in a column, and put NaN for what is still to be estimated.
+def replace_limits(column: Column, rows: Ints, fitted: int, recipe: Recipe) -> tuple[Floats, Codes]:
+    """Replace what is below detection or above range in a column, and put NaN for what is still to be estimated.
 
-    Gives the values of `rows`, and each one's `Replaced`. The smallest measurement is sought in the first `fitted`.
+    Gives the values of `rows`, and each one's `Replaced`. The smallest and largest are sought in the first `fitted`.
     """
     values = column.values[rows].copy()
     measured = column.status[rows] == Status.MEASURED
     below = column.status[rows] == Status.BELOW_DETECTION
+    above = column.status[rows] == Status.ABOVE_RANGE
 
     replaced = np.zeros(len(values), np.uint8)
     replaced[below] = Replaced.BELOW_UNKNOWN_LIMIT
     replaced[below & (values > 0)] = Replaced.BELOW_LIMIT
+    replaced[above] = Replaced.ABOVE_LIMIT
+    replaced[above & np.isnan(values)] = Replaced.ABOVE_UNKNOWN_LIMIT
     replaced[measured & too_low(values, recipe.transform)] = Replaced.TOO_LOW
     replaced[column.absent[rows]] = Replaced.ESTIMATED
 
-    is_positive = measured & (values > 0)
-    positive = values[:fitted][is_positive[:fitted]]
-    smallest = positive.min() if positive.size else np.nan
+    detected = values[:fitted][(measured | above)[:fitted]]
+    smallest = np.fmin.reduce(detected[detected > 0], initial=np.nan)
+    values[replaced == Replaced.ABOVE_UNKNOWN_LIMIT] = np.fmax.reduce(detected, initial=np.nan)
     values[replaced == Replaced.BELOW_LIMIT] *= recipe.limit_share
     values[np.isin(replaced, (Replaced.BELOW_UNKNOWN_LIMIT, Replaced.TOO_LOW))] = recipe.limit_share * smallest
     values[replaced == Replaced.ESTIMATED] = np.nan
@@ -113,7 +118,9 @@ def replacement_notes(scope: Scope, prepared: Prepared, recipe: Recipe) -> list[
         Replaced.BELOW_LIMIT: ("value", f"below detection, replaced by {share} the limit"),
         Replaced.BELOW_UNKNOWN_LIMIT: ("value", f"below an unknown limit, replaced by {smallest}"),
         Replaced.TOO_LOW: ("zero or negative value", f"replaced by {smallest}, for the logarithm"),
-        Replaced.ESTIMATED: ("missing or unreadable value", "estimated from the nearest objects"),
+        Replaced.ABOVE_LIMIT: ("value", "above range, put at the limit"),
+        Replaced.ABOVE_UNKNOWN_LIMIT: ("value", "above an unknown range, put at the largest measurement"),
+        Replaced.ESTIMATED: ("missing or unusable value", "estimated from the nearest objects"),
     }
     notes = []
     for j in np.flatnonzero(prepared.replaced.any(axis=0)):

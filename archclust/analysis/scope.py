@@ -10,9 +10,11 @@ import numpy as np
 from ..model.arrays import Bools, Floats, Ints
 from ..model.cells import Status
 from ..model.messages import ArchClustError, Note, count, listing
+from ..model.not_detected import check_defined
 from ..model.project import Project
-from ..model.table import Column, Role, Table
+from ..model.table import Column, Role, Table, absolute_errors
 from .choices import in_effect, steps_of
+from .detection import Detections, only_noise
 
 FEWEST = 3  # objects that can be clustered
 
@@ -39,16 +41,19 @@ def scope_of(project: Project, rows: Ints | None = None) -> Scope:
         return _scope_of_matrix(table, candidates)
 
     ticked = recipe.variables(table)
-    columns, notes = _usable(ticked, candidates, recipe.transform)
+    check_defined(table, ticked, candidates)
+    columns, notes = _usable(table, ticked, candidates, recipe.transform)
     kept = candidates
     if rows is None:
         kept = candidates[~lacks_over_half(columns, candidates)]
     if len(kept) < len(candidates):
         _need_enough(len(kept))
+        notes = [note for note in notes if not note.keys]  # those on variables that stay are written again
         notes.append(_sparse_note(table, np.setdiff1d(candidates, kept)))
-        columns, more_notes = _usable(columns, kept, recipe.transform)
+        columns, more_notes = _usable(table, columns, kept, recipe.transform)
         notes += more_notes
-    digest = _digest(table, candidates, ticked) + hashlib.sha256(table.keys[kept].tobytes()).digest()
+    chosen = table.keys[kept].tobytes() + repr([column.name for column in columns]).encode()
+    digest = _digest(table, candidates, ticked) + hashlib.sha256(chosen).digest()
     return Scope(rows=kept, keys=table.keys[kept], columns=tuple(columns), notes=tuple(notes), digest=digest)
 
 
@@ -107,47 +112,90 @@ def _need_enough(objects: int) -> None:
         )
 
 
-def _usable(columns: list[Column], rows: Ints, transform: tuple[str, ...]) -> tuple[list[Column], list[Note]]:
+def _usable(
+    table: Table, columns: list[Column], rows: Ints, transform: tuple[str, ...]
+) -> tuple[list[Column], list[Note]]:
     """The columns that can be clustered, and a note for each reason why others cannot."""
     if not columns:
         raise ArchClustError("No variable is ticked. Tick at least one measurement under Variables.")
-    usable = []
-    names_by_fault = defaultdict(list)
+    faults = {}
+    seldom_detected = {}
     for column in columns:
-        if fault := _fault(column, rows, transform):
-            names_by_fault[fault].append(column.name)
-        else:
-            usable.append(column)
+        detections = _detections(table, column, rows, transform)
+        faults[column.name] = _fault(detections)
+        if detections.are_few and not faults[column.name]:
+            seldom_detected[column.name] = detections
+    for name in only_noise(seldom_detected):
+        faults[name] = _why_noise(table.column(name), rows, seldom_detected.pop(name))
+
+    names_by_fault = defaultdict(list)
+    for name, fault in faults.items():
+        if fault:
+            names_by_fault[fault].append(name)
     notes = [
         Note(f"{listing(names, 12)}: left out, as {fault}.", variable=names[0])
         for fault, names in names_by_fault.items()
     ]
+    usable = [column for column in columns if not faults[column.name]]
     if not usable:
         reasons = " ".join(note.text for note in notes)
         raise ArchClustError(f"No variable can be clustered. {reasons} Tick other variables or objects.")
+    if seldom_detected:
+        notes.append(_seldom_detected_note(table.keys[rows], seldom_detected))
     return usable, notes
 
 
-def _fault(column: Column, rows: Ints, transform: tuple[str, ...]) -> str:
-    """Why a variable cannot be clustered, or nothing."""
+def _detections(table: Table, column: Column, rows: Ints, transform: tuple[str, ...]) -> Detections:
+    """A value that is too low for a logarithm counts as undetected, and one above range as detected."""
     status = column.status[rows]
-    measured = column.values[rows][status == Status.MEASURED]
-    number_below = (status == Status.BELOW_DETECTION).sum()
-    if 2 * number_below > len(rows):
-        return "mostly below detection"
-    if 2 * len(measured) < len(rows):
-        return "measured in under half of the objects"
-    usable = measured[~too_low(measured, transform)]
-    if 2 * len(usable) < len(rows):
-        return "zero or negative in too many objects for a logarithm"
+    is_below = status == Status.BELOW_DETECTION
+    is_absent = column.absent[rows]
+    values = np.where(is_below | is_absent, np.nan, column.values[rows])
+    is_undetected = is_below | too_low(values, transform)
+    errors = table.errors_of(column.name) if is_undetected.any() else None
+    return Detections(
+        values=values,
+        is_detected=~is_undetected & ~is_absent,
+        is_undetected=is_undetected,
+        limits=np.where(is_below, column.values[rows], np.nan),
+        deviations=absolute_errors(errors, column)[rows] if errors else np.full(len(rows), np.nan),
+    )
 
-    some_are_replaced = number_below > 0 or len(usable) < len(measured)
-    replaced_differ = some_are_replaced and usable.max() > 0
-    if usable.min() == usable.max() and not replaced_differ:
+
+def _fault(detections: Detections) -> str:
+    """Why a variable cannot be clustered, or nothing. One that is seldom detected is judged further."""
+    is_known = detections.is_detected | detections.is_undetected
+    if 2 * np.count_nonzero(is_known) < len(is_known):
+        return "measured in under half of the objects"
+    if detections.are_few:
+        return ""
+    numbers = detections.values[detections.is_detected & ~np.isnan(detections.values)]
+    if not numbers.size:
+        return "above a range that is not stated"
+    some_are_replaced = detections.is_undetected.any()
+    if some_are_replaced and numbers.max() > 0:
+        return ""
+    if numbers.min() == numbers.max():
         return "the same in every object"
-    if some_are_replaced and usable.max() <= 0:
-        return "never above zero"
-    return ""
+    return "never above zero" if some_are_replaced else ""
+
+
+def _why_noise(column: Column, rows: Ints, detections: Detections) -> str:
+    number_below = np.count_nonzero(column.status[rows] == Status.BELOW_DETECTION)
+    if 2 * number_below < np.count_nonzero(detections.is_undetected):
+        return "zero or negative in too many objects for a logarithm"
+    if not detections.is_detected.any():
+        return "never detected"
+    if detections.limit is None:
+        return "mostly below detection, with no stated limit to judge the rest by"
+    return "mostly below detection, and otherwise near the limit"
+
+
+def _seldom_detected_note(keys: Ints, variables: dict[str, Detections]) -> Note:
+    names = list(variables)
+    is_detected = np.any([detections.is_detected for detections in variables.values()], axis=0)
+    text = f"{listing(names, 12)}: kept though mostly below detection, as the detected values stand out from noise."
+    return Note(text, tuple(keys[is_detected].tolist()), names[0])
 
 
 def _sparse_note(table: Table, rows: Ints) -> Note:
