@@ -70,16 +70,17 @@ def only_noise(variables: dict[str, Detections]) -> set[str]:
     Where no limit is known, two variables that are detected in the same few objects are no noise either.
     """
     doubtful = {name: own for name, own in variables.items() if own.are_few and not own.stand_clear}
-    unstated = [
-        name
-        for name, own in doubtful.items()
-        if own.limit is None and np.count_nonzero(own.is_detected) >= FEWEST_TOGETHER
-    ]
+    unstated = [name for name, own in doubtful.items() if own.limit is None and _may_have_partner(own)]
     noise = set(doubtful)
     if len(unstated) > 1:
         has_partner = _are_detected_with_another(np.array([doubtful[name].is_detected for name in unstated]))
         noise -= {name for name, is_kept in zip(unstated, has_partner) if is_kept}
     return noise
+
+
+def _may_have_partner(variable: Detections) -> bool:
+    """Negative values show noise about zero, or a quantity that has no limit."""
+    return np.count_nonzero(variable.values > 0) >= FEWEST_TOGETHER and not (variable.values < 0).any()
 
 
 def _are_detected_with_another(is_detected: Bools) -> Bools:

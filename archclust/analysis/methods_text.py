@@ -90,6 +90,8 @@ def _replacements(results: Results) -> list[str]:
         Replaced.BELOW_LIMIT: ("Values below a known detection limit", of_limit),
         Replaced.BELOW_UNKNOWN_LIMIT: ("Values below an unstated detection limit", of_smallest),
         Replaced.TOO_LOW: ("Values too low for the logarithm", of_smallest),
+        Replaced.ABOVE_LIMIT: ("Values above the range of measurement", "the upper limit"),
+        Replaced.ABOVE_UNKNOWN_LIMIT: ("Values above an unstated range", "the variable's largest measurement"),
         Replaced.ESTIMATED: ("Missing values", of_neighbours),
     }
     sentences = []

@@ -2,7 +2,7 @@
 
 Limits are carried by interval arithmetic (Moore 1966, Interval Analysis): each cell is the range in which
 its true value lies. A measurement is a point, a value below detection runs from 0 to its limit, and one above range
-from its limit to infinity.
+from its limit to infinity. Where no limit is stated, the smallest or the largest measurement stands for it.
 """
 
 from collections import Counter
@@ -17,7 +17,7 @@ from .messages import ArchClustError
 from .table import Column, Table
 from .units import FRACTIONS, as_concentration, conversion
 
-NARROW = 0.05  # a range that reaches no further than this share from its middle counts as that value
+NARROW = 0.3  # a range that reaches no further than this share from its middle counts as that value
 
 # The power of each unit in a quantity: {"ppm": 1} for a concentration, {} for a ratio, None if a unit is not stated.
 Powers = dict[str, int] | None
@@ -69,10 +69,10 @@ def computed(column: Column, formula: Formula, table: Table) -> Column:
 
 
 def _cells(interval: Interval, column: Column) -> Column:
-    """A narrow range is a value, and one from 0 or to infinity a limit. Any other has no cell, and is missing."""
+    """A narrow range is a value. A wider one is a limit, unless it reaches below zero: then it is missing."""
     middle = interval.low + (interval.high - interval.low) / 2
     is_value = np.isfinite(middle) & (interval.high - middle <= NARROW * np.abs(middle))
-    is_below = np.isfinite(middle) & (interval.low == 0)
+    is_below = np.isfinite(middle) & (interval.low >= 0)
     is_above = np.isfinite(interval.low) & (interval.low > 0) & np.isposinf(interval.high)
     cases = [is_value, is_below, is_above]
     values = np.select(cases, [middle, interval.high, interval.low], np.nan)
@@ -101,7 +101,7 @@ def _evaluate(expression: Expression, unit: str, table: Table) -> Interval:
 def _variable(variable: Variable, unit: str, table: Table) -> Interval:
     column = table.column(variable.name)
     to_unit = conversion(column.unit, unit)
-    values = np.where(column.absent, np.nan, column.values) * variable.factor * (to_unit or 1.0)
+    values = _with_all_limits(column) * variable.factor * (to_unit or 1.0)
     is_known = ~np.isnan(values)
     low = np.where(is_known & (column.status == Status.BELOW_DETECTION), 0.0, values)
     high = np.where(is_known & (column.status == Status.ABOVE_RANGE), np.inf, values)
@@ -110,12 +110,22 @@ def _variable(variable: Variable, unit: str, table: Table) -> Interval:
     return Interval(low, high, {unit if to_unit else column.unit: 1})
 
 
+def _with_all_limits(column: Column) -> Floats:
+    """The values and limits, with one for each cell that states none."""
+    values = np.where(column.absent, np.nan, column.values)
+    positive = values[column.measured_values > 0]
+    if positive.size:
+        values[np.isnan(values) & (column.status == Status.BELOW_DETECTION)] = positive.min()
+        values[np.isnan(values) & (column.status == Status.ABOVE_RANGE)] = positive.max()
+    return values
+
+
 def _total(parts: tuple[Variable, ...], unit: str, table: Table) -> Interval:
-    totals = np.zeros(len(table))
-    for part in parts:
-        is_measured = table.column(part.name).status == Status.MEASURED
-        totals += np.where(is_measured, _variable(part, unit, table).high, 0.0)
-    return Interval(totals, totals, {unit: 1})
+    """What is missing or below detection adds nothing, and a part above range makes the total a lower limit."""
+    intervals = [_variable(part, unit, table) for part in parts]
+    totals = np.nansum([interval.low for interval in intervals], axis=0)
+    is_open = np.any([np.isposinf(interval.high) for interval in intervals], axis=0)
+    return Interval(totals, np.where(is_open, np.inf, totals), {unit: 1})
 
 
 def _sum(operation: Operation, left: Interval, right: Interval) -> Interval:
@@ -143,8 +153,8 @@ def _product(left: Interval, right: Interval) -> Interval:
 
 
 def _reciprocal(divisor: Interval, may_be_negative: bool) -> Interval:
-    """A range that holds 0 has no reciprocal. Nor has a negative reading of a variable, which is noise about 0."""
-    is_usable = divisor.low > 0
+    """A range across 0 has no reciprocal. Nor has a negative reading of a variable, which is noise about 0."""
+    is_usable = (divisor.low >= 0) & (divisor.high > 0)
     if may_be_negative:
         is_usable |= divisor.high < 0
     powers = None

@@ -8,6 +8,7 @@ from archclust.model import combining, preparation, repeats, table_edits
 from archclust.model.cells import Status
 from archclust.model.formula import written
 from archclust.model.formula_reading import read_formula
+from archclust.model.derived import NARROW
 from archclust.model.messages import ArchClustError
 from archclust.model.steps.deriving import TOTAL
 from archclust.model.table import Role
@@ -84,14 +85,16 @@ def test_bad_formulas(project, formula, words):
     ("formula", "rb", "sr", "expected"),
     [
         ("Rb / Sr", "<10", "400", "<0.025"),
-        ("Rb / Sr", "10", "<20", ""),
+        ("Rb / Sr", "10", "<20", ">0.5"),
         ("Rb / Sr", ">100", "50", ">2"),
         ("Rb / Sr", "100", ">50", "<2"),
-        ("Rb / Sr", "<LOD", "50", ""),
+        ("Rb / Sr", "<LOD", "50", "<0.1"),
         ("Rb / Sr", "10", "-2", ""),
         ("Rb + Sr", "<1", "<2", "<3"),
         ("Rb + Sr", "100", "<2", "101"),
-        ("Rb + Sr", "3", "<2", ""),
+        ("Rb + Sr", "3", "<2", "4"),
+        ("Rb + Sr", "1", "<2", "<3"),
+        ("Rb + Sr", "100", "bdl", "101"),
         ("Rb + Sr", ">100", "<2", ">100"),
         ("Rb + Sr", "3", "", ""),
         ("Rb - Sr", "<1", "<2", ""),
@@ -128,7 +131,7 @@ def test_what_a_cell_says_holds_of_the_true_values(project_of, formula, function
     for status, holds in [
         (Status.BELOW_DETECTION, exact <= said.values),
         (Status.ABOVE_RANGE, exact >= said.values),
-        (Status.MEASURED, np.abs(exact - said.values) <= 0.05 * np.abs(said.values)),
+        (Status.MEASURED, np.abs(exact - said.values) <= NARROW * np.abs(said.values)),
     ]:
         assert holds[said.status == status].all()
 

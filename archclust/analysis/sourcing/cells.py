@@ -9,6 +9,7 @@ from ...model.arrays import Bools, Floats, Ints
 from ...model.cells import Status
 from ...model.chemistry import pretty, recognise
 from ...model.messages import ArchClustError, Note, count, listing
+from ...model.not_detected import check_defined
 from ...model.project import Project
 from ...model.table import Column
 from ...model.units import conversion
@@ -34,6 +35,7 @@ def tested_cells(project: Project, roster: Roster) -> TestedCells:
         raise ArchClustError(
             f"The test takes up to {MOST_VARIABLES} variables, and {len(ticked):,} are ticked. Tick fewer."
         )
+    check_defined(project.table, ticked, roster.rows)
     is_reference = roster.labels > 0
     cells = {column.name: _cells_of(column, roster.rows, is_reference) for column in ticked}
     has_value = {name: ~np.isnan(own.values) for name, own in cells.items()}

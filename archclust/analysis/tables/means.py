@@ -5,14 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...model.arrays import Floats, Ints
+from ...model.cells import Status, limit_text
 from ...model.recipe import Recipe
+from ...model.table import Column
 from ...model.view import GROUPS
 from ..categories import Categories, categories, cluster_name, clusters_of, labels_in_use
-from ..prepare import replace_low
+from ..prepare import replace_limits
 from ..results import Results
 from ..view_settings import ChoiceSetting
 from .shape import Field, ResultTable, TableDefinition, variable_field, with_unit
 
+UNDETECTED = limit_text(np.nan, Status.BELOW_DETECTION)
+MOSTLY_UNDETECTED = f"mostly {UNDETECTED}"
+NOTE = (
+    "Values below detection count as replaced; missing values do not count. "
+    "The mean is a limit where most values are below detection, or any is above range."
+)
 MEASURED = "measured"
 UNITS = ChoiceSetting(
     key="summaries.units",
@@ -47,20 +55,34 @@ def measured_means(results: Results, title: str, rows: Ints, classes: Categories
     """
     columns = results.recipe.variables(results.project.table)
     untransformed = Recipe(limit_share=results.recipe.limit_share, transform=())
-    values = np.column_stack([replace_low(column, rows, len(rows), untransformed)[0] for column in columns])
+    values = np.column_stack([replace_limits(column, rows, len(rows), untransformed)[0] for column in columns])
     fields = [variable_field([with_unit(column.name, column.unit) for column in columns])]
     for label in labels:
         name = classes.full_name(label)
-        moments = Moments.of(values[classes.labels == label])
-        relative_sd = 100 * moments.sd / np.where(moments.mean > 0, moments.mean, np.nan)
+        is_member = classes.labels == label
+        moments = Moments.of(values[is_member])
+        limits = [_as_limit(column.take(rows[is_member]), mean) for column, mean in zip(columns, moments.mean)]
+        sd = np.where([bool(limit) for limit in limits], np.nan, moments.sd)
+        relative_sd = 100 * sd / np.where(moments.mean > 0, moments.mean, np.nan)
         fields.append(Field(f"{name}\nn", moments.n, decimals=0))
-        fields.extend(_mean_and_sd(name, moments))
+        fields.append(Field(f"{name}\nmean", [limit or mean for limit, mean in zip(limits, moments.mean)]))
+        fields.append(Field(f"{name}\nSD", sd))
         fields.append(Field(f"{name}\nRSD %", relative_sd, decimals=1))
-    return ResultTable(title, fields, "Values below detection count as replaced; missing values do not count.")
+    return ResultTable(title, fields, NOTE)
 
 
-def _mean_and_sd(name: str, moments: Moments) -> list[Field]:
-    return [Field(f"{name}\nmean", moments.mean), Field(f"{name}\nSD", moments.sd)]
+def _as_limit(members: Column, mean: float) -> str:
+    """Write the limit that stands for a class's mean where it has no true one, and otherwise nothing."""
+    if (members.status == Status.ABOVE_RANGE).any():
+        return limit_text(float(f"{mean:.5g}"), Status.ABOVE_RANGE)
+    is_below = members.status == Status.BELOW_DETECTION
+    if 2 * np.count_nonzero(is_below) <= np.count_nonzero(~members.absent):
+        return ""
+    limits = members.values[is_below]
+    if np.isnan(limits).any():
+        return MOSTLY_UNDETECTED if (members.status == Status.MEASURED).any() else UNDETECTED
+    # The mean is less than it would be with each of those values at its limit.
+    return limit_text(float(f"{np.nanmean(members.values):.3g}"), Status.BELOW_DETECTION)
 
 
 def _cluster_means(results: Results) -> ResultTable | None:
@@ -85,7 +107,9 @@ def _transformed_means(results: Results) -> ResultTable | None:
     transformed = results.prepared.transformed
     fields = [variable_field(transformed.names)]
     for label in labels_in_use(results.labels):
-        fields.extend(_mean_and_sd(cluster_name(label), Moments.of(transformed.values[results.labels == label])))
+        moments = Moments.of(transformed.values[results.labels == label])
+        fields.append(Field(f"{cluster_name(label)}\nmean", moments.mean))
+        fields.append(Field(f"{cluster_name(label)}\nSD", moments.sd))
     return ResultTable("Transformed means", fields)
 
 

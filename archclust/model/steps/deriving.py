@@ -69,7 +69,7 @@ class DeriveVariable(Step, frozen=True, tag="derive variable"):
         if self._has_limits(table):
             sentence += (
                 "; where a term was only a limit, the result was taken as the middle of its possible range if that "
-                f"lay within ±{NARROW:.0%}, and otherwise as a limit or as missing"
+                f"lay within ±{NARROW:.0%}, and otherwise as a limit"
             )
         return sentence + "."
 
