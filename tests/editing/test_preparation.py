@@ -60,7 +60,7 @@ def test_totals_add_one_unit_with_the_loss_on_ignition(project):
 
 
 def test_a_ratio_never_turns_a_limit_into_a_measurement(project):
-    assert cells(preparation.add_ratio(project, "Rb", "Sr"), "Rb/Sr") == [0.5, "<0.025", None]
+    assert cells(preparation.add_ratio(project, "Rb", "Sr"), "Rb/Sr") == [0.5, "<0.025", ">15"]
     assert cells(preparation.add_ratio(project, "Rb", "SiO2"), "Rb/SiO2")[0] == 100 / 600_000
 
 
