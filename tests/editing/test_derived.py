@@ -6,9 +6,9 @@ from pytest import approx
 
 from archclust.model import combining, preparation, repeats, table_edits
 from archclust.model.cells import Status
+from archclust.model.derived import NARROW
 from archclust.model.formula import written
 from archclust.model.formula_reading import read_formula
-from archclust.model.derived import NARROW
 from archclust.model.messages import ArchClustError
 from archclust.model.steps.deriving import TOTAL
 from archclust.model.table import Role
