@@ -83,7 +83,7 @@ def check_membership(found: Membership, pipeline: Pipeline) -> None:
 
 
 def unknown_rows(project: Project) -> Ints:
-    return np.flatnonzero(project.table.included & np.isin(project.table.keys, list(project.unknowns)))
+    return np.flatnonzero(project.ticked_samples & np.isin(project.table.keys, list(project.unknowns)))
 
 
 def _projected_unknowns(pipeline: Pipeline) -> tuple[Ints, Floats]:

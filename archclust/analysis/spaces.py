@@ -116,7 +116,7 @@ def _measured_space(pipeline: Pipeline) -> Space:
     space = measure(frame, recipe, pipeline.monitor)
     _check_space(space, frame)
     if recipe.of_objects:
-        space = replace(space, samples=samples_of(names))
+        space = replace(space, samples=samples_of(pipeline.project.sample_names[pipeline.scope.rows]))
     if pipeline.method.chooses_k:
         space = replace(space, bounds=bounds_of(pipeline, pipeline.get(PREPARED)))
     return space

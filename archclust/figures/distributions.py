@@ -86,7 +86,7 @@ class Histogram(Scene):
     def __init__(self, project: Project, name: str, style: Style) -> None:
         super().__init__(style)
         column = project.table.column(name)
-        measured = project.table.included & (column.status == Status.MEASURED)
+        measured = project.ticked_samples & (column.status == Status.MEASURED)
         if not measured.any():
             raise NothingToDraw(f"{name} has no measured value.")
         values = column.values[measured]

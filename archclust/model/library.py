@@ -20,7 +20,9 @@ def grouped_by(project: Project, name: str) -> Project:
     column = table.column(name)
     texts = np.array([column.text(row) for row in range(len(table))], object)
     is_find = np.array([groups.says_unknown(text) for text in texts]) | np.isin(table.keys, list(project.unknowns))
-    made = groups.from_texts(texts[~is_find], table.keys[~is_find], name)
+    is_find &= project.is_sample
+    is_member = project.is_sample & ~is_find
+    made = groups.from_texts(texts[is_member], table.keys[is_member], name)
     if not made:
         raise ArchClustError(f"No entry of “{name}” names a group. Choose the column that holds the sources.")
     groups.check_number(made)
@@ -63,7 +65,7 @@ def add_library(project: Project, library: Project) -> Project:
         raise ArchClustError(f"“{library.title}” has no reference groups. Name the column that holds its sources.")
     if any(step.adjusts(library.table) for step in library.steps):
         return _finds_added_to(library, project)
-    rows = np.flatnonzero((groups.labels_of(sources, library.table.keys) > 0) & library.table.included)
+    rows = np.flatnonzero((groups.labels_of(sources, library.table.keys) > 0) & library.ticked_samples)
     copied = library.table.take(rows)
     new_key = dict(zip(copied.keys.tolist(), project.free_keys(len(copied)).tolist()))
     joined = append(project, library.title, copied, library.import_report)
@@ -75,10 +77,11 @@ def add_library(project: Project, library: Project) -> Project:
         if keys:
             made = groups.add(made, replace(group, keys=keys, column=""))
     groups.check_number(made)
-    ungrouped = project.table.keys[groups.labels_of(project.groups, project.table.keys) == 0]
+    ungrouped = project.table.keys[project.is_sample & (groups.labels_of(project.groups, project.table.keys) == 0)]
     joined = replace(
         joined,
         groups=project.groups,
+        quality=project.quality,  # the library has settled that its references are samples
         unknowns=project.unknowns.union(ungrouped.tolist()),
         libraries=(*project.libraries, Library(library.title, library.credit, added)),
     )

@@ -79,8 +79,11 @@ def with_names_followed(project: Project, new_names: Mapping[str, str]) -> Proje
         weights = tuple((followed(name), weight) for name, weight in recipe.weights if followed(name))
         recipe = replace(recipe, ticks=ticks, weights=weights, divisor=followed(recipe.divisor))
         analyses.append(replace(analysis, recipe=recipe))
+    batch_columns = project.quality.batch_columns
+    if batch_columns:
+        batch_columns = tuple(followed(name) for name in batch_columns if followed(name))
     return replace(
-        project,
+        project.with_quality(sample_column=followed(project.quality.sample_column), batch_columns=batch_columns),
         analyses=tuple(analyses),
         batch_column=followed(project.batch_column),
         groups=tuple(replace(group, column=followed(group.column)) for group in project.groups),

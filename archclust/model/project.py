@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Ints
+from .arrays import Bools, Ints, Texts
 from .groups import Groups
 from .messages import Note
+from .quality import QualitySetup
 from .recipe import Recipe
 from .sourcing import Decisions, Library, MembershipRecipe
 from .steps import AnyStep
@@ -70,6 +71,7 @@ class Project:
     membership: MembershipRecipe = MembershipRecipe()
     libraries: tuple[Library, ...] = ()
     decisions: Decisions = ()
+    quality: QualitySetup = QualitySetup()
     pin: Pin | None = None
     view: View = View()
     page: Page = Page()
@@ -89,6 +91,24 @@ class Project:
         sentences = [step.wording or step.describe(self.table) for step in self.steps]
         return tuple(sentence for sentence in sentences if sentence)
 
+    @cached_property
+    def is_sample(self) -> Bools:
+        """The rows that are neither standards nor blanks."""
+        return self.quality.are_samples(self.table.keys)
+
+    @property
+    def ticked_samples(self) -> Bools:
+        """The rows that may be clustered, sourced or used as references."""
+        return self.table.included & self.is_sample
+
+    @cached_property
+    def sample_names(self) -> Texts:
+        """The name of each row's sample, which its other readings share."""
+        if self.quality.sample_column not in self.table.names:
+            return self.table.ids
+        names = self.table.column(self.quality.sample_column).texts
+        return np.where(names == "", self.table.ids, names)
+
     @property
     def analysis(self) -> Analysis:
         return self.analyses[self.current]
@@ -104,6 +124,9 @@ class Project:
 
     def with_recipe(self, **changes: Any) -> "Project":
         return self.with_analysis(recipe=replace(self.recipe, **changes))
+
+    def with_quality(self, **changes: Any) -> "Project":
+        return replace(self, quality=replace(self.quality, **changes))
 
     def batch_of_rows(self) -> Ints:
         """Give the place among the batches of each row's own, or -1 for a row that was typed or pasted."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import Bools, Ints
+from .arrays import Bools, Ints, Texts
 from .groups import labels_of, move, unused_name
 from .messages import ArchClustError, listing
 from .performing import absentees_of, perform
@@ -24,7 +24,7 @@ class Crossings:
 
 def crossings(project: Project, by: str, across_batches: bool = True) -> Crossings:
     """Find what the user must be asked before rows with the same text in the column `by` are averaged."""
-    names = project.table.column(by).texts
+    names = _sample_names(project, by)
     batches = _batches(project)
     in_role = first_rows_of(names, _are_finds(project))
     in_reach = in_role if across_batches else first_rows_of(names, in_role, batches)
@@ -40,8 +40,8 @@ def average_repeats(
 ) -> Project:
     """Make one row of those with the same text in the column `by`, which becomes its id.
 
-    A find is never averaged with a reference. Readings in different batches or groups are averaged or kept apart as
-    the arguments say, and refused if those do not.
+    A find is never averaged with a reference, and standards and blanks keep each reading. Readings in different
+    batches or groups are averaged or kept apart as the arguments say, and refused if those do not.
     """
     table = project.table
     check_reshapeable(table)
@@ -54,7 +54,7 @@ def average_repeats(
         boundaries["in different batches"] = _batches(project)
     if not across_groups:
         boundaries["in different groups"] = labels_of(project.groups, table.keys)
-    names = table.column(by).texts
+    names = _sample_names(project, by)
     first_rows = first_rows_of(names)
     kept_apart = []
     for words, classes in boundaries.items():
@@ -69,6 +69,11 @@ def average_repeats(
     averaged = perform(_with_readings_pooled(project, first_rows), step)
     averaged = _with_groups_of_samples(averaged, project, first_rows)
     return replace(averaged, absentees=(*project.absentees, *_absent_readings(project, first_rows)))
+
+
+def _sample_names(project: Project, by: str) -> Texts:
+    """A row with no name stays alone."""
+    return np.where(project.is_sample, project.table.column(by).texts, "")
 
 
 def _check_is_decided(answer: bool | None, samples: list[str], kind: str) -> None:

@@ -16,6 +16,8 @@ def restore_imported(project: Project) -> Project:
         project = without_ticks(project, step.unticks)
     project = with_names_followed(project, _imported_names(project))
     project = _with_absentees_back(project)
+    controls = tuple(control for control in project.quality.controls if control.key in project.batches[0].keys)
+    project = project.with_quality(controls=controls)
     return replace(
         with_table(project, imported),
         batches=project.batches[:1],

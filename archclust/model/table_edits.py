@@ -10,6 +10,7 @@ from .cells import Cell, Status, parse_cell
 from .derived import recomputed
 from .formula import written
 from .groups import with_added_rows
+from .kinds import with_kinds_proposed
 from .messages import ArchClustError
 from .performing import perform, prepare_new_rows
 from .project import Project
@@ -68,7 +69,9 @@ def paste_rows(project: Project, texts: CellTexts, comma: bool = False, as_repor
     if as_reported:
         rows = prepare_new_rows(project, rows)
     longer = _with_new_rows(project, len(project.table), rows)
-    return replace(longer, groups=with_added_rows(project.groups, longer.table, rows.keys))
+    longer = with_kinds_proposed(longer, rows.keys)
+    samples = rows.keys[longer.quality.are_samples(rows.keys)]
+    return replace(longer, groups=with_added_rows(project.groups, longer.table, samples))
 
 
 def delete_rows(project: Project, keys: Iterable[int]) -> Project:

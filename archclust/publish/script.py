@@ -58,5 +58,7 @@ def _bare(project: Project) -> Project:
     table = project.table
     if project.analysis.subset is not None:
         table = replace(table, included=table.included & np.isin(table.keys, list(project.analysis.subset)))
-    bare = Project(table, title=project.title, credit=project.credit, unknowns=project.unknowns)
+    bare = Project(
+        table, title=project.title, credit=project.credit, unknowns=project.unknowns, quality=project.quality
+    )
     return bare.with_recipe(adjustments=project.recipe.adjustments)

@@ -28,7 +28,7 @@ def assess(project: Project, roster: Roster, monitor: ProgressMonitor) -> Assess
     gaps = np.isnan(cells.measurements.values).sum(axis=1)
     is_tested = 2 * gaps <= len(cells.columns)
     labels = roster.labels[is_tested]
-    samples = _samples(project.table.ids[roster.rows[is_tested]], labels)
+    samples = _samples(project.sample_names[roster.rows[is_tested]], labels)
     groups = _large_enough(labels, samples)
     sources = np.where(np.isin(labels - 1, groups), np.searchsorted(groups, labels - 1), NO_SOURCE)
 

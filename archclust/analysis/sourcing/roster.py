@@ -14,7 +14,7 @@ NO_GROUPS = "Membership needs measurements and groups. Make groups from the clus
 
 @dataclass(frozen=True, eq=False)
 class Roster:
-    """Every ticked object of the table, whichever subset is being clustered."""
+    """Every ticked sample of the table, whichever subset is being clustered."""
 
     rows: Ints
     groups: tuple[str, ...]  # those that are used as references
@@ -26,7 +26,7 @@ def roster_of(project: Project) -> Roster:
     table = project.table
     if table.holds_distances or not any(group.keys for group in project.groups):
         raise ArchClustError(NO_GROUPS)
-    rows = np.flatnonzero(table.included)
+    rows = np.flatnonzero(project.ticked_samples)
     keys = table.keys[rows]
     sources = tuple(group for group in project.groups if group.is_reference)
     labels = labels_of(sources, keys)
@@ -42,7 +42,8 @@ def roster_of(project: Project) -> Roster:
 
 def find_keys(project: Project) -> frozenset[int]:
     """Give the objects to be sourced: the unknowns, and the members of any group that is not a reference."""
-    return project.unknowns.union(*(group.keys for group in project.groups if not group.is_reference))
+    finds = project.unknowns.union(*(group.keys for group in project.groups if not group.is_reference))
+    return finds - project.quality.control_keys
 
 
 def is_sourcing(project: Project) -> bool:

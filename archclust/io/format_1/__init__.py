@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import preparation, recipe, results, sourcing, view
+from . import preparation, quality, recipe, results, sourcing, view
 
 
 def upgrade(content: dict[str, Any], read_member: preparation.ReadMember) -> dict[str, Any]:
@@ -10,5 +10,6 @@ def upgrade(content: dict[str, Any], read_member: preparation.ReadMember) -> dic
     preparation.upgrade(content, read_member)
     view.upgrade(content)
     sourcing.upgrade(content)
+    quality.upgrade(content)
     results.upgrade(content, read_member)
     return content
