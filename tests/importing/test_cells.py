@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from archclust.model.cells import Status, parse_cell, read_cell
+from archclust.model.cells import Status, limit_text, parse_cell, read_cell
 
 
 @pytest.mark.parametrize("decimal", ["", ".", ","])
@@ -64,3 +64,24 @@ def test_errors_beside_a_value(text, error):
 def test_a_typed_unit_is_converted_to_the_columns():
     assert parse_cell("0.5 %", unit="ppm").value == 5000
     assert parse_cell("5 mm", unit="ppm").status == Status.UNREADABLE
+
+
+@pytest.mark.parametrize(
+    "text", ["ND<0.5", "n.d. (<0.5)", "BDL (0.5)", "(<0.5)", "0.5 U", "less than 0.5", "<0.5*", "＜0.5"]
+)
+def test_other_ways_to_state_a_limit(text):
+    assert parse_cell(text) == (0.5, Status.BELOW_DETECTION, text)
+
+
+@pytest.mark.parametrize("text", ["<ПО", "<NWG", "< L.Q.", "n.n.", "non détecté", "未检出", "ND<0.000"])
+def test_other_ways_to_say_below_detection(text):
+    cell = parse_cell(text)
+    assert (cell.status, math.isnan(cell.value)) == (Status.BELOW_DETECTION, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"), [(">10000", 1e4), ("> 1,5 %", 1.5), ("≥20", 20), ("over range", math.nan), (">ULOQ", math.nan)]
+)
+def test_above_range_has_its_limit_and_reads_back(text, limit):
+    for cell in (parse_cell(text), parse_cell(limit_text(limit, Status.ABOVE_RANGE))):
+        assert (cell.status, cell.value) == (Status.ABOVE_RANGE, pytest.approx(limit, nan_ok=True))

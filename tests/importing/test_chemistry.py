@@ -31,3 +31,30 @@ def test_only_formulas_get_subscripts():
 
 def test_share_of_the_element_in_its_oxide():
     assert [round(element_share(name), 4) for name in ("SiO2", "Fe2O3*", "CaO", "Rb")] == [0.4674, 0.6994, 0.7147, 1]
+
+
+@pytest.mark.parametrize(
+    ("formula", "headers"),
+    [
+        ("66Zn", ["66 Zn [ He ]", "⁶⁶Zn", "[66Zn]+", "66 -> 82  Zn  [ O2 ]"]),
+        ("Zn66", ["Zn-66", "Zn / 66 [#1]", "Zn66(MR)"]),
+        ("Zn", ["Zn 213.857", "Zn2138", "Cynk (Zn)", "Zink", "Цинк Zn"]),
+        ("K", ["Potasio (K)", "Калий (K)"]),
+        ("SiO2", ["二氧化硅SiO2", "Оксид кремния, SiO2 мас.%", "Silicon dioxide (SiO2)", "w(SiO2)/%", "SiО2"]),
+        ("CaO", ["СаО"]),
+        ("Fe2O3t", ["Fe2O3(T)", "TFe2O3", "Fe2O3 total", "FE2O3T(WT%)", "Fe2O3общ"]),
+        ("FeOt", ["ΣFeO", "FeOtot", "Total FeO"]),
+        ("H2O+", ["H2OP(WT%)", "H2O(+)", "H2O⁺"]),
+        ("H2O-", ["H2OM(WT%)", "H2O−"]),
+        ("LOI", ["п.п.п.", "LOI1000", "P.F."]),
+    ],
+)
+def test_one_analyte_in_many_dresses(formula, headers):
+    assert [recognise(header).formula for header in headers] == [formula] * len(headers)
+
+
+@pytest.mark.parametrize(
+    "header", ["Power (W)", "Temperature (C)", "Latitude (N)", "log Fe", "Ratio Rb/Sr", "Depth (in)"]
+)
+def test_a_symbol_after_other_words_is_not_always_an_element(header):
+    assert recognise(header) is None

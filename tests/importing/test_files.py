@@ -1,5 +1,5 @@
-import os
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -9,6 +9,7 @@ from archclust.io.importing import workbook as workbook_module
 from archclust.model.cells import Status
 from archclust.model.messages import ArchClustError
 
+FAULTS = Path(__file__).with_name("faults")
 ROWS = [["ID", "SiO2", "CaO", "Rb"], [101, 60.5, "4.5", 110], [102, 62, 5.5, 95]]
 DATA = {"SiO2": [60.5, 62], "CaO": [4.5, 5.5], "Rb": [110, 95]}
 
@@ -142,7 +143,6 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused(read, workbook, monkeypa
         read(workbook(Data=ROWS))
 
 
-@pytest.mark.skipif(os.name == "nt", reason="there the computer's own code page counts")
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
@@ -165,3 +165,80 @@ def test_a_workbook_with_macros(read, workbook):
     book = openpyxl.load_workbook(path, keep_vba=True)
     book.save(path.with_suffix(".xlsm"))
     assert read(path.with_suffix(".xlsm")).data == {"Rb": [1, 3], "Sr": [2, 4]}
+
+
+@pytest.mark.parametrize(
+    ("number_format", "value", "text"),
+    [
+        ('"<"0.0', 5, "<5"),
+        ("\\<0", 5, "<5"),
+        ('[<2]"<"0;0', 1, "<1"),
+        ('[<2]"<"0;0', 7, "7"),
+        ('[<0.5]"<0.5";0.00', 0.2, "<0.5"),
+        ('0.0;"<"0.0', -5, "<5"),
+        ('0;-0;"b.d."', 0, "b.d."),
+        ('"> "0', 50, ">50"),
+        ('0.0" ppm";[Red]-0.0', 5, "5"),
+    ],
+)
+def test_a_limit_in_the_number_format(read, workbook, number_format, value, text):
+    def edit(book, sheet):
+        sheet.write(1, 3, value, book.add_format({"num_format": number_format}))
+
+    assert read(workbook(edit, Data=ROWS)).table.column("Rb").text(0) == text
+
+
+def test_percent_formats_in_an_old_workbook(read):
+    assert read(FAULTS / "percent_format_half.xls").data["SiO2"] == [70, 71, 72, 73, 74, 75]
+
+
+@pytest.mark.parametrize("name", ["merged_site.xls", "merged_site.ods"])
+def test_merged_texts_and_numbers_are_filled_in_every_format(read, name):
+    table = read(FAULTS / name).table
+    assert list(table.column("Kiln").texts) == [f"Kiln {letter}" for letter in "AAABBBCCC"]
+    assert list(table.column("Group").texts) == list("111222333")
+
+
+def test_text_with_few_words_is_decoded(read):
+    assert read(FAULTS / "utf8_subscripts.csv").used[:2] == ["SiO2", "Al2O3"]
+    assert read(FAULTS / "dense_pm_cp1252.csv").table.column("SiO2 error").values[0] == 0.9
+
+
+def test_the_encoding_and_the_separator_can_be_chosen(read):
+    assert read(FAULTS / "enc_de_mac_roman.csv", encoding="mac-roman").table.column("Site").texts[0] == "Köln"
+    assert read("ID:Fe:Ca\na:1:2\n", separator=":").data == {"Fe": [1], "Ca": [2]}
+    assert read("ID\tFe\tCa\na\t1\t2\n", separator="tab").data == {"Fe": [1], "Ca": [2]}
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"encoding": "klingon"}, "no encoding"),
+        ({"encoding": "utf-8"}, "not text in utf-8"),
+        ({"separator": "ab"}, "no separator"),
+        ({"fill_down": ["Kiln"]}, "no column of text"),
+    ],
+)
+def test_a_wrong_choice_is_refused(read, options, cause):
+    with pytest.raises(ArchClustError, match=cause):
+        read(FAULTS / "enc_de_mac_roman.csv", **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'ID,Fe,Ca,Source\na,1.5,2,"Doe, A., 1999, A title, A press, A town\n"\nb,3,4,"Roe,\nB."\n',
+        'ID,"Fe\n(%)","Ca\n(%)"\na,1.5,2\nb,3,4\n',
+        "Site,Fe,Ca\na,Ur,1.5,2\nb,Ur,3,4\n",
+        "ID;Fe;Ca\na;1,5±0,4;2,0±0,1\nb;3,0±0,4;4,0±0,2\n",
+        "ID\tFe, %\tCa, %\na\t1,5 ± 0,4\t2,0 ± 0,1\nb\t3,0 ± 0,4\t4,0 ± 0,2\n",
+    ],
+)
+def test_valid_text_that_is_hard_to_split(read, text):
+    result = read(text)
+    assert (result.ids, result.data) == (["a", "b"], {"Fe": [1.5, 3], "Ca": [2, 4]})
+
+
+def test_ditto_marks_do_not_swallow_a_row(read):
+    with pytest.raises(ArchClustError, match="Line 3 opens a quotation mark"):
+        read('ID,Site,Fe,Ca\na,Ur,1,2\nb,",3,4\nc,",5,6\n')
