@@ -20,7 +20,7 @@ from .engine.progress import ProgressMonitor
 from .engine.stability import Stability
 from .figures.catalogue import FIGURES
 from .io.arrays import project_from_data
-from .io.importing import NotDetected
+from .io.importing import ReadOptions
 from .io.opening import open_file
 from .io.project_file import save_project
 from .io.safe_write import write_bytes
@@ -36,19 +36,22 @@ File = str | PathLike[str]
 Entry = TypeVar("Entry")
 
 
-def read(
-    path: File, sheet: str | None = None, *, not_detected: NotDetected | None = None, decimal: str | None = None
-) -> Project:
-    """Read a lab's file, a distance matrix or a saved project, to pass to `analyse`."""
-    return open_file(Path(path), sheet, not_detected, decimal)[0]
+def read(path: File, sheet: str | None = None, **options: Any) -> Project:
+    """Read a lab's file, a distance matrix or a saved project, to pass to `analyse`.
+
+    The options are `not_detected` ("below" or "missing"), `decimal`, `encoding`, `separator` and `fill_down`.
+    """
+    project, _ = open_file(Path(path), ReadOptions(sheet, **options))
+    return project
 
 
 def analyse(data: Any, *, stability: bool | int | None = None, **settings: Any) -> "Study":
     """Cluster a DataFrame, an array, a file or what `read` gave.
 
-    Stability is tested if `stability` is True or a number of replicates, or if there is no `k`.
+    Stability is tested if `stability` is True or a number of replicates, or if there is no `k`. The options of `read`
+    may be among the settings.
     """
-    project, cache = _loaded(data, settings)
+    project, cache = _loaded(data, settings, ReadOptions.taken_from(settings))
     if stability and not isinstance(stability, bool):
         settings["replicates"] = stability
     project = configured(project, settings)
@@ -67,8 +70,9 @@ def membership(
     """
     import pandas as pd
 
-    given, cache = _loaded(data, settings)
-    library = None if references is None else _loaded(references, {})[0]
+    options = ReadOptions.taken_from(settings)
+    given, cache = _loaded(data, settings, options)
+    library = None if references is None else _loaded(references, {}, options.for_another_file())[0]
     project = set_up(given, library, {"groups": groups, **settings})
     found = provenance.saved_membership(project, cache, ProgressMonitor())
     rows = listed_rows(project, found, only_finds=library is not None)
@@ -76,7 +80,7 @@ def membership(
     frame.insert(frame.shape[1], "verdict", rows.verdicts, allow_duplicates=True)
     if reasons:
         frame.insert(frame.shape[1], "reason", rows.reasons, allow_duplicates=True)
-    frame.attrs["notes"] = [note.text for note in sourcing_notes(project, found)]
+    frame.attrs["notes"] = [note.text for note in (*sourcing_notes(project, found), *given.import_report)]
     return frame
 
 
@@ -115,7 +119,8 @@ class Study:
 
     @property
     def notes(self) -> list[str]:
-        return [note.text for note in findings.all_notes(self._results)]
+        notes = [*findings.all_notes(self._results), *self._results.project.import_report]
+        return [note.text for note in notes]
 
     @property
     def methods(self) -> str:
@@ -166,11 +171,11 @@ def _look_up(entries: Mapping[str, Entry], name: str) -> Entry:
     return entries[name]
 
 
-def _loaded(data: Any, settings: dict[str, Any]) -> tuple[Project, Cache]:
+def _loaded(data: Any, settings: dict[str, Any], options: ReadOptions) -> tuple[Project, Cache]:
     if isinstance(data, str | PathLike):
-        return open_file(Path(data))
+        return open_file(Path(data), options)
     if isinstance(data, Project):
         return data, Cache()
     if isinstance(data, list | tuple):
         data = np.asarray(data)
-    return project_from_data(data, settings), Cache()
+    return project_from_data(data, settings, options), Cache()

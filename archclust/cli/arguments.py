@@ -65,8 +65,11 @@ def _add_file_options(command: Parser) -> None:
     add = command.add_argument
     add("file", type=Path, help="a table, a distance matrix or a project")
     add("--sheet", help="the sheet of a workbook")
-    add("--nd", choices=["below", "missing"], help="what n.d. means in the file")
+    add("--nd", dest="not_detected", choices=["below", "missing"], help="what n.d. means in the file")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")
+    add("--encoding", metavar="NAME", help="of a text file, such as utf-8, cp1250 or mac-roman")
+    add("--separator", metavar="MARK", help="of a text file: one character, or tab or space")
+    add("--fill-down", action="append", metavar="COLUMN", help="a column whose blanks repeat the cell above")
     add("--json", action="store_true", help="print JSON")
 
 

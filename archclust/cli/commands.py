@@ -24,6 +24,7 @@ from ..analysis.tables import data
 from ..analysis.tables.clusters import MEMBERS_TABLE
 from ..analysis.tables.sourcing import SOURCES_BY
 from ..engine.progress import ProgressMonitor
+from ..io.importing import ReadOptions
 from ..io.opening import is_project_file, open_file
 from ..io.plain_text import delimited, table_text
 from ..io.project_file import SUFFIX, save_project
@@ -46,7 +47,7 @@ CLEAR_LINE = "\x1b[K"
 
 def read(options: Options) -> None:
     """Print how a file is read: its variables as text, or every cell as JSON."""
-    project, _ = _open(options)
+    project, _ = _open(options.pop("file"), ReadOptions.taken_from(options))
     if not options.get("json"):
         _print_text(table_text(data.variables(project), "\t"))
         return
@@ -71,7 +72,7 @@ def run(options: Options) -> None:
     outputs = _take_outputs(options)
     studies = [stage for name, stage in STUDIES.items() if options.pop(name, False)]
     with_clouds = not options.pop("no_cloud", False)
-    project, cache = _open(options)
+    project, cache = _open(options.pop("file"), ReadOptions.taken_from(options))
     project = _with_view(project, options)
     if "stability" in options:
         options["replicates"] = options.pop("stability")
@@ -103,13 +104,12 @@ def membership(options: Options) -> None:
     outputs = _take_outputs(options)
     count_by = options.pop("count_by", None)
     library_path = options.pop("references", None)
-    library_options = {name: options[name] for name in ("nd", "decimal") if name in options}
-    if "references_sheet" in options:
-        library_options["sheet"] = options.pop("references_sheet")
+    library_sheet = options.pop("references_sheet", None)
     if library_path and any(_is_same_file(path, library_path) for path in outputs.values()):
         raise ArchClustError(f"{library_path.name} holds the references, and is never written to. Choose another name.")
-    project, cache = _open(options)
-    library = _open({"file": library_path, **library_options})[0] if library_path else None
+    reading = ReadOptions.taken_from(options)
+    project, cache = _open(options.pop("file"), reading)
+    library = _open(library_path, reading.for_another_file(library_sheet))[0] if library_path else None
     project = set_up(project, library, options)
     if count_by:
         project = SOURCES_BY.choose(project, COLUMN + project.table.column(count_by).name)
@@ -133,12 +133,8 @@ def membership(options: Options) -> None:
         _print_text(delimited([["ID", *found.groups, "Verdict", "Reason"], *cells], "\t"))
 
 
-def _open(options: Options) -> tuple[Project, Cache]:
-    path = options.pop("file")
-    sheet = options.pop("sheet", None)
-    not_detected = options.pop("nd", None)
-    decimal = options.pop("decimal", None)
-    project, cache = open_file(path, sheet, not_detected, decimal)
+def _open(path: Path, reading: ReadOptions) -> tuple[Project, Cache]:
+    project, cache = open_file(path, reading)
     _tell(project.import_report)
     return project, cache
 

@@ -25,7 +25,7 @@ def _clusters(results: Results) -> Json:
         "wss": results.scatter.wss,
         "bss": results.scatter.bss,
         "tss": results.scatter.tss,
-        "notes": [note.text for note in findings.all_notes(results)],
+        "notes": [note.text for note in (*findings.all_notes(results), *results.project.import_report)],
     }
     if results.partition.posteriors is not None:
         content["posteriors"] = results.partition.posteriors

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ..analysis.pipeline import Cache
 from ..model.project import Project
@@ -16,10 +15,8 @@ def is_project_file(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def open_file(path: Path, options: Any = ReadOptions(), *old: Any) -> tuple[Project, Cache]:
+def open_file(path: Path, options: ReadOptions = ReadOptions()) -> tuple[Project, Cache]:
     """Open a project, a table or a distance matrix."""
-    if not isinstance(options, ReadOptions):  # until the API and the command line pass ReadOptions
-        options = ReadOptions(options, *old)
     if is_project_file(path):
         return open_project(path)
     sheets = read_sheets(path, encoding=options.encoding, separator=options.separator)

@@ -68,7 +68,7 @@ _QUANTITY = re.compile(
 )
 # Each of these may state its limit, as the group `limit`.
 _BELOW_FORMS = (
-    re.compile(rf"(?:{_LESS_THAN}) ?(?:{_LIMIT}[ :=(]*)?(?P<limit>[-\d.,].*?)(?:\)| ?[u*])?"),  # <0.5, <LOD: 0.5
+    re.compile(rf"(?:{_LESS_THAN}) ?(?:{_LIMIT}[ :=(]*)?(?P<limit>-?[.,]?\d.*?)(?:\)| ?[u*])?"),  # <0.5, <LOD: 0.5
     re.compile(rf"(?:{_NOT_DETECTED}|{_BELOW_WORDS})[ :,(]*[<(] ?(?P<limit>[\d.,].*?)\)?"),  # ND<0.5, bdl (0.5)
     re.compile(rf"\(< ?(?P<limit>{_NUMBER})\)"),
     re.compile(rf"(?P<limit>{_NUMBER}) ?uj?"),  # U is the usual flag for "undetected"

@@ -11,7 +11,7 @@ from .columns import plan_columns
 from .header_rows import find_header_rows, is_transposed
 from .headers import Header, read_headers
 from .notation import defined_sigmas, distinct_texts, guess_decimal
-from .plan import ColumnPlan, Layout, SkippedRow
+from .plan import ColumnPlan, Layout, SkippedRow, SkipReason
 from .raw_column import RawColumn
 from .rows import check_field_counts, heading_rows, rows_to_skip
 from .sheet import CellKind, OrientedSheet, Sheet, as_text
@@ -33,7 +33,7 @@ def guess_layout(sheet: Sheet, *, transposed: bool | None = None, header_rows: S
     if data_rows and data_rows != rows:
         columns = _plans(oriented, headers, data_rows)
     if not oriented.transposed:
-        check_field_counts(sheet, header_rows, rows)
+        check_field_counts(sheet, header_rows, [row for row in rows if skipped.get(row) is not SkipReason.SECOND_TABLE])
 
     notes = [label for row in skipped for label in oriented.labels(row) if " " in label]
     return Layout(

@@ -61,7 +61,7 @@ def _stated_quantity(column: RawColumn) -> Quantity:
         return Quantity.VALUE
     if words & known.BY_PRODUCT and column.element:
         return Quantity.BY_PRODUCT
-    if column.unit in SIGNAL_UNITS or (words & known.SIGNAL and not column.unit):
+    if column.unit in SIGNAL_UNITS or (words & known.SIGNAL and column.unit in ("", "%")):
         return Quantity.SIGNAL
     return Quantity.VALUE
 

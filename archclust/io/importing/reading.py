@@ -1,7 +1,8 @@
 """All the stages in one call."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from ...model.messages import ArchClustError, Note, listing
 from ...model.table import Role
@@ -25,13 +26,22 @@ class ReadOptions:
     decimal: str | None = None
     encoding: str | None = None
     separator: str | None = None
-    fill_down: Sequence[str] = ()  # the columns whose blanks repeat the cell above
+    fill_down: str | Sequence[str] = ()  # the columns whose blanks repeat the cell above
 
     def __post_init__(self) -> None:
         if self.not_detected not in (None, "below", "missing"):
             raise ArchClustError(f"n.d. can't be read as “{self.not_detected}”. Choose below or missing.")
         if self.decimal not in (None, ".", ","):
             raise ArchClustError(f"“{self.decimal}” is no decimal mark. Choose a point or a comma.")
+
+    @classmethod
+    def taken_from(cls, settings: dict[str, Any]) -> "ReadOptions":
+        """Take the options out of the settings, which keep the rest."""
+        return cls(**{field.name: settings.pop(field.name) for field in fields(cls) if field.name in settings})
+
+    def for_another_file(self, sheet: str | None = None) -> "ReadOptions":
+        """Keep only the answers about notation, which a second file may need too."""
+        return ReadOptions(sheet, self.not_detected, self.decimal)
 
 
 def table_in(sheets: Sequence[Sheet], chosen: Sheet, options: ReadOptions) -> Imported:
@@ -80,7 +90,9 @@ def with_unread_sheets(imported: Imported, sheets: Sequence[Sheet], chosen: Shee
     return replace(imported, report=(*imported.report, note))
 
 
-def _with_filled_down(layout: Layout, names: Sequence[str]) -> Layout:
+def _with_filled_down(layout: Layout, names: str | Sequence[str]) -> Layout:
+    if isinstance(names, str):
+        names = [names]
     texts = {plan.name: plan.index for plan in layout.having(Role.ID, Role.DESCRIPTION)}
     for name in names:
         if name not in texts:

@@ -49,7 +49,7 @@ _PLAIN = {
 _SHORT = {
     Statistic.RELATIVE_SPREAD: r"c\.?v|v\.?k",
     Statistic.SPREAD: r"s\.?d|std|s\.?e|sem|sigma|σ|±|\+/-|[123]?s|err(?:or)?|ско",
-    Statistic.MEAN: r"ave?|mw|moy|m[eé]dia|x̄",
+    Statistic.MEAN: r"ave?|mw|moy|m[eé]dia|x̄|x",
     Statistic.LEAST: r"m[ií]n|мин",
     Statistic.GREATEST: r"m[aá]x|макс",
     Statistic.COUNT: r"count|range|n|anzahl",

@@ -22,7 +22,7 @@ Key = tuple[str, int]  # a label, and how often it has come before in its block
 
 @dataclass(frozen=True)
 class _Block:
-    titles: list[str]  # the lines of one cell above it
+    titles: list[str]  # the lines of words above it
     header: int
     rows: list[int]
 
@@ -53,11 +53,13 @@ def _blocks(sheet: OrientedSheet, first_header: int, left: int) -> list[_Block]:
     if corner == "":
         is_header &= sheet.is_text.sum(axis=1) > sheet.is_result.sum(axis=1)
     is_header[first_header] = True
+    is_few_words = (sheet.is_text.sum(axis=1) == widths) & (2 * widths < widths[first_header])
+    is_title = (widths == 1) | (is_few_words & ~is_header)
     blocks: list[_Block] = []
     titles: list[str] = []
     for row in sheet.filled_rows.tolist():
-        if widths[row] == 1:
-            titles += sheet.labels(row)
+        if is_title[row]:
+            titles.append(" ".join(sheet.labels(row)))
         elif row < first_header:
             continue
         elif is_header[row] and (not blocks or blocks[-1].rows):

@@ -22,6 +22,7 @@ _CHANCE_WITH_LABEL = 1e-3
 _CHANCE_WITHOUT_LABEL = 1e-6  # in the whole table
 _USUALLY = 0.7
 _SPREADS = (Statistic.SPREAD, Statistic.RELATIVE_SPREAD)
+_NEVER_DESCRIPTIONS = (*_SPREADS, Statistic.LIMIT, Statistic.SETTING)
 _REASONS = {
     Statistic.LIMIT: SkipReason.LIMIT,
     Statistic.REFERENCE: SkipReason.REFERENCE,
@@ -115,7 +116,8 @@ class _Judge:
                 if self.has_ids:
                     is_name = plan.role == Role.ID or not self.ids[place]
                 else:
-                    is_name = repeats[text] == 1 or not (holds_other_words or is_word.all())
+                    is_description = holds_other_words or is_word.all()
+                    is_name = not is_description or (label.statistic in _NEVER_DESCRIPTIONS and not label.is_short)
                 labels[place] = _PlacedLabel(label, is_name)
         return labels
 
@@ -144,7 +146,7 @@ class _Judge:
         if not label.is_short:
             return not label.rest or self._numbers_suit(place, label)
         is_small = label.statistic in (Statistic.SPREAD, Statistic.LIMIT)
-        return is_small and not label.rest and self._lies(place, self.values[place] < self.lowest)
+        return is_small and not label.rest and self._lies(place, self.values[place] < np.fmin(self.lowest, self.typical / 2))
 
     def _numbers_suit(self, place: int, label: RowLabel) -> bool:
         own = np.abs(self.values[place])
