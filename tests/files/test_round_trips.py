@@ -1,5 +1,7 @@
 """A table comes back the same from each format that the program writes."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -90,3 +92,15 @@ def test_the_workbook_reads_back_with_the_roles_that_the_user_gave(project_of, t
     project = table_edits.set_cells(table_edits.insert_rows(project, 2, 1), np.array([2]), {"Sample": ["bare"]})
     export("workbook", analyse(project), tmp_path / "out.xlsx", ProgressMonitor())
     assert_same_table(project.table, open_file(tmp_path / "out.xlsx")[0].table)
+
+
+def test_the_workbook_reads_back_with_its_excluded_objects_and_unknowns(project_of, tmp_path):
+    rows = "".join(f"s{i},{'average' if i % 3 else 'Lod'},{i + 1},0.5,{19 - i},{i % 3 + 1}\n" for i in range(9))
+    project = project_of("Sample,State,Rb,Rb 2σ,Sr,Zr\n" + rows).with_recipe(k=2)
+    table = replace(project.table, included=~np.isin(project.table.keys, [1, 2]))
+    project = replace(project, table=table, unknowns=frozenset({2, 5}))
+    export("workbook", analyse(project), tmp_path / "out.xlsx", ProgressMonitor())
+    again = open_file(tmp_path / "out.xlsx")[0]
+    assert_same_table(table, again.table)
+    assert (again.table.included.tolist(), again.unknowns) == (table.included.tolist(), {2, 5})
+    assert again.table.errors_of("Rb").sigmas == 2

@@ -92,3 +92,61 @@ def test_two_objects_are_shown_with_what_to_do(user):
     assert "at least 3 objects" in user.presenter.computing.refusal
     user.tab("Data")
     assert user.editor.model().rowCount() == 2
+
+
+def test_corrections_are_used_for_the_next_file_with_that_header_until_forgotten(user):
+    def correct(dialog):
+        user.choose("“n.d.” means", "not determined (missing)", dialog)
+        user.click_header(dialog.grid, 3)
+        user.choose("Selected columns are", "Measurement", dialog)
+        user.choose("in", "ppm", dialog)
+        user.click_cell(dialog.grid, 5, 0)
+        user.click("Ignored", dialog)
+        user.click("Import", dialog)
+
+    def forget(dialog):
+        user.click("Forget them", dialog)
+        user.choose("“n.d.” means", "not determined (missing)", dialog)
+        user.click("Import", dialog)
+
+    user.open(user.write("a.csv", TABLE), correct)
+    user.open(user.write("b.csv", "Another title\n" + TABLE.replace("a,1", "z,4")))
+    density = user.project.table.column("Density")
+    assert (density.role, density.unit, len(user.project.table)) == (Role.MEASUREMENT, "ppm", 4)
+    user.open(user.write("c.csv", TABLE), forget)
+    assert user.project.table.column("Density").role is Role.AUXILIARY
+
+
+def test_the_encoding_and_the_separator_can_be_chosen(user):
+    def pipeline(dialog):
+        user.choose("Encoding", "Central European", dialog)
+        user.choose("Separator", "Comma", dialog)
+        assert not user.find(QAbstractButton, "Import", dialog).isEnabled()
+        user.choose("Separator", "Semicolon", dialog)
+        user.click("Import", dialog)
+
+    (user.folder / "a.csv").write_bytes("Sample;Rb;Sr\nŁódź;1;5\nb;2;6\nc;4;8\n".encode("cp1250"))
+    user.open(user.folder / "a.csv", pipeline)
+    assert user.project.table.ids[0] == "Łódź"
+
+
+def test_filling_down_is_offered(user):
+    def pipeline(dialog):
+        user.click("Fill down", dialog)
+        assert not dialog.fill_offer.isVisible()
+        user.click("Import", dialog)
+
+    user.open(user.write("a.csv", "Site,Sample,Rb,Sr\nUr,a,1,5\n,b,2,6\nKish,c,4,8\n,d,3,9\n"), pipeline)
+    assert list(user.project.table.column("Site").texts) == ["Ur", "Ur", "Kish", "Kish"]
+
+
+def test_a_long_table_is_shown_pivoted_and_can_be_seen_as_it_is(user):
+    def pipeline(dialog):
+        assert dialog.model.rowCount() == 4
+        user.click("Rearranged", dialog)
+        assert dialog.model.rowCount() == 7
+        user.click("Rearranged", dialog)
+        user.click("Import", dialog)
+
+    user.open(user.write("a.csv", "Sample,Element,Value\na,Rb,1\na,Sr,5\nb,Rb,2\nb,Sr,6\nc,Rb,4\nc,Sr,9\n"), pipeline)
+    assert list(user.project.table.column("Sr").values) == [5, 6, 9]

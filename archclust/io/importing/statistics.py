@@ -146,7 +146,11 @@ class _Judge:
         if not label.is_short:
             return not label.rest or self._numbers_suit(place, label)
         is_small = label.statistic in (Statistic.SPREAD, Statistic.LIMIT)
-        return is_small and not label.rest and self._lies(place, self.values[place] < np.fmin(self.lowest, self.typical / 2))
+        return (
+            is_small
+            and not label.rest
+            and self._lies(place, self.values[place] < np.fmin(self.lowest, self.typical / 2))
+        )
 
     def _numbers_suit(self, place: int, label: RowLabel) -> bool:
         own = np.abs(self.values[place])
