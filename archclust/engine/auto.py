@@ -15,7 +15,8 @@ from ..model.arrays import Floats, Ints
 from .adjustments import RowAdjustment, adjusted
 from .assigning import assigned
 from .blur import Blurred
-from .gaps import merged, neighbours_gaps
+from .cutting import rough_pieces, standardised
+from .gaps import Measured, merged, neighbours_gaps
 from .group_shape import faithful_whitening, pooled_covariance, residuals_of
 from .labels import UNGROUPED
 from .method import Method
@@ -24,14 +25,13 @@ from .options import SEED
 from .parallel import ONE_BLAS_THREAD
 from .parameters import Arguments
 from .partition import Grouping, LearnedMetric, Partition, in_table_order
-from .pieces import agreed_pieces, cut, measured, merged_pieces, number_of_pieces, standardised
+from .pieces import agreed_pieces, measured, merged_pieces
 from .progress import ProgressMonitor
 from .space import Space
 
 RUNS = 32
 FEWEST_MEMBERS = 3
 FIRST_GAP = 4.0  # a table is one population unless some two of its groups are this far apart
-TRIAL_PIECE_SIZE = 6
 MOST_OBJECTS = 1500  # that the groups are learned from; the others are assigned to them
 MOST_STRAYS = 1000  # that are added to those, in case they are small groups which the sample missed
 MOST_VARIABLES = 80
@@ -66,40 +66,47 @@ def find_groups(
 
 def _learned_from(rows: Ints, space: Space, runs: int, rng: Generator, monitor: ProgressMonitor) -> _Found:
     """Find the groups among some rows of the space, and assign the other rows to them."""
-    values = space.points[rows]
-    trial_pieces = cut(standardised(values), number_of_pieces(len(rows), TRIAL_PIECE_SIZE), monitor)
-    variables = _most_telling_variables(values, trial_pieces)
-    bounds = space.bounds_of(rows, variables)
-    table = Blurred.of(np.ascontiguousarray(values[:, variables]), bounds, trial_pieces)
+    variables = _most_telling_variables(space.points[rows], monitor)
+    table = Blurred.of(space.bounds_of(rows, variables), monitor)
     values = table.draw(rng)
-
     objects_in_a_row = float(space.sample_weight[rows].mean())
     if runs > 1:
         pieces = agreed_pieces(table, runs, int(rng.integers(2**31)), monitor)
     else:
         pieces = merged_pieces(values, rng, monitor, objects_in_a_row)
-    is_core = np.bincount(pieces)[pieces] >= FEWEST_MEMBERS / objects_in_a_row
+
+    is_core = np.bincount(pieces)[pieces] * objects_in_a_row >= FEWEST_MEMBERS
     if not is_core.any():
         return _one_population(values, variables, space)
     _, pieces = np.unique(pieces[is_core], return_inverse=True)
-
     covariance = pooled_covariance(values[is_core], pieces)
     core = measured(values[is_core], covariance, objects_in_a_row)
     subgroups = merged(core, pieces, False)
-    groups = merged(core, subgroups, True)
-    gaps = neighbours_gaps(core, groups)
-    if not (gaps[np.isfinite(gaps)] > FIRST_GAP).any():
-        groups = np.zeros_like(groups)
+    groups = _groups_of(core, subgroups)
 
     metric = LearnedMetric(variables, faithful_whitening(covariance))
-    every_row = np.arange(len(space))
-    # A value beyond a limit is put at the limit, as its replacement could make the object seem a stray.
-    points = space.bounds_of(every_row, variables).middles() @ metric.whitening
-    points[rows] = values @ metric.whitening
-    labels = assigned(points, rows[is_core], groups + 1, subgroups + 1)
+    subgroup_labels = np.zeros(len(space), np.int64)
+    subgroup_labels[rows[is_core]] = subgroups + 1
+    others = np.flatnonzero(subgroup_labels == UNGROUPED)
+    if others.size:
+        # A value beyond a limit is put at the limit, as its replacement could make the object seem a stray.
+        points = space.bounds_of(others, variables).middles() @ metric.whitening
+        subgroup_labels[others] = assigned(values[is_core] @ metric.whitening, subgroups + 1, points)
+    group_of_subgroup = np.zeros(subgroups.max() + 2, np.int64)
+    group_of_subgroup[subgroups + 1] = groups + 1
+
     if subgroups.max() == 0:  # whitening a single cloud would leave nothing to see in it
         metric = _standardising(values, variables)
-    return _Found(labels.groups, labels.subgroups, metric)
+    return _Found(groups=group_of_subgroup[subgroup_labels], subgroups=subgroup_labels, metric=metric)
+
+
+def _groups_of(core: Measured, subgroups: Ints) -> Ints:
+    """Merge the subgroups that are not distinct, and all of them if no two are clearly apart."""
+    groups = merged(core, subgroups, True)
+    gaps = neighbours_gaps(core, groups)
+    if (gaps[np.isfinite(gaps)] > FIRST_GAP).any():
+        return groups
+    return np.zeros_like(groups)
 
 
 def _one_population(values: Floats, variables: Ints, space: Space) -> _Found:
@@ -129,12 +136,12 @@ def _one_row_of_each_sample(space: Space) -> Ints:
     return rows[np.sort(distinct)]
 
 
-def _most_telling_variables(values: Floats, pieces: Ints) -> Ints:
-    """Of too many variables, keep those that vary least within the pieces, for their spread in the table."""
+def _most_telling_variables(values: Floats, monitor: ProgressMonitor) -> Ints:
+    """Of too many variables, keep those that vary least within small pieces, for their spread in the table."""
     p = values.shape[1]
     if p <= MOST_VARIABLES:
         return np.arange(p)
-    within = residuals_of(standardised(values), pieces).std(axis=0)
+    within = residuals_of(standardised(values), rough_pieces(values, monitor)).std(axis=0)
     return np.sort(np.argsort(within, kind="stable")[:MOST_VARIABLES])
 
 

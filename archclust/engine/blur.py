@@ -6,7 +6,9 @@ import numpy as np
 from numpy.random import Generator
 
 from ..model.arrays import Floats, Ints
+from .cutting import rough_pieces
 from .group_shape import residuals_of
+from .progress import ProgressMonitor
 from .space import Bounds
 
 MEAN_DEVIATION_TO_SD = 1.25
@@ -21,18 +23,26 @@ class Blurred:
     tails: Floats  # the scale on which a value lies beyond its limit: negative below it, and 0 if it has none
 
     @classmethod
-    def of(cls, values: Floats, bounds: Bounds, pieces: Ints) -> "Blurred":
-        """A value beyond a limit is taken to lie as far beyond it as measured values scatter within `pieces` (n,)."""
+    def of(cls, bounds: Bounds, monitor: ProgressMonitor) -> "Blurred":
+        """Take a value to lie as far beyond its limit as the measured values scatter within small pieces."""
         is_below = np.isinf(bounds.lower)
         is_above = np.isinf(bounds.upper)
         is_measured = ~is_below & ~is_above
-        deviations = np.abs(residuals_of(values, pieces)).sum(axis=0, where=is_measured)
-        spreads = MEAN_DEVIATION_TO_SD * deviations / np.maximum(is_measured.sum(axis=0), 1)
+        spreads = np.zeros(is_measured.shape[1])
+        if not is_measured.all():
+            middles = bounds.middles()
+            deviations = np.abs(residuals_of(middles, rough_pieces(middles, monitor)))
+            times_measured = np.maximum(is_measured.sum(axis=0), 1)
+            spreads = MEAN_DEVIATION_TO_SD * deviations.sum(axis=0, where=is_measured) / times_measured
         return cls(
             values=np.where(is_below, bounds.upper, bounds.lower),
             widths=np.where(is_measured, bounds.upper - bounds.lower, 0),
             tails=spreads * is_above - spreads * is_below,
         )
+
+    def part(self, rows: Ints, variables: Ints) -> "Blurred":
+        cells = np.ix_(rows, variables)
+        return Blurred(values=self.values[cells], widths=self.widths[cells], tails=self.tails[cells])
 
     def draw(self, rng: Generator) -> Floats:
         values = self.values + self.widths * rng.random(self.values.shape)

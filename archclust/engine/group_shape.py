@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..model.arrays import Floats, Ints
-from .compiled import compiled
+from .compiled import compiled, compiled_sum
 
 TAILS = 4  # degrees of freedom of the t distribution by which far objects are given less weight
 REWEIGHTINGS = 2
@@ -18,9 +18,10 @@ def residuals_of(points: Floats, pieces: Ints) -> Floats:
     `pieces` (n,) are numbered from 0. An object that is alone in its piece gets zeros.
     """
     n, p = points.shape
-    sizes = np.bincount(pieces)
-    sums = np.zeros((len(sizes), p))
+    sizes = np.zeros(n)
+    sums = np.zeros((n, p))
     for i in range(n):
+        sizes[pieces[i]] += 1
         for v in range(p):
             sums[pieces[i], v] += points[i, v]
     residuals = np.zeros((n, p))
@@ -41,25 +42,45 @@ def pooled_covariance(points: Floats, pieces: Ints) -> Floats:
     p = points.shape[1]
     sizes = np.bincount(pieces)
     residuals = residuals_of(points, pieces)[sizes[pieces] > 1]
-    floor = (LEAST_SPREAD * points.std(axis=0)) ** 2
+    floor = LEAST_SPREAD**2 * points.var(axis=0)
     floor[floor == 0] = 1  # a constant variable tells nothing apart, whatever its scale
-    if not residuals.any():
+    if not len(residuals):
         return np.diag(floor)
     freedom = len(points) - np.count_nonzero(sizes)
     shrinkage = SHRINKAGE * p / (SHRINKAGE * p + freedom)
 
     covariance = _shrunken(residuals, np.ones(len(residuals)), shrinkage, floor)
+    middle = len(residuals) // 2
     for _ in range(REWEIGHTINGS):
-        squares = np.einsum("ij,ij->i", residuals @ np.linalg.inv(covariance), residuals)
-        typical = np.median(squares[squares > 0])
-        weights = (TAILS + p) / (TAILS + p * squares / typical)
-        covariance = _shrunken(residuals, weights, shrinkage, floor)
+        squares = _squared_lengths(residuals, whitening(covariance))
+        median = np.partition(squares, middle)[middle]
+        if median > 0:
+            covariance = _shrunken(residuals, (TAILS + p) / (TAILS + p / median * squares), shrinkage, floor)
     return covariance
 
 
+@compiled_sum
 def whitening(covariance: Floats) -> Floats:
-    """Give a (p, p) matrix W such that `points @ W` has unit covariance. It is the inverse of the Cholesky factor."""
-    return np.linalg.inv(np.linalg.cholesky(covariance)).T
+    """Give the upper triangular (p, p) matrix W for which `points @ W` has unit covariance.
+
+    It is the transposed inverse of the Cholesky factor. For so small a matrix, LAPACK's calls cost more than the sums.
+    """
+    p = len(covariance)
+    factor = np.zeros((p, p))
+    whiten = np.zeros((p, p))
+    for i in range(p):
+        for j in range(i + 1):
+            rest = covariance[i, j]
+            for v in range(j):
+                rest -= factor[i, v] * factor[j, v]
+            factor[i, j] = np.sqrt(rest) if i == j else rest / factor[j, j]
+        for j in range(i):
+            total = 0.0
+            for v in range(j, i):
+                total += factor[i, v] * whiten[j, v]
+            whiten[j, i] = -total / factor[i, i]
+        whiten[i, i] = 1 / factor[i, i]
+    return whiten
 
 
 def faithful_whitening(covariance: Floats) -> Floats:
@@ -70,8 +91,13 @@ def faithful_whitening(covariance: Floats) -> Floats:
 
 
 def _shrunken(residuals: Floats, weights: Floats, shrinkage: float, floor: Floats) -> Floats:
-    covariance = (residuals.T * weights) @ residuals / len(residuals)
+    covariance = residuals.T @ (residuals * weights[:, None]) / len(residuals)
     variances = covariance.diagonal() + floor
     covariance *= 1 - shrinkage
     np.fill_diagonal(covariance, variances)
     return covariance
+
+
+def _squared_lengths(residuals: Floats, whiten: Floats) -> Floats:
+    whitened = residuals @ whiten
+    return np.vecdot(whitened, whitened)

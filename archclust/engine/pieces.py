@@ -4,19 +4,17 @@ import numpy as np
 from numpy.random import Generator
 
 from ..model.arrays import Floats, Ints
-from .agreement import MOST_CLUSTERS, NOT_DRAWN, disagreements
+from .agreement import NOT_DRAWN, disagreements
 from .blur import Blurred
+from .cutting import cut, number_of_pieces, standardised
 from .gaps import Measured, merged
 from .group_shape import pooled_covariance, whitening
 from .linkage import average
 from .parallel import in_parallel
 from .progress import ProgressMonitor
 from .space import Space
-from .ward import ward
 
 PIECE_SIZES = (3, 10)  # each run draws its mean size from this range
-PIECES_BY_ROOT = 3.5  # there are at most this many pieces, times the root of the number of objects
-FEWEST_PIECES = 3
 ROUNDS = 2  # of learning the metric and cutting again
 SHARE_OF_OBJECTS = 0.9  # that each run of a consensus takes
 SHARE_OF_VARIABLES = 0.75
@@ -35,14 +33,13 @@ def agreed_pieces(table: Blurred, runs: int, seed: int, monitor: ProgressMonitor
         rng = np.random.default_rng([seed, number, 2])
         rows = np.sort(rng.permutation(n)[:objects_taken])
         variables = rng.permutation(p)[:variables_taken]
-        return rows, merged_pieces(table.draw(rng)[np.ix_(rows, variables)], rng, quiet)
+        return rows, merged_pieces(table.part(rows, variables).draw(rng), rng, quiet)
 
     found = np.full((runs, n), NOT_DRAWN, np.uint8)
     for number, (rows, labels) in enumerate(in_parallel(run, range(runs))):
         found[number, rows] = labels + 1
         monitor.report("Finding groups", number / runs)
 
-    # Objects with the same label in every run that drew both are at distance 0, so average linkage joins them first.
     tree = average(Space.of_matrix(disagreements(found, quiet)), quiet)
     return tree.cut(1 + int(np.count_nonzero(tree.heights > MOST_DISAGREEMENT))) - 1
 
@@ -54,9 +51,9 @@ def merged_pieces(values: Floats, rng: Generator, monitor: ProgressMonitor, obje
     start = values.argsort(axis=0).argsort(axis=0) if from_ranks else standardised(values)
     pieces = cut(start, k, monitor)
     for _ in range(ROUNDS):
-        table = measured(values, pooled_covariance(values, pieces), objects_in_a_row)
-        pieces = cut(table.points, k, monitor)
-    return merged(table, pieces, False)
+        covariance = pooled_covariance(values, pieces)
+        pieces = cut(values @ whitening(covariance), k, monitor)
+    return merged(measured(values, covariance, objects_in_a_row), pieces, False)
 
 
 def measured(values: Floats, covariance: Floats, objects_in_a_row: float) -> Measured:
@@ -72,18 +69,3 @@ def measured(values: Floats, covariance: Floats, objects_in_a_row: float) -> Mea
         spread=float(np.linalg.norm(points) / np.sqrt(len(points))),
         objects_in_a_row=objects_in_a_row,
     )
-
-
-def number_of_pieces(n: int, size: float) -> int:
-    wanted = max(n / size, FEWEST_PIECES)
-    return max(int(min(wanted, PIECES_BY_ROOT * np.sqrt(n), n / 2, MOST_CLUSTERS)), 1)
-
-
-def cut(points: Floats | Ints, k: int, monitor: ProgressMonitor) -> Ints:
-    """Cut Ward's tree of (n, p) points into k pieces, numbered from 0."""
-    return ward(Space.of_points(points.astype(float)), monitor).cut(k) - 1
-
-
-def standardised(values: Floats) -> Floats:
-    deviations = values.std(axis=0)
-    return (values - values.mean(axis=0)) / np.where(deviations > 0, deviations, 1)
