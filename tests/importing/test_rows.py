@@ -101,6 +101,11 @@ def test_a_mean_whose_readings_are_not_in_the_table_is_an_object(read):
     assert (result.ids, result.data) == (ids, DATA)
 
 
+@pytest.mark.parametrize("name", ["Blank", "Standard", "QC", "Std 2"])
+def test_a_control_reading_under_a_mean_is_an_object(read, name):
+    assert read(CLEAN + line("Mean", MEAN) + line(name, LIMITS)).ids == [*IDS, name]
+
+
 def test_a_mean_over_its_readings(read):
     text = line("Sample,Row", NAMES) + line("all,mean", MEAN) + body(ids=[f"{name},spot" for name in IDS])
     assert read(text).data == DATA

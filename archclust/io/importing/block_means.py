@@ -81,7 +81,10 @@ class BlockMeans:
             own = self._centred[row, column]
             tolerance = (self.steps[row, column] + self._column_steps[column]) / 2
             is_tested = (self._counts[stop, column] - self._counts[start, column] == length) & ~np.isnan(own)
-            fits = is_tested & (np.abs(own - mean) <= tolerance + 0.001 * spread)
+            distance = np.abs(own - mean)
+            fits = is_tested & (distance <= tolerance + 0.001 * spread)
+            # 91 may be 91.0, so the closer agreement counts where there is one.
+            tolerance[distance <= self._column_steps[column]] = self._column_steps[column]
             misfit = is_tested & ~fits
             chance[fits] *= (2 * tolerance[fits] / spread[fits] + 0.002).clip(max=1)
             chance[misfit] *= variables

@@ -233,7 +233,7 @@ class _Judge:
         name = self.ids[place]
         if not name:
             return self.ids_are_given
-        return self.ids_have_digits and not _has_digit(name) and known.BLANK.isdisjoint(known.words(name))
+        return self.ids_have_digits and not _has_digit(name) and known.CONTROL.isdisjoint(known.words(name))
 
     def _settings(self) -> dict[int, SkipReason]:
         """Masses, one batch number in every column, or round limits, in a row that is not named as the objects are."""

@@ -55,7 +55,8 @@ VARIABLE = _set(
     "element elements analyte analytes oxide component compound parameter variable determinand species isotope"
     " élément paramètre elemento parámetro элемент"
 )
-BLANK = _set("blank blk blanc blanco bianco branco blind blindwert")
+# Readings that check the instrument: objects, though their names are unlike the samples'
+CONTROL = _set("blank blk blanc blanco bianco branco blind blindwert standard std qc crm srm control check monitor")
 
 _SIGMAS = re.compile(
     r"(?:(?<![^\W_])(?<!\d[.,])|(?<=int)|(?<=prop)|(?<=err)|(?<=error))"
