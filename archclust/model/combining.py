@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from . import iron
 from .derived import recomputed
 from .groups import unused_name, with_added_rows
 from .messages import ArchClustError, Note, count
 from .pairing import pair_columns
-from .performing import prepare_new_rows
+from .performing import perform, prepare_new_rows
 from .project import Batch, Project
-from .steps import AppendBatch
+from .steps import AddTotalIron, AppendBatch
 from .table import Column, Role, Table, check_size
 
 
@@ -22,6 +23,7 @@ def append(
 
     Columns are paired by chemistry and converted to this table's units. What either table lacks is missing there.
     """
+    project = _with_total_iron(project, other)
     table = project.table
     if table.holds_distances or other.holds_distances:
         raise ArchClustError("Objects cannot be added to or from a distance matrix. Open tables of measurements.")
@@ -53,6 +55,16 @@ def append(
     if as_unknowns:
         return replace(project, unknowns=project.unknowns.union(rows.keys.tolist()))
     return replace(project, groups=with_added_rows(project.groups, project.table, rows.keys))
+
+
+def _with_total_iron(project: Project, other: Table) -> Project:
+    """A table that has only ferric and ferrous iron needs their total, to be compared with one that has only that."""
+    columns = project.table.columns
+    parts = iron.partial_iron(columns)
+    has_only_total = iron.iron_columns(other.columns) and not iron.partial_iron(other.columns)
+    if parts and has_only_total and not iron.stated_totals(columns):
+        return perform(project, AddTotalIron(tuple(column.name for column in parts)))
+    return project
 
 
 def _with_batches_shown(project: Project, new_rows: int) -> Project:

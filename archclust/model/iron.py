@@ -40,14 +40,20 @@ def partial_iron(columns: Iterable[Column]) -> list[Column]:
     return plain if has_marked_total or _split_sum(iron) else []
 
 
+def stated_totals(columns: Iterable[Column]) -> list[Column]:
+    """Pick the columns that hold all of the iron, the ticked ones first."""
+    iron = iron_columns(columns)
+    parts = partial_iron(iron)
+    return sorted((column for column in iron if column not in parts), key=lambda column: not column.used)
+
+
 def total_iron(columns: Iterable[Column]) -> Column | None:
     """Give each object's total iron as Fe2O3: a stated total where it has one, otherwise Fe2O3 + 1.1113 FeO.
 
     Ticked totals go first. An object with only one of the two parts has no total. None if there is no iron.
     """
     iron = iron_columns(columns)
-    parts = partial_iron(iron)
-    totals = sorted((column for column in iron if column not in parts), key=lambda column: not column.used)
+    totals = stated_totals(iron)
     if summed := _split_sum(iron):
         totals.append(summed)
     if not totals:

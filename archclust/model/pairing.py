@@ -5,10 +5,15 @@ from enum import IntEnum
 
 import numpy as np
 
+from . import iron
 from .arrays import Floats
 from .chemistry import element_share, pretty, recognise
+from .codes import without_impossible
 from .groups import unused_name
 from .messages import ArchClustError, listing
+from .steps import AddTotalIron
+from .steps.columns import with_names_of_errors, with_new_names, with_other_numbers
+from .substances import substance_of
 from .table import Column, Role, Table, error_scale
 from .units import as_concentration, conversion
 
@@ -39,7 +44,8 @@ class PairedRows:
 
 def pair_columns(table: Table, other: Table, title: str) -> PairedRows:
     """Restate the rows of `other`, which is called `title`, in the columns of `table`."""
-    pairs = _measurement_pairs(table, other)
+    other = with_iron_as_in(table, other)
+    pairs = measurement_pairs(table, other)
     if not pairs:
         theirs = listing([pretty(column.name) for column in other.having(Role.MEASUREMENT)])
         raise ArchClustError(
@@ -55,12 +61,9 @@ def pair_columns(table: Table, other: Table, title: str) -> PairedRows:
 
     put(table.columns[0], other.columns[0])
     for pair in pairs:
-        _check_scale(pair)
-        put(pair.own, pair.offered if pair.factor == 1 else pair.offered.scaled(pair.factor))
-        errors = other.errors_of(pair.offered.name)
-        if errors:
-            own_errors = table.errors_of(pair.own.name) or _new_errors(pair, errors, list(columns))
-            put(own_errors, errors.scaled(_error_factor(pair, errors, own_errors)))
+        for column in in_own_terms(pair, table, other, list(columns)):
+            columns[column.name] = column
+        taken.add(pair.offered.name)
     for own in table.having(Role.DESCRIPTION, Role.AUXILIARY):
         for offered in other.having(own.role):
             if offered.name.casefold() == own.name.casefold() and offered.unit == own.unit:
@@ -71,19 +74,61 @@ def pair_columns(table: Table, other: Table, title: str) -> PairedRows:
             taken.update([own.name, stale.name] if stale else [own.name])
 
     extra = _remaining_columns(other, taken, list(columns))
+    paired = {substance_of(pair.own.name) for pair in pairs}
+    extra = [replace(column, used=False) if substance_of(column.name) in paired else column for column in extra]
     rows = Table((*columns.values(), *extra), other.keys, other.included)
     return PairedRows(rows, _remarks(table, pairs, extra))
 
 
-def _measurement_pairs(table: Table, other: Table) -> list[Pair]:
-    """The likeliest counterpart of each measurement. A derived variable needs none."""
+def with_iron_as_in(table: Table, other: Table) -> Table:
+    """Make sure that another table has its total iron, and that no part of it can pass for the total in `table`."""
+    parts = iron.partial_iron(other.columns)
+    names = tuple(column.name for column in parts)
+    if parts and not iron.stated_totals(other.columns):
+        other = AddTotalIron(names).apply(other)
+    if not parts or iron.partial_iron(table.columns) or not iron.iron_columns(table.columns):
+        return other
+    new_names = {}
+    for column in parts:
+        state = "ferrous" if column.name.startswith(iron.FERROUS) else "ferric"
+        new_names[column.name] = unused_name(f"{column.name} ({state})", other.names)
+    new_names = with_names_of_errors(other, new_names)
+    return with_new_names(with_other_numbers(other, set(names)), new_names)
+
+
+def measurement_pairs(table: Table, other: Table) -> list[Pair]:
+    """Find the likeliest counterpart of each measurement. A derived variable needs none."""
+    own_parts = iron.partial_iron(table.columns)
+    other_parts = iron.partial_iron(other.columns)
     pairs = []
     for own in table.having(Role.MEASUREMENT):
-        candidates = [_pair(own, offered) for offered in other.having(Role.MEASUREMENT, Role.AUXILIARY)]
-        possible = [pair for pair in candidates if pair]
+        offers = [column for column in other.having(Role.MEASUREMENT, Role.AUXILIARY) if column not in other_parts]
+        if own in own_parts:
+            offers = [column for column in other_parts if element_share(column.name) == element_share(own.name)]
+        possible = [pair for offered in offers if (pair := _pair(own, offered))]
         if possible and not own.formula:
-            pairs.append(min(possible, key=lambda pair: (pair.likeness, not pair.offered.used)))
+            pairs.append(min(possible, key=_doubt))
     return pairs
+
+
+def in_own_terms(pair: Pair, table: Table, other: Table, taken: list[str]) -> list[Column]:
+    """Give the offered cells as the own column, and then any errors as its errors, which get no name that is taken."""
+    _check_scale(pair)
+    cells = pair.offered if pair.factor == 1 else pair.offered.scaled(pair.factor)
+    column = replace(pair.own.with_cells(cells), undefined_nd=cells.undefined_nd)
+    if not pair.offered.unit:  # only now is it known what these numbers are of
+        column = without_impossible(column)
+    errors = other.errors_of(pair.offered.name)
+    if not errors:
+        return [column]
+    own_errors = table.errors_of(pair.own.name) or _new_errors(pair, errors, taken)
+    return [column, own_errors.with_cells(errors.scaled(_error_factor(pair, errors, own_errors)))]
+
+
+def _doubt(pair: Pair) -> tuple[int, int, bool]:
+    """Of several totals of iron, the one with fewest gaps goes first, as it may have been combined from the others."""
+    gaps = np.count_nonzero(pair.offered.absent) if substance_of(pair.own.name) == "Fe" else 0
+    return gaps, pair.likeness, not pair.offered.used
 
 
 def _pair(own: Column, offered: Column) -> Pair | None:
@@ -104,7 +149,8 @@ def _pair(own: Column, offered: Column) -> Pair | None:
     by_mass = element_share(theirs.formula) / element_share(mine.formula)
     # An oxide and its element are seldom in one unit, so neither may be assumed.
     can_convert = both_state_units and conversion(own.unit, "ppm") is not None
-    if by_mass != 1 and not can_convert:
+    are_oxides = max(element_share(mine.formula), element_share(theirs.formula)) < 1
+    if by_mass != 1 and not can_convert and not are_oxides:
         return None
     return Pair(own, offered, Likeness.SAME_ELEMENT, factor * by_mass)
 
@@ -159,6 +205,9 @@ def _remarks(table: Table, pairs: list[Pair], extra: list[Column]) -> list[str]:
     only_there = [pretty(column.name) for column in extra if column.role is Role.MEASUREMENT]
 
     remarks = []
+    for pair in pairs:
+        if substance_of(pair.own.name) == "Fe" and pair.factor == 1 and pair.likeness is Likeness.SAME_ELEMENT:
+            remarks.append(f"its total iron, {pretty(pair.offered.name)}, was put under {pretty(pair.own.name)}")
     if converted:
         remarks.append(f"values were converted from {listing(converted, 30)}")
     if assumed:

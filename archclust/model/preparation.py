@@ -11,9 +11,10 @@ from .derived import recomputed
 from .formula import Operation, Operator, Variable
 from .formula_reading import read_formula
 from .messages import ArchClustError, Note, listing, was_or_were
+from .not_detected import undefined_in
 from .performing import perform
 from .project import Project
-from .steps import ConvertForms, ConvertUnits, CorrectCarbonate, DeriveVariable, Record
+from .steps import ConvertForms, ConvertUnits, CorrectCarbonate, DefineNotDetected, DeriveVariable, Record
 from .steps.deriving import TOTAL
 from .table import Role, Table, check_reshapeable
 
@@ -55,6 +56,13 @@ def add_formula(project: Project, text: str, name: str = "") -> Project:
 def formula_variables(table: Table) -> list[str]:
     """Name the columns that a formula may use."""
     return [column.name for column in table.having(Role.MEASUREMENT, Role.AUXILIARY)]
+
+
+def define_not_detected(project: Project, is_below: bool) -> Project:
+    """Say whether each n.d. of unknown meaning is below detection, or else missing."""
+    if not undefined_in(project.table):
+        return project
+    return perform(project, DefineNotDetected(is_below))
 
 
 def correct_carbonate(project: Project) -> Project:

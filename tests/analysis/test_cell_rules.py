@@ -22,11 +22,12 @@ def first_cell(results, name):
     [
         ("<2", "ranks", 1.3, Replaced.BELOW_LIMIT),
         ("<LOD", "ranks", 2.6, Replaced.BELOW_UNKNOWN_LIMIT),
-        ("0", "ranks", 0, Replaced.NO),
+        ("0", "ranks", 2.6, Replaced.BELOW_UNKNOWN_LIMIT),
+        (">50", "log10", 50, Replaced.ABOVE_LIMIT),
+        ("over range", "log10", 8, Replaced.ABOVE_UNKNOWN_LIMIT),
         ("-1", "zscore", -1, Replaced.NO),
-        ("0", "log1p", 0, Replaced.NO),
         ("-1", "log1p", 2.6, Replaced.TOO_LOW),
-        ("0", "log10", 2.6, Replaced.TOO_LOW),
+        ("-1", "log10", 2.6, Replaced.TOO_LOW),
         ("-1", "closure,clr", 2.6, Replaced.TOO_LOW),
         ("", "ranks", 6, Replaced.ESTIMATED),
         ("#VALUE!", "log10", 6, Replaced.ESTIMATED),
@@ -76,4 +77,4 @@ def test_closure_converts_to_one_unit(run):
 
 def test_closure_refuses_units_that_cannot_be_added(run):
     with pytest.raises(ArchClustError, match="Rb cannot be converted"):
-        run("id,SiO2 (wt%),Sr (ppm),Rb (cps)\na,9,10,1\nb,8,30,2\nc,7,25,4", transform="closure")
+        run("id,SiO2 (wt%),Sr (ppm),Rb (mg/L)\na,9,10,1\nb,8,30,2\nc,7,25,4", transform="closure")

@@ -14,7 +14,7 @@ from archclust.model.steps.deriving import TOTAL
 from archclust.model.table import Role
 from tests.editing.helpers import texts, ticked, typed, values
 
-TABLE = """Sample,Na2O (wt%),K2O (ppm),CaO (wt%),87Sr/86Sr,Rb (cps)
+TABLE = """Sample,Na2O (wt%),K2O (ppm),CaO (wt%),87Sr/86Sr,Rb (mg/L)
 a,15,10000,8,0.71,5
 a,13,30000,4,0.72,6
 b,2,120000,16,0.73,7
@@ -44,7 +44,7 @@ def alkalis(project):
         ("-(CaO - Na2O) * 1e-2", 0.07, "wt%"),
         ("Na2O / (CaO - Na2O)", -15 / 7, ""),
         ('"87Sr/86Sr" * 100', 71, ""),
-        ("CaO / Rb", 1.6, "wt%/cps"),
+        ("CaO / Rb", 1.6, "wt%/mg/L"),
     ],
 )
 def test_formulas(project, formula, first, unit):
@@ -70,7 +70,7 @@ def test_formulas(project, formula, first, unit):
         ("1 + 2", "no variable in it"),
         ("Na2O * 1,000", "two ways"),
         ("Na2O / 0", "no value for any object"),
-        ("Na2O + Rb", "wt% with cps"),
+        ("Na2O + Rb", "wt% with mg/L"),
         ('Na2O + "87Sr/86Sr"', "has no unit"),
         ("Na2O", "taken"),
         ("(" * 500 + "Na2O" + ")" * 500, "Shorten"),

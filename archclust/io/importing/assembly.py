@@ -6,11 +6,11 @@ from enum import Enum, auto
 
 import numpy as np
 
+from ...model import codes
 from ...model.arrays import Bools, Floats
 from ...model.iron import iron_columns
 from ...model.messages import ArchClustError
 from ...model.table import MAX_OBJECTS, Column, Role, Table
-from . import codes
 from .companions import absolute_unit
 from .naming import error_name, unique
 from .numeric import ColumnCells, Numbers, read_numbers
@@ -149,7 +149,7 @@ def _columns(
             columns.append(Column.of_texts(unique("Section", taken), Role.DESCRIPTION, headings))
     else:
         ids = headings or [str(row + 1) for row in range(len(layout.data_rows))]
-        columns = [Column.of_texts(unique("ID", taken), Role.ID, ids)]
+        columns = [replace(Column.of_texts(unique("ID", taken), Role.ID, ids), header="")]
 
     with_errors = {column.error_of for column in given.values()}
     for index, column in given.items():

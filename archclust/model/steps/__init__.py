@@ -2,26 +2,29 @@
 
 from .averaging import AverageRepeats
 from .carbonate import CorrectCarbonate
-from .columns import DeleteColumns, InsertColumn, RenameColumn, SetRole, SetUnit
+from .columns import DefineNotDetected, DeleteColumns, InsertColumn, RenameColumn, SetRole, SetUnit
 from .conversions import ConvertForms, ConvertUnits
-from .deriving import DeriveVariable
-from .other_files import AppendBatch, JoinCatalogue
+from .deriving import AddTotalIron, DeriveVariable
+from .other_files import AppendBatch, JoinCatalogue, JoinMeasurements
 from .rows import AddRows, DeleteRows, EditCells
 from .step import Record
 
 AnyStep = (
     AddRows
+    | AddTotalIron
     | AppendBatch
     | AverageRepeats
     | ConvertForms
     | ConvertUnits
     | CorrectCarbonate
+    | DefineNotDetected
     | DeleteColumns
     | DeleteRows
     | DeriveVariable
     | EditCells
     | InsertColumn
     | JoinCatalogue
+    | JoinMeasurements
     | Record
     | RenameColumn
     | SetRole

@@ -11,6 +11,7 @@ from ..arrays import Bools, Floats, Ints, Texts
 from ..cells import Status
 from ..groups import Groups, labels_of, unused_name
 from ..messages import count
+from ..not_detected import check_defined
 from ..table import Column, Role, Table, absolute_errors
 from ..units import as_concentration
 from .step import Step
@@ -76,6 +77,7 @@ class _Samples:
 
 def _averaged(table: Table, names: Texts, first_rows: Ints, readings: str) -> Table:
     firsts, of_row = np.unique(first_rows, return_inverse=True)
+    check_defined(table, table.having(Role.MEASUREMENT), np.arange(len(table)))
     included = np.bincount(of_row, table.included) > 0
     samples = _Samples(firsts, of_row, counted=table.included | ~included[of_row])
 

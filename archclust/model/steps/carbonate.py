@@ -100,6 +100,9 @@ class CorrectCarbonate(Step, frozen=True, tag="correct carbonate"):
         errors = [column for column in table.having(Role.ERROR) if not column.is_relative_error]
         return names | {column.name for column in errors if column.error_of in names}
 
+    def spoils(self, table: Table) -> set[str]:
+        return {column.name for column in _spoilt_by_calcite(table)}
+
     def check_later_step(self, before: Table, after: Table, new_names: Mapping[str, str]) -> None:
         """The calcium must go on giving the factors that the rows were corrected by."""
         if self.calcium not in before.names or after.keys is not before.keys:

@@ -3,11 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..cells import parse_cell
+import numpy as np
+
+from ..cells import Status, parse_cell, says_not_detected
 from ..chemistry import pretty, recognise
+from ..codes import has_impossible_unit, is_concentration, with_codes_read, without_impossible
 from ..derived import dependants, formula_for
 from ..formula import Formula, Variable, substituted, written
 from ..messages import ArchClustError, listing, was_or_were
+from ..not_detected import undefined_cells
 from ..table import Column, Role, Table, check_reshapeable, check_size
 from .step import Step
 
@@ -122,7 +126,7 @@ class SetRole(Step, frozen=True, tag="set role"):
 
 
 class SetUnit(Step, frozen=True, tag="set unit"):
-    """States the unit that the numbers are in, and leaves them as they are."""
+    """States the unit that the numbers are in, and leaves them as they are, unless they are impossible in it."""
 
     names: tuple[str, ...]
     unit: str
@@ -135,7 +139,7 @@ class SetUnit(Step, frozen=True, tag="set unit"):
         for column in table.columns:
             follows = column.error_of in reported and not column.is_relative_error
             if column.role.is_numeric and (column.name in reported or follows):
-                stated.append(replace(column, unit=self.unit))
+                stated.append(_in_unit(column, self.unit))
         table = table.with_columns(stated)
 
         derived = []
@@ -143,6 +147,26 @@ class SetUnit(Step, frozen=True, tag="set unit"):
             assert column.formula
             derived.append(replace(column, unit="", formula=formula_for(column.formula.expression, table)))
         return table.with_columns(derived)
+
+
+class DefineNotDetected(Step, frozen=True, tag="define not detected"):
+    """Says what each n.d. means that no file's note or answer has defined."""
+
+    is_below: bool  # or else it is missing
+
+    def apply(self, table: Table) -> Table:
+        defined = []
+        for column in table.columns:
+            status = column.status.copy()
+            if self.is_below:
+                status[undefined_cells(column)] = Status.BELOW_DETECTION
+            if column.undefined_nd:
+                defined.append(replace(column, status=status, undefined_nd=False))
+        return table.with_columns(defined)
+
+    def describe(self, table: Table) -> str:
+        meaning = "below detection" if self.is_below else "not determined"
+        return f"Values reported as n.d. were taken to be {meaning}."
 
 
 def owner_of_errors(name: str, measurements: Sequence[str], before: Sequence[str]) -> str:
@@ -196,6 +220,12 @@ def with_new_names(table: Table, new_names: Mapping[str, str]) -> Table:
     return replace(table, columns=tuple(columns))
 
 
+def with_other_numbers(table: Table, names: set[str]) -> Table:
+    """Keep the named measurements, and their errors, as other numbers."""
+    recast = [column for column in table.columns if column.name in names or column.error_of in names]
+    return table.with_columns(replace(column, role=Role.AUXILIARY, error_of="") for column in recast)
+
+
 def _renamed_formula(formula: Formula, new_names: Mapping[str, str]) -> Formula:
     def renamed(variable: Variable) -> Variable:
         return Variable(new_names.get(variable.name, variable.name), variable.factor)
@@ -209,6 +239,23 @@ def _are_different_elements(first: str, second: str) -> bool:
     return one is not None and other is not None and one.element != other.element
 
 
+def _in_unit(column: Column, unit: str) -> Column:
+    """A number that was impossible in the former unit is read again from its text."""
+    column = replace(column, unit=unit)
+    if column.role is not Role.MEASUREMENT or not is_concentration(column):
+        return column
+    was_set_aside = np.isin(column.status, (Status.UNREADABLE, Status.MEASURED)) & (column.texts != "")
+    cells = {row: parse_cell(column.texts[row]) for row in np.flatnonzero(was_set_aside)}
+    bare = {row: cell for row, cell in cells.items() if cell.status == Status.MEASURED and not cell.text}
+    if bare:
+        column = column.with_rows(np.array(list(bare)), Column.of_cells(column.name, column.role, list(bare.values())))
+    if has_impossible_unit(column):
+        raise ArchClustError(
+            f"{column.name} cannot be in {unit}: most of its values would be more than the whole. Choose another unit."
+        )
+    return without_impossible(column)
+
+
 def _in_role(column: Column, role: Role) -> Column:
     if role is column.role:
         return column
@@ -216,9 +263,17 @@ def _in_role(column: Column, role: Role) -> Column:
     if role not in (Role.MEASUREMENT, Role.AUXILIARY):
         recast = replace(recast, formula=None)
     if role.is_numeric == column.role.is_numeric:
-        return recast
+        return _as_measurement(recast)
     texts = [column.text(row) for row in range(len(column.texts))]
     if not role.is_numeric:
         return recast.with_cells(Column.of_texts(column.name, role, texts))
     cells = {text: parse_cell(text, unit=column.unit) for text in set(texts)}
-    return recast.with_cells(Column.of_cells(column.name, role, [cells[text] for text in texts]))
+    return _as_measurement(recast.with_cells(Column.of_cells(column.name, role, [cells[text] for text in texts])))
+
+
+def _as_measurement(column: Column) -> Column:
+    """The cells of a new measurement are read as they would have been on import."""
+    if column.role is not Role.MEASUREMENT or column.formula:
+        return column
+    holds_nd = any(says_not_detected(text) for text in set(column.texts[column.status == Status.MISSING]))
+    return replace(with_codes_read(column), undefined_nd=holds_nd)

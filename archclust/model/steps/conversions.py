@@ -6,13 +6,14 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from .. import iron
 from ..chemistry import element_share, pretty, recognise
 from ..formula import Variable, substituted
 from ..groups import unused_name
 from ..messages import ArchClustError, listing, was_or_were
 from ..table import Column, Role, Table
 from ..units import FRACTIONS, as_concentration, conversion
-from .columns import with_names_of_errors, with_new_names
+from .columns import with_names_of_errors, with_new_names, with_other_numbers
 from .step import Step
 
 USUAL_OXIDES = (
@@ -62,6 +63,11 @@ class ConvertForms(Step, frozen=True, tag="convert forms"):
     def of(cls, table: Table, forms: Mapping[str, str]) -> "ConvertForms":
         if not forms:
             raise ArchClustError("No variable is ticked. Tick those to convert.")
+        for part in iron.partial_iron(table.columns):
+            if part.name in forms:
+                raise ArchClustError(
+                    f"{part.name} is only a part of the iron in this table. Convert the total instead."
+                )
         new_names: dict[str, str] = {}
         for name, form in forms.items():
             taken = [*table.names, *new_names.values()]
@@ -83,7 +89,12 @@ class ConvertForms(Step, frozen=True, tag="convert forms"):
             if column.formula:
                 expression = substituted(column.formula.expression, as_before)
                 derived.append(replace(column, formula=replace(column.formula, expression=expression)))
-        return with_new_names(table.with_columns(derived).scaled(factors), self.new_names)
+        converted = with_new_names(table.with_columns(derived).scaled(factors), self.new_names)
+        if iron.partial_iron(converted.columns):
+            return converted
+        # Beside a total that is no longer marked as one, a lone part of the iron would pass for all of it.
+        parts = [column for column in iron.partial_iron(table.columns) if column.name in converted.names]
+        return with_other_numbers(converted, {column.name for column in parts})
 
     def describe(self, table: Table) -> str:
         pairs = [f"{pretty(name)} to {pretty(form)}" for name, form in self.forms.items()]
@@ -92,10 +103,16 @@ class ConvertForms(Step, frozen=True, tag="convert forms"):
     def restate(self, incoming: Table, table: Table) -> Table:
         offered = {column.name for column in _convertible_forms(incoming)}
         forms = {}
+        new_names = {}
+        totals = iron.stated_totals(incoming.columns)
         for name, form in self.forms.items():
-            if name in offered and self.new_names.get(name, name) not in incoming.names:
-                forms[name] = form
-        new_names = {name: self.new_names[name] for name in forms}
+            new_name = self.new_names.get(name, name)
+            source = name
+            if _formula_and_element(name)[1] == "Fe" and totals and element_share(totals[0].name) < 1:
+                source = totals[0].name
+            if source in offered and new_name not in incoming.names:
+                forms[source] = form
+                new_names[source] = new_name
         return ConvertForms(forms, with_names_of_errors(incoming, new_names)).apply(incoming)
 
 
@@ -107,6 +124,8 @@ def convertible(table: Table) -> list[str]:
 def as_oxides(table: Table) -> dict[str, str]:
     """Give the usual oxide of each element in the table."""
     usual = {_formula_and_element(oxide)[1]: oxide for oxide in USUAL_OXIDES.split()}
+    if len(iron.iron_columns(table.columns)) > 1:
+        usual["Fe"] = iron.TOTAL
     forms = {}
     for column in _convertible_forms(table):
         formula, _ = _formula_and_element(column.name)
@@ -154,5 +173,7 @@ def _formula_and_element(name: str) -> tuple[str, str]:
 
 
 def _convertible_forms(table: Table) -> list[Column]:
-    elements = [column for column in table.having(Role.MEASUREMENT) if element_of(column)]
+    """A part of the iron is none: as an element, it would pass for all of it."""
+    parts = iron.partial_iron(table.columns)
+    elements = [column for column in table.having(Role.MEASUREMENT) if element_of(column) and column not in parts]
     return [column for column in elements if as_concentration(column.unit) in ("", *FRACTIONS)]

@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
-from ..chemistry import LOI, pretty
+from .. import iron
+from ..chemistry import LOI, element_share, pretty
 from ..derived import NARROW, computed, formula_for
 from ..formula import Expression, Formula, Operation, Operator, Total, Variable, written
 from ..messages import ArchClustError
+from ..substances import substance_of
 from ..table import Column, Role, Table
 from .columns import with_new_column
-from .conversions import element_of, factor_to_unit
+from .conversions import element_of, factor_to_form, factor_to_unit
 from .step import Step
 
 TOTAL = "Computed total"
@@ -34,17 +36,16 @@ class DeriveVariable(Step, frozen=True, tag="derive variable"):
     @classmethod
     def total(cls, table: Table, ticked: list[Column]) -> "DeriveVariable":
         """Add up the ticked concentrations and any loss on ignition. With no units stated, all are taken for wt%."""
-        measurements = table.having(Role.MEASUREMENT)
-        parts = [column for column in measurements if column.name == LOI or (column in ticked and element_of(column))]
+        parts = _parts_of_total(table, ticked)
         if not parts:
             raise ArchClustError(
                 "No element or oxide is ticked, so there is nothing to add up. Tick them under Variables."
             )
-        if any(column.unit for column in parts):
-            for column in parts:
+        columns = [table.column(part.name) for part in parts]
+        if any(column.unit for column in columns):
+            for column in columns:
                 factor_to_unit(column, "wt%")
-        total = Total(tuple(Variable(column.name) for column in parts))
-        return cls(TOTAL, formula_for(total, table), Role.AUXILIARY)
+        return cls(TOTAL, formula_for(Total(tuple(parts)), table), Role.AUXILIARY)
 
     def apply(self, table: Table) -> Table:
         column = computed(Column.blank(self.name, self.role, len(table)), self.formula, table)
@@ -79,6 +80,57 @@ class DeriveVariable(Step, frozen=True, tag="derive variable"):
                 inputs = [table.column(name) for name in column.formula.inputs]
                 return any(each.has_limit.any() for each in inputs)
         return False
+
+
+class AddTotalIron(Step, frozen=True, tag="add total iron"):
+    """Gives a table that has only ferric and ferrous iron their total, which is ticked in their place."""
+
+    parts: tuple[str, ...]
+
+    @property
+    def unticks(self) -> tuple[str, ...]:
+        return self.parts
+
+    def apply(self, table: Table) -> Table:
+        total = iron.total_iron(table.columns)
+        assert total is not None
+        table = table.with_columns(replace(table.column(name), used=False) for name in self.parts)
+        return with_new_column(table, table.names[self.parts[-1]] + 1, total)
+
+    def describe(self, table: Table) -> str:
+        return f"Total iron was computed as Fe₂O₃ + {iron.FERRIC_PER_FERROUS} FeO."
+
+
+def _parts_of_total(table: Table, ticked: list[Column]) -> list[Variable]:
+    """Each element counts once, as its oxide if it is ticked in two forms, and iron as all of the iron."""
+    by_substance: dict[str, list[Column]] = {}
+    for column in ticked:
+        if element_of(column):
+            by_substance.setdefault(substance_of(column.name), []).append(column)
+    losses = [column for column in table.having(Role.MEASUREMENT) if column.name == LOI]
+    parts = []
+    for substance, columns in by_substance.items():
+        column = min(columns, key=lambda column: element_share(column.name))
+        if substance == "Fe":
+            parts += _all_iron(table, columns)
+        elif not any(_is_lost_on_ignition(column, loss) for loss in losses):
+            parts.append(Variable(column.name))
+    return parts + [Variable(loss.name) for loss in losses]
+
+
+def _all_iron(table: Table, ticked: list[Column]) -> list[Variable]:
+    """A stated total, a ticked oxide first, or else Fe2O3 + 1.1113 FeO."""
+    totals = iron.stated_totals(table.columns)
+    if totals:
+        best = min(totals, key=lambda column: (column not in ticked, element_share(column.name) == 1))
+        return [Variable(best.name)]
+    parts = iron.partial_iron(table.columns)
+    return [Variable(column.name, factor_to_form(column.name, iron.FERRIC)) for column in parts]
+
+
+def _is_lost_on_ignition(column: Column, loss: Column) -> bool:
+    """Water and carbon are in the loss on ignition, if objects have both."""
+    return element_of(column) in ("H", "C") and bool((~column.absent & ~loss.absent).any())
 
 
 def _is_ratio(expression: Expression) -> bool:

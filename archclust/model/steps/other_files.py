@@ -1,9 +1,10 @@
-"""What other files brought to the table: more objects below it, or a find catalogue beside it."""
+"""What other files brought to the table: more objects below it, or more columns beside it."""
 
 from dataclasses import replace
 
+from ..chemistry import pretty
 from ..messages import count, listing, was_or_were
-from ..table import Column, Table, check_size
+from ..table import Column, Role, Table, check_size
 from .step import Step
 
 
@@ -38,3 +39,36 @@ class JoinCatalogue(Step, frozen=True, tag="join catalogue"):
         if self.unmatched:
             sentence += f", which has no entry for {count(len(self.unmatched), 'object')} ({listing(self.unmatched)})"
         return sentence + "."
+
+
+class JoinMeasurements(Step, frozen=True, tag="join measurements"):
+    title: str
+    columns: tuple[Column, ...]  # those that are new or had gaps filled, with a cell for each row that the table had
+    variables: tuple[str, ...]  # the measurements that it brought values for
+    superseded: tuple[str, ...]  # the table's variables that are unticked, as it has more values of the same element
+    lacking: tuple[str, ...]  # the table's ids that it does not have
+    unpaired: tuple[str, ...]  # its ids that the table does not have
+    remarks: tuple[str, ...]  # on how rows and columns were paired
+
+    @property
+    def unticks(self) -> tuple[str, ...]:
+        return self.superseded
+
+    def apply(self, table: Table) -> Table:
+        new = [column for column in self.columns if column.name not in table.names]
+        check_size(len(table), len(table.columns) + len(new))
+        table = table.with_columns(self.columns)
+        table = table.with_columns(replace(table.column(name), used=False) for name in self.superseded)
+        descriptions = [column for column in new if column.role is Role.DESCRIPTION]
+        numbers = [column for column in new if column.role.is_numeric]
+        return replace(table, columns=(table.columns[0], *descriptions, *table.columns[1:], *numbers))
+
+    def describe(self, table: Table) -> str:
+        names = listing([pretty(name) for name in self.variables], 30)
+        what = f"Measurements ({names})" if names else "Columns"
+        clauses = [f"{what} were joined by id from “{self.title}”", *self.remarks]
+        if self.lacking:
+            clauses.append(f"it lacks {count(len(self.lacking), 'object')} ({listing(self.lacking)})")
+        if self.unpaired:
+            clauses.append(f"only it has {count(len(self.unpaired), 'object')} ({listing(self.unpaired)})")
+        return "; ".join(clauses) + "."

@@ -51,6 +51,10 @@ class Step(Struct, frozen=True, kw_only=True, tag_field="step"):
         """Name the columns in which this step has made the numbers differ from the lab's, row by row."""
         return set()
 
+    def spoils(self, table: Table) -> set[str]:
+        """Name the variables that are of no use after this step, including any that come later."""
+        return set()
+
     def check_later_step(self, before: Table, after: Table, new_names: Mapping[str, str]) -> None:
         """Refuse a later step that would take away something that this one still needs."""
 

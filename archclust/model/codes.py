@@ -1,18 +1,19 @@
 """Numbers that are no measurements: codes for a gap, zeros, and concentrations that can't be.
 
-Each function changes the cells of columns that have just been read, and returns which cells it changed.
+Each `mark_` function changes the cells of columns that have just been read, and returns which cells it changed.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ...model.arrays import Bools, Floats
-from ...model.cells import Status, format_number, limit_text
-from ...model.chemistry import recognise
-from ...model.table import Column
-from ...model.units import SIGNAL_UNITS, whole
+from .arrays import Bools, Floats
+from .cells import Status, format_number, limit_text
+from .chemistry import recognise
 from .sheet import is_mostly
+from .table import Column, Role
+from .units import SIGNAL_UNITS, whole
 
 _SMALL_CODES = (-99, -99.9, -99.99)
 _LARGE_CODES = (-999, -999.9, -999.99, -999.999, -9999, -9999.9, -9999.99, -99999, -999999, -9999999, -8888, -7777)
@@ -26,6 +27,24 @@ def is_concentration(column: Column) -> bool:
     """Tell whether the column holds an element or an oxide, and not as a raw signal."""
     analyte = recognise(column.name)
     return analyte is not None and bool(analyte.element) and column.unit not in SIGNAL_UNITS
+
+
+def with_codes_read(column: Column) -> Column:
+    """Read the numbers of a column that was entered, or has a new role, as those of a file are read."""
+    if column.role is not Role.MEASUREMENT or not is_concentration(column):
+        return column
+    column = without_impossible(column)
+    mark_gap_codes(column, is_analyte=True)
+    mark_zeros(column)
+    return column
+
+
+def without_impossible(column: Column) -> Column:
+    """Copy a column, with any concentration over the whole set aside."""
+    column = replace(column, values=column.values.copy(), status=column.status.copy(), texts=column.texts.copy())
+    if column.role is Role.MEASUREMENT and is_concentration(column):
+        mark_impossible(column)
+    return column
 
 
 def mark_gap_codes(column: Column, is_analyte: bool) -> Bools:
@@ -51,8 +70,8 @@ def has_impossible_unit(column: Column) -> bool:
 def mark_impossible(column: Column) -> Bools:
     """Make a concentration over the whole unreadable, but one just over it, as in quartz, the whole itself."""
     most = whole(column.unit) or np.inf
-    is_over = (column.status == Status.MEASURED) & (column.values > most)
-    is_pure = is_over & (column.values <= _PURE_WITHIN * most)
+    is_over = column.values > most
+    is_pure = is_over & (column.status == Status.MEASURED) & (column.values <= _PURE_WITHIN * most)
     _set_aside(column, is_over, Status.UNREADABLE)
     column.values[is_pure] = most
     column.status[is_pure] = Status.MEASURED
@@ -98,9 +117,10 @@ def take_limits(column: Column, limits: Floats) -> Bools:
 
 
 def _zeros(column: Column) -> Bools:
-    """The zeros, unless the column only says whether its element is present."""
-    is_zero = (column.status == Status.MEASURED) & (column.values == 0)
-    if is_zero.any() and not column.unit and np.isin(column.values[column.status == Status.MEASURED], (0, 1)).all():
+    """The zeros, unless the column holds only the codes of presence or of genotypes."""
+    is_measured = column.status == Status.MEASURED
+    is_zero = is_measured & (column.values == 0)
+    if is_zero.any() and not column.unit and np.isin(column.values[is_measured], (0, 1, 2)).all():
         is_zero[:] = False
     return is_zero
 
