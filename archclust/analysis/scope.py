@@ -15,6 +15,7 @@ from ..model.project import Project
 from ..model.table import Column, Role, Table, absolute_errors
 from .choices import in_effect, steps_of
 from .detection import Detections, only_noise
+from .samples import samples_of
 
 FEWEST = 3  # objects that can be clustered
 
@@ -26,6 +27,7 @@ class Scope:
     columns: tuple[Column, ...]
     notes: tuple[Note, ...] = ()
     digest: bytes = b""  # the same for the same ticked numbers, whatever else in the table has changed
+    samples: Ints | None = None  # each row's sample, where some rows are readings of one
 
 
 def scope_of(project: Project, rows: Ints | None = None) -> Scope:
@@ -52,9 +54,12 @@ def scope_of(project: Project, rows: Ints | None = None) -> Scope:
         notes.append(_sparse_note(table, np.setdiff1d(candidates, kept)))
         columns, more_notes = _usable(table, columns, kept, recipe.transform)
         notes += more_notes
-    chosen = table.keys[kept].tobytes() + repr([column.name for column in columns]).encode()
-    digest = _digest(table, candidates, ticked) + hashlib.sha256(chosen).digest()
-    return Scope(rows=kept, keys=table.keys[kept], columns=tuple(columns), notes=tuple(notes), digest=digest)
+    samples = samples_of(table.ids[kept])
+    chosen = hashlib.sha256(table.keys[kept].tobytes() + repr([column.name for column in columns]).encode())
+    if samples is not None:
+        chosen.update(samples.tobytes())
+    digest = _digest(table, candidates, ticked) + chosen.digest()
+    return Scope(kept, table.keys[kept], tuple(columns), notes=tuple(notes), digest=digest, samples=samples)
 
 
 def first_need(transform: tuple[str, ...]) -> str:
@@ -85,7 +90,11 @@ def _scope_of_matrix(table: Table, rows: Ints) -> Scope:
     """In a table of distances, each object has a column as well as a row."""
     measurements = table.having(Role.MEASUREMENT)
     columns = [measurements[row] for row in rows]
-    return Scope(rows=rows, keys=table.keys[rows], columns=tuple(columns), digest=_digest(table, rows, columns))
+    samples = samples_of(table.ids[rows])
+    digest = _digest(table, rows, columns)
+    if samples is not None:
+        digest += hashlib.sha256(samples.tobytes()).digest()
+    return Scope(rows, table.keys[rows], tuple(columns), digest=digest, samples=samples)
 
 
 def _digest(table: Table, rows: Ints, columns: list[Column]) -> bytes:

@@ -11,7 +11,6 @@ import numpy as np
 from .arrays import Bools, Floats
 from .cells import Status, format_number, limit_text
 from .chemistry import recognise
-from .sheet import is_mostly
 from .table import Column, Role
 from .units import SIGNAL_UNITS, whole
 
@@ -64,7 +63,7 @@ def has_impossible_unit(column: Column) -> bool:
     """Tell whether most of the values are more than the whole, so that the stated unit can't be theirs."""
     most = whole(column.unit)
     values = column.values[column.status == Status.MEASURED]
-    return most is not None and is_mostly(values > _PURE_WITHIN * most)
+    return most is not None and 2 * np.count_nonzero(values > _PURE_WITHIN * most) > len(values)
 
 
 def mark_impossible(column: Column) -> Bools:

@@ -65,9 +65,7 @@ class ConvertForms(Step, frozen=True, tag="convert forms"):
             raise ArchClustError("No variable is ticked. Tick those to convert.")
         for part in iron.partial_iron(table.columns):
             if part.name in forms:
-                raise ArchClustError(
-                    f"{part.name} is only a part of the iron in this table. Convert the total instead."
-                )
+                raise ArchClustError(f"{part.name} is only a part of the iron here. Convert the total instead.")
         new_names: dict[str, str] = {}
         for name, form in forms.items():
             taken = [*table.names, *new_names.values()]
