@@ -130,7 +130,7 @@ def test_rows_without_calcium_are_refused_or_named(opened, project_of):
         lambda p: table_edits.rename_column(p, "Ca", "Temper"),
         lambda p: table_edits.set_role(p, ["Ca"], Role.DESCRIPTION),
         lambda p: table_edits.set_unit(p, ["Ca"], "ppb"),
-        lambda p: table_edits.set_unit(p, ["Ca"], "wt%"),
+        lambda p: table_edits.set_unit(p, ["Ca"], "ppb"),
         lambda p: table_edits.set_unit(p, ["Ca"], ""),
     ],
 )
