@@ -4,7 +4,7 @@ from functools import partial
 
 from archclust.io.examples import EXAMPLES
 
-from .commands import analyses, data, exports, files, groups, selection, window
+from .commands import analyses, data, exports, files, groups, selection, source_finds, sourcing, window
 from .menu_items import SEPARATOR, Item, MenuEntry, Submenu, WindowItem, is_open
 from .presenter import ProjectPresenter
 from .project_window import ProjectWindow
@@ -69,6 +69,7 @@ FILE_MENU = Submenu(
         OPEN,
         Submenu("Open &recent", fill=window.fill_recent_menu),
         Submenu("Open e&xample", _example_items()),
+        WindowItem("Source &finds…", source_finds.source_finds),
         WindowItem("Open the clip&board…", files.open_clipboard, "Ctrl+Shift+V"),
         SEPARATOR,
         SAVE,
@@ -151,9 +152,14 @@ GROUPS_MENU = Submenu(
         Item("S&plit by the clusters…", groups.split, when=groups.has_groups),
         Item("&Delete…", groups.delete, when=groups.has_groups),
         SEPARATOR,
+        Item("Use a reference li&brary…", sourcing.use_library, when=data.has_measurements),
+        Item("Use as re&ferences…", sourcing.choose_references, when=groups.has_groups),
         Item("&Add unknowns from a file…", data.add_unknowns, when=data.has_measurements),
         Item("Mark selection as &unknown", selection.mark_unknown, when=selection.has_objects),
         Item("Mark selection as &known", selection.unmark_unknown, when=selection.has_unknowns),
+        Item("Acc&ept verdicts", sourcing.accept, when=sourcing.has_finds),
+        Item("O&verrule the verdict…", sourcing.overrule, when=sourcing.has_selected_finds),
+        Item("E&xport the sources…", sourcing.export_sources, when=sourcing.has_finds),
     ],
 )
 

@@ -29,6 +29,7 @@ class ProjectPresenter(QObject):
         super().__init__(window)
         self.window = window
         self.preferences = preferences
+        self.shows_sourcing = False  # whether the job in sight is sourcing, and not clustering
         self.is_behind = False  # whether what is drawn has been out of date for long enough to say so
         self._chores: dict[Callable[[], None], None] = {}  # a set that keeps its order
         self._timer = QTimer(self, interval=0)

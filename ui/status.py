@@ -5,7 +5,9 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from archclust.analysis.findings import recipe_title
 from archclust.analysis.results import Results
+from archclust.analysis.sourcing.roster import find_keys
 from archclust.model.messages import count
+from archclust.model.project import Project
 
 from .dialogs.waiting import show_progress
 from .presenter import ProjectPresenter
@@ -86,7 +88,9 @@ class StatusBar(QStatusBar):
 
 
 def _summary(presenter: ProjectPresenter) -> str:
-    if presenter.results:
+    if presenter.shows_sourcing:
+        parts = _about_sourcing(presenter.project)
+    elif presenter.results:
         parts = _about_results(presenter.results, len(presenter.project.table))
     else:
         parts = [count(len(presenter.project.table), "object")]
@@ -94,6 +98,12 @@ def _summary(presenter: ProjectPresenter) -> str:
     if selected:
         parts.append(f"{selected:,} selected")
     return "  ·  ".join(parts)
+
+
+def _about_sourcing(project: Project) -> list[str]:
+    sources = [group for group in project.groups if group.is_reference]
+    references = sum(len(group.keys) for group in sources)
+    return [count(len(find_keys(project)), "find"), count(references, "reference"), count(len(sources), "source")]
 
 
 def _about_results(results: Results, objects_in_table: int) -> list[str]:

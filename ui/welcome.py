@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCommandLinkButton, QLabel, QVBoxLayout, QWidget
 from archclust.io.examples import EXAMPLES
 from archclust.io.opening import is_project_file
 
-from .commands import files
+from .commands import files, source_finds
 from .dialogs.manual import TUTORIAL
 from .project_window import ProjectWindow
 from .theme import em, icon
@@ -27,13 +27,18 @@ class Welcome(QWidget):
         self.open.setMinimumSize(em(17), em(2.8))
         opening = row(self.open, label("or drop a file here, or paste cells from Excel.", soft=True), None, gap=1)
 
+        sourcing = button("Source &finds…", partial(window.run, source_finds.source_finds))
+        sourcing.setMinimumSize(em(17), em(2.8))
+        two_files = label("from a file of finds, and a table or project of references.", soft=True)
+        starts = column(opening, row(sourcing, two_files, None, gap=1))
+
         lists = []
         if window.preferences.recent:
             lists.append(_recent_list(window))
         lists.append(_example_list(window))
 
         tutorial = row(button("Ten-minute &tutorial", partial(window.show_manual, TUTORIAL)), None)
-        body = column(_heading(), opening, row(*lists, gap=2), tutorial, gap=2)
+        body = column(_heading(), starts, row(*lists, gap=2), tutorial, gap=2)
         fill(QVBoxLayout(self), None, row(None, body, None), None)
 
 

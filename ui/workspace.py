@@ -5,10 +5,14 @@ from functools import partial
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QFrame, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
+from archclust.analysis.sourcing.roster import is_sourcing
+
+from .pane import Pane
 from .panels.analyses import AnalysesPanel
 from .panels.legend import LegendPanel
 from .panels.method import MethodPanel
 from .panels.notes import NotesPanel, RefusalBanner
+from .panels.sourcing import MembershipTestPanel, ReferencesPanel
 from .panels.transform import TransformPanel
 from .panels.variables import VariablesPanel
 from .presenter import ProjectPresenter
@@ -58,7 +62,12 @@ class Workspace(QWidget):
         super().__init__()
         self.presenter = presenter
         self.tabs = TabSet(presenter, TABS, margin=0.5)
+        if is_sourcing(presenter.project):
+            self.tabs.turn_to(MEMBERSHIP_TAB)
         self.side = _side_panel(presenter)
+        self.tabs.currentChanged.connect(self._follow_job)
+        presenter.changed.connect(self._follow_job)
+        self._follow_job()
 
         main = split(column(RefusalBanner(presenter), self.tabs, gap=0), NotesPanel(presenter), down=True)
         main.setStretchFactor(0, 1)
@@ -91,6 +100,17 @@ class Workspace(QWidget):
         assert isinstance(page, DataTab)
         return page.editor_page()
 
+    def _follow_job(self) -> None:
+        """The side panel, the notes and the status bar speak of sourcing wherever no clusters are in sight."""
+        project = self.presenter.project
+        if self.tabs.current is MEMBERSHIP_TAB:
+            shows_sourcing = bool(project.groups)
+        else:
+            shows_sourcing = self.tabs.current in (DATA_TAB, ELEMENTS_TAB) and is_sourcing(project)
+        if shows_sourcing != self.presenter.shows_sourcing:
+            self.presenter.shows_sourcing = shows_sourcing
+            self.presenter.changed.emit()
+
     def _reveal(self, variable: str) -> None:
         self.editor_page().reveal(variable)
 
@@ -107,17 +127,33 @@ class Workspace(QWidget):
         splitter.splitterMoved.connect(lambda: preferences.setValue(key, splitter.saveState()))
 
 
-def _side_panel(presenter: ProjectPresenter) -> QScrollArea:
-    panels: list[QWidget] = [AnalysesPanel(presenter)]
-    if not presenter.project.table.holds_distances:
-        panels += [VariablesPanel(presenter), TransformPanel(presenter)]
-    panels.append(MethodPanel(presenter))
-    legend = LegendPanel(presenter)
+class JobPanels(Pane):
+    """The settings of the job in hand: those of clustering, or those of sourcing."""
 
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
+        if presenter.project.table.holds_distances:
+            self.stack(AnalysesPanel(presenter), MethodPanel(presenter), gap=0.3)
+            return
+        analyses = column(AnalysesPanel(presenter))
+        clustering = column(TransformPanel(presenter), MethodPanel(presenter), gap=0.3)
+        sourcing = column(MembershipTestPanel(presenter), ReferencesPanel(presenter), gap=0.3)
+        self.stack(
+            self.shown_if(analyses, lambda: not presenter.shows_sourcing),
+            VariablesPanel(presenter),
+            self.shown_if(clustering, lambda: not presenter.shows_sourcing),
+            self.shown_if(sourcing, lambda: presenter.shows_sourcing),
+            gap=0.3,
+        )
+        self.refresh()
+
+
+def _side_panel(presenter: ProjectPresenter) -> QScrollArea:
+    legend = LegendPanel(presenter)
     side = QScrollArea(widgetResizable=True)
     side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     side.setFrameShape(QFrame.Shape.NoFrame)
     side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     side.setMinimumWidth(em(SIDE_WIDTH))
-    side.setWidget(column(*panels, legend, None, gap=0.3, margin=0.45, grows=legend))
+    side.setWidget(column(JobPanels(presenter), legend, None, gap=0.3, margin=0.45, grows=legend))
     return side

@@ -4,7 +4,7 @@ Three questions are kept apart. Is the object typical of a source (a p-value)? I
 densities, since p-values favour the loosest group)? And would an object of an unsampled source come as near by chance?
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 
 import numpy as np
@@ -17,11 +17,13 @@ EXCLUDING_DEVIATION = 8.0  # standard deviations in one variable, which rule a s
 ALWAYS_REJECTED = 0.005  # a p-value
 NEVER_REJECTED = 0.1
 CONFIDENCE_TO_NAME = 0.8
-STRANGER_ODDS = 0.2  # the weight of an unsampled source against the likeliest one
+STRANGER_ODDS = 0.19  # the weight of an unsampled source against the likeliest one
 ALONE_STRANGERS = 0.15  # the chance that a stranger comes as near, where there is no second source to show it
 SEEN_BANDWIDTH = 0.3  # of a logistic kernel, in natural logarithms of a squared distance
 UNSEEN_BANDWIDTH = 1.3
 STRANGERS_PER_SOURCE = 40
+TEMPERATURES = (1.0, 1.25, 1.6, 2.0, 2.5, 3.2, 4.0, 6.0)
+MISLABELLED = 0.1  # the weight of a wrong label, so that a few of them do not make every share unsure
 
 
 class Verdict(IntEnum):
@@ -61,6 +63,7 @@ class Spread:
 
     tails: float
     scale: float
+    temperature: float = 1.0  # by which log densities are divided, so that the sources' shares are not too sure
 
     def p_values(self, distances: Distances) -> Floats:
         from scipy.special import fdtrc
@@ -97,7 +100,19 @@ def fit_spread(held_out: Distances, sources: Ints) -> Spread:
 
     # A few references cannot show that the tails are light.
     candidates = [fitted(tails) for tails in TAILS if tails <= max(len(sources), TAILS[0])]
-    return max(candidates, key=lambda spread: float(weights @ spread.log_densities(own)))
+    best = max(candidates, key=lambda spread: float(weights @ spread.log_densities(own)))
+    return replace(best, temperature=_fit_temperature(best.log_densities(held_out), sources, weights))
+
+
+def _fit_temperature(log_densities: Floats, sources: Ints, weights: Floats) -> float:
+    """Temperature scaling (Guo et al. 2017): it maximises the shares that held-out references give their own source."""
+    from scipy.special import softmax
+
+    def log_likelihood(temperature: float) -> float:
+        own = softmax(log_densities / temperature, axis=1)[np.arange(len(sources)), sources]
+        return float(weights @ np.log(own + MISLABELLED / log_densities.shape[1]))
+
+    return max(TEMPERATURES, key=log_likelihood)
 
 
 class Judge:
@@ -119,7 +134,7 @@ class Judge:
         log_densities = self._log_densities(distances)
         ranking = np.argsort(-log_densities, axis=1, kind="stable")
         likeliest = ranking[:, 0]
-        shares = softmax(log_densities, axis=1)
+        shares = softmax(log_densities / self.spread.temperature, axis=1)
         probabilities = self.spread.p_values(distances)
         typical = probabilities[rows, likeliest]
 

@@ -68,7 +68,7 @@ class Biplot(ScatterPlot):
         up = quads(view.x(0), view.top, view.x(0), view.bottom)
         yield Segments(np.vstack([across, up]), self.style.faint, self.style.line)
         yield from self.draw_outlines(view)
-        yield from self.draw_points(view, ~self.unknown)
+        yield from self.draw_points(view, ~self.in_front)
         # What is placed first gets the best spots: a few unknowns come before the arrows, but many names after them.
         placer = self.placer(view)
         if self.names_all:
@@ -78,7 +78,7 @@ class Biplot(ScatterPlot):
             names = list(self.draw_names(view, placer))
             yield from self._draw_arrows(view, placer)
             yield from names
-        yield from self.draw_points(view, self.unknown)
+        yield from self.draw_points(view, self.in_front)
 
     def _draw_arrows(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
         """Only the longest arrows are drawn, and of those only the ones that there is room to name."""

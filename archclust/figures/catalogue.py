@@ -9,6 +9,7 @@ from .dendrogram import DENDROGRAM
 from .discriminant import DISCRIMINANT_PLOT
 from .elements import ELEMENT_PLOT
 from .figure import Figure
+from .find_profile import FIND_PROFILE
 from .flow import FLOW
 from .heatmap import HEATMAP
 from .pairs import PAIR_GRID
@@ -17,6 +18,7 @@ from .recipes import AGREEMENT_MAP, RECIPE_STRIPS
 from .scree import SCREE_PLOT
 from .sensitivity import SENSITIVITY_BARS
 from .silhouettes import SILHOUETTES
+from .sources import SOURCES_CHART
 from .stability import STABILITY_CURVE
 from .ternary import TERNARY
 from .variation import VARIATION_MAP
@@ -38,6 +40,8 @@ FIGURES: Mapping[str, Figure] = {
     "recipes": RECIPE_STRIPS,
     "agreement": AGREEMENT_MAP,
     "sensitivity": SENSITIVITY_BARS,
+    "sources": SOURCES_CHART,
+    "find": FIND_PROFILE,
     "elements": ELEMENT_PLOT,
     "pairs": PAIR_GRID,
     "ternary": TERNARY,

@@ -8,6 +8,7 @@ import numpy as np
 from ..analysis.categories import Categories, categories, clusters_of, labels_in_use
 from ..analysis.results import Results
 from ..model.arrays import Floats, Ints
+from ..model.groups import Group
 from ..model.view import GROUPS
 from .layers import Boxes, Layer, Text, quads
 from .scene import LegendEntry, runs
@@ -74,11 +75,13 @@ def colouring(results: Results, style: Style, source: str = "", keys: Ints | Non
     classes = categories(results, source or results.project.view.colour_by, keys) or clusters_of(results, keys)
     if classes.source != GROUPS:
         return Colouring(classes, numbered_looks(classes, style))
-    looks = [_look_of_none(classes, style)]
-    for group in results.project.groups:
-        colour = group.colour if group.colour and not style.greyscale else style.colour(group.mark)
-        looks.append(LegendEntry(group.name, colour, symbol(group.mark)))
-    return Colouring(classes, tuple(looks))
+    looks = [group_look(group, style) for group in results.project.groups]
+    return Colouring(classes, (_look_of_none(classes, style), *looks))
+
+
+def group_look(group: Group, style: Style) -> LegendEntry:
+    colour = group.colour if group.colour and not style.greyscale else style.colour(group.mark)
+    return LegendEntry(group.name, colour, symbol(group.mark))
 
 
 def numbered_looks(classes: Categories, style: Style) -> tuple[LegendEntry, ...]:

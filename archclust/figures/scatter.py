@@ -13,6 +13,7 @@ from ..analysis.view_settings import ColumnSetting, SwitchSetting
 from ..model.arrays import Bools, Floats, Ints
 from ..model.table import Role
 from .colouring import MOST_LOOKS, Colouring, colouring
+from .finds import colouring_of_finds
 from .labels import REACHES, Placer
 from .layers import STAR, Boxes, Curve, Layer, Points, quads
 from .objects import LABEL_COLUMN, describe
@@ -21,6 +22,7 @@ from .style import SELECTED, Style, translucent
 
 MOST_LABELLED = 150
 MOST_UNKNOWNS_NAMED = 20
+MOST_UNKNOWNS_IN_FRONT = 20
 MOST_OUTLINED = 40  # classes
 MOST_WITH_HALOS = 12  # selected points
 
@@ -67,6 +69,9 @@ class ScatterPlot(Scene):
         self.points = points
         self.colouring = colouring(results, style, source, keys)
         self.unknown = np.isin(keys, list(results.project.unknowns))
+        self.find_colouring = colouring_of_finds(results, style, keys, self.colouring)
+        # A few finds stand in front. Many would bury the references, so they lie under them.
+        self.in_front = self.unknown & (len(np.unique(keys[self.unknown])) <= MOST_UNKNOWNS_IN_FRONT)
         self.hollow: Bools = np.zeros(len(keys), bool)
         self.outlines: list[Outline] = []
         # The more points there are, the smaller each is.
@@ -97,8 +102,10 @@ class ScatterPlot(Scene):
             heading, *shapes = by_symbol.legend()
             entries.append(heading)
             entries.extend(replace(shape, colour=style.soft) for shape in shapes)
-        if self.unknown.any():
-            entries.append(LegendEntry("Unknown", style.ink, STAR))
+        find_labels = labels_in_use(self.find_colouring.labels[self.unknown])
+        if any(find_labels):
+            entries.append(LegendEntry("Finds"))
+        entries.extend(replace(self.find_colouring.looks[label], symbol=STAR) for label in find_labels[:MOST_LOOKS])
         return entries
 
     @property
@@ -147,9 +154,9 @@ class ScatterPlot(Scene):
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         yield from self.draw_outlines(view)
-        yield from self.draw_points(view, ~self.unknown)
+        yield from self.draw_points(view, ~self.in_front)
         yield from self.draw_names(view, self.placer(view))
-        yield from self.draw_points(view, self.unknown)  # over any label
+        yield from self.draw_points(view, self.in_front)  # over any label
 
     def draw_outlines(self, view: Viewport) -> Iterator[Layer]:
         for outline in self.outlines:
@@ -170,19 +177,27 @@ class ScatterPlot(Scene):
             alike = shown[appearances == appearance]
             first = alike[0]
             if self.unknown[first]:
-                star_size = max(size, 0.6 * self.style.em)
-                yield Points(x[alike], y[alike], self.style.ink, STAR, star_size, self.hollow[first])
+                yield from self._draw_finds(x[alike], y[alike], first, size)
             else:
                 colour = self.colouring.looks[self.colouring.labels[first]].colour
                 yield Points(x[alike], y[alike], colour, self.symbols[first], size, self.hollow[first])
 
+    def _draw_finds(self, x: Floats, y: Floats, first: int, size: float) -> Iterator[Layer]:
+        """Stars in front have an edge of ink, to stand out from references of the same colour."""
+        colour = self.find_colouring.looks[self.find_colouring.labels[first]].colour
+        if self.in_front[first]:
+            size = max(size, 0.6 * self.style.em)
+            if not self.hollow[first] and colour != self.style.ink:
+                yield Points(x, y, self.style.ink, STAR, 1.45 * size)
+        yield Points(x, y, colour, STAR, size, self.hollow[first])
+
     @cached_property
     def _appearances(self) -> Ints:
-        """A number for each point, which is the same for those of one colour, symbol and filling."""
+        """A number for each point, which is the same for those of one colour, symbol and filling. Finds are lowest."""
         colours = [look.colour for look in self.colouring.looks]
         number_of = {colour: number for number, colour in enumerate(dict.fromkeys(colours))}
         colour_numbers = np.array([number_of[colour] for colour in colours])[self.colouring.labels]
-        marks = np.where(self.unknown, len(number_of) * STAR, colour_numbers * STAR + self.symbols)
+        marks = np.where(self.unknown, -1 - self.find_colouring.labels, colour_numbers * STAR + self.symbols)
         return 2 * marks + self.hollow
 
     def draw_names(self, view: Viewport, placer: Placer) -> Iterator[Layer]:

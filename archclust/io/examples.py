@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from importlib.resources import as_file, files
 
+from ..model.library import grouped_by
 from ..model.project import Project
 from .opening import open_file
 
@@ -12,6 +13,7 @@ class Example:
     title: str
     about: str
     credit: str
+    source_column: str = ""  # in an example of sourcing, whose finds have no entry there
 
 
 EXAMPLES = {
@@ -30,6 +32,12 @@ EXAMPLES = {
         "Two groups of 40, and one object that log-ratios make an outlier",
         "Simulated data, made for teaching. These are not measurements of real glass.",
     ),
+    "obsidian": Example(
+        "Obsidian (simulated)",
+        "60 finds from three levels, to source against five outcrops",
+        "Simulated data, made for teaching. These are not measurements of real obsidian.",
+        source_column="Source",
+    ),
 }
 
 
@@ -37,4 +45,7 @@ def open_example(name: str) -> Project:
     """Open one of `EXAMPLES`, under its title and with its credit."""
     with as_file(files("archclust_resources") / "examples" / f"{name}.csv") as path:
         project, _ = open_file(path)
-    return replace(project, title=EXAMPLES[name].title, credit=EXAMPLES[name].credit)
+    example = EXAMPLES[name]
+    if example.source_column:
+        project = grouped_by(project, example.source_column)
+    return replace(project, title=example.title, credit=example.credit)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from archclust.analysis.provenance import MEMBERSHIP
 from archclust.analysis.saved import credit
@@ -44,7 +44,7 @@ def membership_of(presenter: ProjectPresenter) -> Membership | None:
 def use_library(presenter: ProjectPresenter) -> None:
     window = presenter.window
     path = file_to_open(window, presenter.preferences, "Choose the references", projects=True)
-    library = _read_library(window, path)
+    library = _read_library(presenter, path)
     if not any(group.is_reference and group.keys for group in library.groups):
         about = f"Which column of “{library.title}” names the source of each reference?"
         library = grouped_by(library, ask_source_column(window, library, about, "Use as sources"))
@@ -54,11 +54,12 @@ def use_library(presenter: ProjectPresenter) -> None:
     presenter.said.emit(f"Copied the references of “{library.title}”. Its file is not changed.")
 
 
-def _read_library(window: QWidget, path: Path) -> Project:
+def _read_library(presenter: ProjectPresenter, path: Path) -> Project:
+    window = presenter.window
     if is_project_file(path):
         return wait_for(window, "Opening", lambda _: open_project(path))[0]
     sheets = wait_for(window, "Reading", lambda _: read_sheets(path))
-    return new_project(*import_sheets(window, sheets, path.stem))
+    return new_project(*import_sheets(window, presenter.preferences, sheets, path.stem))
 
 
 def choose_references(presenter: ProjectPresenter) -> None:

@@ -13,11 +13,13 @@ from archclust.engine.stability import StabilityAtK
 from archclust.figures.colouring import MOST_LOOKS, Colouring, colouring
 from archclust.figures.style import Style
 from archclust.model.arrays import Ints
+from archclust.model.groups import named
 from archclust.model.table import Role
 from archclust.model.view import CLUSTERS, COLUMN, GROUPS
 
-from ..commands import groups
+from ..commands import groups, sourcing
 from ..commands.selection_menu import add_selection_items, pop_up
+from ..dialogs.form import check_state
 from ..presenter import ProjectPresenter
 from ..theme import em, screen_style
 from ..views.painting import qcolour, swatch
@@ -51,6 +53,7 @@ class LegendPanel(Section):
         self.list = _make_list()
         self.list.customContextMenuRequested.connect(self._show_menu)
         self.list.itemSelectionChanged.connect(self._select_members)
+        self.list.itemChanged.connect(self._follow_tick)
         self.list.itemDoubleClicked.connect(self._rename_group)
         presenter.selected.connect(self._follow_selection)
         self.build(self.list, beside=self.source)
@@ -71,7 +74,22 @@ class LegendPanel(Section):
             if results and self._colouring:
                 self._items = _make_items(self._colouring, results.stability_at_k, style)
             self.list.addTopLevelItems(list(self._items.values()))
+            self._show_ticks()
         self.list.verticalScrollBar().setValue(scrolled_to)
+
+    def _show_ticks(self) -> None:
+        """Each group has a tick, for whether it is used as a reference."""
+        for item in self._items.values():
+            name = self._group_at(item)
+            if name and self._results:
+                item.setCheckState(NAME_COLUMN, check_state(named(self._results.project.groups, name).is_reference))
+                item.setToolTip(NAME_COLUMN, tip(f"{name}\nTick it to use it as a reference."))
+
+    def _follow_tick(self, item: QTreeWidgetItem) -> None:
+        ticked = {group.name for group in self.presenter.project.groups if group.is_reference}
+        name = self._group_at(item)
+        if name:
+            self.presenter.later(partial(sourcing.tick_references, self.presenter, list(ticked ^ {name})))
 
     def _sources(self) -> dict[str, str]:
         project = self.presenter.project

@@ -4,10 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QListWidget, QListWidgetItem, QSizePolicy
 
 from archclust.analysis.findings import all_notes
+from archclust.analysis.sourcing.words import sourcing_notes
 from archclust.figures.style import ALERT
 from archclust.model.chemistry import pretty
 from archclust.model.messages import Note
 
+from ..commands.sourcing import membership_of
 from ..pane import Pane
 from ..presenter import ProjectPresenter
 from ..theme import em
@@ -42,7 +44,10 @@ class NotesPanel(Pane):
     def _present_notes(self) -> list[Note]:
         project = self.presenter.project
         notes: list[Note] = []
-        if self.presenter.results:
+        if self.presenter.shows_sourcing:
+            found = membership_of(self.presenter)
+            notes += sourcing_notes(project, found) if found else []
+        elif self.presenter.results:
             notes += all_notes(self.presenter.results)
         notes += [Note(sentence) for sentence in project.history]
         notes += project.import_report

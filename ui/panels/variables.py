@@ -11,6 +11,7 @@ from archclust.model import edits
 from archclust.model.chemistry import pretty
 from archclust.model.table import Role
 
+from ..commands.sourcing import membership_of
 from ..dialogs.form import check_state
 from ..presenter import ProjectPresenter
 from ..theme import em, screen_style
@@ -77,7 +78,10 @@ class VariablesPanel(Section):
         names = [column.name for column in project.table.having(Role.MEASUREMENT)]
         ticked = {column.name for column in project.recipe.variables(project.table)}
         left_out: set[str] = set()
-        if results and self.presenter.computing.is_current:
+        if self.presenter.shows_sourcing:
+            found = membership_of(self.presenter)
+            left_out = ticked - set(found.assessment.variables) if found else set()
+        elif results and self.presenter.computing.is_current:
             left_out = ticked - set(results.prepared.measured.names)
         return VariableList(names, ticked, left_out, screen_style())
 

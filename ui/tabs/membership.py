@@ -1,122 +1,180 @@
-"""The Membership tab: who fits their group, and where the unknowns belong."""
+"""The Membership tab: where the finds come from, who fits their group, and how far the test can be trusted."""
 
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from archclust.analysis.provenance import MEMBERSHIP
 from archclust.analysis.results import Results
-from archclust.analysis.sourcing.words import membership_sentence
-from archclust.analysis.tables import TABLES
-from archclust.engine.catalogue import PRESETS
+from archclust.analysis.sourcing.roster import is_sourcing
+from archclust.analysis.sourcing.words import membership_sentence, trust_sentence
+from archclust.analysis.tables import sourcing as tables
+from archclust.analysis.tables.shape import ResultTable, TableDefinition
 from archclust.figures.discriminant import DISCRIMINANT_PLOT
+from archclust.figures.find_profile import FIND_PROFILE, FindProfile
+from archclust.figures.sources import SOURCES_CHART
 
 from ..commands import data, groups, selection, sourcing
 from ..commands.exports import has_results
 from ..commands.selection_menu import move_button
-from ..pane import Pane, named
+from ..pane import Pane
 from ..presenter import ProjectPresenter
 from ..table.results import ResultCard
 from ..theme import em
+from ..views.controls import controls
 from ..views.finding import Finding
 from ..views.plot import Plot
-from ..widgets import Chooser, Number, column, flow, label, row, split, tip
+from ..widgets import column, flow, label, row, split
 from .tab_set import Tab, TabSet
 
 INTRODUCTION = (
-    "Clusters are trial groups. Make groups of your own from them, and this tab tests whether each object fits its "
-    "group, and which group a find of unknown origin matches. Groups stay when the recipe changes."
+    "This tab tests which group each find comes from, and whether each member fits its own. It needs reference groups: "
+    "from another table or project, from a column of this one, or from the clusters."
 )
-TESTED_ON = [("log10",), ("log1p",), ("clr",), ()]
+NOTHING_SELECTED = "Select an object."
 
 
 class MembershipTab(Pane):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter)
-        self.transform = Chooser(lambda steps: self._set(transform=steps), 18)
-        self.transform.setToolTip(tip("The test assumes normal groups, which logarithms usually give."))
-        self.components = Number(0, 200, 0)
-        self.components.setSpecialValueText("As needed")
-        self.components.setToolTip(tip("Small groups can be tested only on the leading principal components."))
-        self.components.valueChanged.connect(lambda _: self._set(components=self.components.number))
-        tabs = [
-            Tab("Members", MembersPage),
-            Tab("Unknowns", UnknownsPage),
-            Tab("Telling the groups apart", _separation),
-        ]
-        self.pages = TabSet(presenter, tabs)
-        settings = flow(named("Test on", self.transform), named("Components", self.components))
-        tested = column(Finding(presenter, MEMBERSHIP, _sentence, "Test membership"), self.pages, settings)
+        self.pages = TabSet(presenter, [UNKNOWNS_PAGE, SOURCES_PAGE, MEMBERS_PAGE, SELF_TEST_PAGE, SEPARATION_PAGE])
+        self._had_finds: bool | None = None
+        about = "The finds for each source, each find with its chemistry and reason, the self-test and the methods"
+        export = self.command("Export the sources…", sourcing.export_sources, about, sourcing.has_finds)
+        finding = Finding(presenter, MEMBERSHIP, _headline, "Test membership")
+        tested = column(row(finding, export, grows=finding), self.pages, grows=self.pages)
         self.stack(
             self.shown_if(self._introduction(), lambda: not presenter.project.groups),
             self.shown_if(tested, lambda: presenter.project.groups),
         )
 
     def refresh(self) -> None:
+        """The first page is that of the job in hand, and finds that arrive are shown."""
+        has_finds = is_sourcing(self.presenter.project)
+        if self.presenter.project.groups and has_finds != self._had_finds:
+            if has_finds or self._had_finds is None:
+                self.pages.turn_to(UNKNOWNS_PAGE if has_finds else MEMBERS_PAGE)
+            self._had_finds = has_finds
         super().refresh()
-        tested, titles = self.presenter.project.membership, {steps: title for title, steps in PRESETS.items()}
-        self.transform.offer(
-            {steps: titles.get(steps, ", ".join(steps)) for steps in (*TESTED_ON, tested.transform)}, tested.transform
-        )
-        self.components.show_quietly(tested.components)
 
     def _introduction(self) -> QWidget:
         text = label(INTRODUCTION, wrap=True)
         text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         text.setFixedWidth(em(40))
-        buttons = (
+        about_library = "The objects of this table are the finds, and the sources are in another file"
+        of_sources = (
+            self.command("Use a reference library…", sourcing.use_library, about_library, data.has_measurements),
+            self.command("From a column…", groups.from_column, "Objects with no entry there are the finds"),
+        )
+        about_cores = "Doubtful objects stay unassigned"
+        of_clusters = (
             self.command("Groups from the clusters", groups.from_clusters, when=has_results),
-            self.command(
-                "From their stable cores",
-                groups.from_cores,
-                "Doubtful objects stay unassigned",
-                selection.has_stability,
-            ),
-            self.command("From a column…", groups.from_column),
+            self.command("From their stable cores", groups.from_cores, about_cores, selection.has_stability),
         )
-        return column(None, row(None, text, None), row(None, *buttons, None), None, gap=1.2)
-
-    def _set(self, **changes: Any) -> None:
-        self.presenter.edit(
-            "Change the test", replace, membership=replace(self.presenter.project.membership, **changes)
-        )
+        return column(None, row(None, text, None), row(None, *of_sources, *of_clusters, None), None, gap=1.2)
 
 
-def _separation(presenter: ProjectPresenter) -> QWidget:
-    return split(Plot(presenter, DISCRIMINANT_PLOT), ResultCard(presenter, TABLES["confusion"]), shares=(3, 2))
+class Evidence(Pane):
+    """The selected object's reason, its place among its likeliest sources, and its nearest references."""
 
-
-class MembersPage(Pane):
-    def __init__(self, presenter: ProjectPresenter) -> None:
+    def __init__(self, presenter: ProjectPresenter, of_finds: bool) -> None:
         super().__init__(presenter)
-        buttons = flow(
-            self.command("Select misfits", sourcing.select_misfits, when=sourcing.has_misfits),
-            self.command(
-                "Move misfits",
-                sourcing.move_misfits,
-                "Each goes to the group that it fits best, or to none",
-                sourcing.has_misfits,
-            ),
-            self.command("Unassign misfits", sourcing.unassign_misfits, when=sourcing.has_misfits),
-            move_button(self),
-        )
-        self.stack(buttons, ResultCard(presenter, TABLES["membership"]))
+        self.of_finds = of_finds
+        self.key: int | None = None
+        self.reason = label(wrap=True)
+        self.reason.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.profile = Plot(presenter, FIND_PROFILE)
+        self.nearest = ResultCard(presenter, TableDefinition(self._nearest, (MEMBERSHIP,), if_empty=NOTHING_SELECTED))
+        presenter.selected.connect(self.touch)
+        self.stack(self.reason, split(self.profile, self.nearest, shares=(7, 3)), gap=0.2)
+
+    def refresh(self) -> None:
+        found = sourcing.membership_of(self.presenter)
+        if not found:
+            self.reason.setText("")
+            return
+        selected = self.controller.selected_objects
+        key = self.key
+        if len(selected) == 1 and not self.nearest.grid.hasFocus():  # a click on a neighbour keeps the list as it is
+            key = selected[0]
+        place = None if key is None else found.place_of(key)
+        if place is None:
+            place = int(np.argmax(found.is_find if self.of_finds else found.misfits))
+        key = int(found.keys[place])
+        table = self.presenter.project.table
+        name = table.ids[table.rows_of(found.keys[place : place + 1])[0]]
+        self.reason.setText(f"{name}, {found.verdicts[place]}. {found.assessment.reasons[place]}")
+        if key != self.key:
+            self.key = key
+            self.profile.figure = replace(FIND_PROFILE, build=partial(FindProfile, key=key), variant_of=FIND_PROFILE)
+            self.profile.rebuild()
+            self.nearest.rebuild()
+
+    def _nearest(self, results: Results) -> ResultTable | None:
+        found = results.find(MEMBERSHIP)
+        if not found or self.key is None:
+            return None
+        return tables.nearest(results.project, found, self.key)
 
 
 class UnknownsPage(Pane):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter)
         presenter.selected.connect(self.touch)
+        about_accepting = "Record the verdicts on the selected finds or, with none selected, every match"
         buttons = flow(
             self.command("Add unknowns from a file…", data.add_unknowns, when=data.has_measurements),
             self.command("Mark selection as unknown", selection.mark_unknown, when=selection.has_objects),
-            self.command("Accept", sourcing.accept, when=sourcing.has_finds),
+            self.command("Accept", sourcing.accept, about_accepting, sourcing.has_finds),
+            self.command(
+                "Overrule…", sourcing.overrule, "Select finds, and say where they are from", sourcing.has_selected_finds
+            ),
+            self.command(
+                "Withdraw",
+                sourcing.withdraw,
+                "Take back the decisions on the selected finds",
+                sourcing.has_selected_decisions,
+            ),
         )
-        self.stack(buttons, ResultCard(presenter, TABLES["unknowns"]))
+        evidence = self.shown_if(Evidence(presenter, of_finds=True), lambda: is_sourcing(presenter.project))
+        self.stack(buttons, split(ResultCard(presenter, tables.UNKNOWNS_TABLE), evidence, down=True))
 
 
-def _sentence(results: Results) -> str:
+class SourcesPage(Pane):
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
+        views = split(ResultCard(presenter, tables.SOURCES_TABLE), Plot(presenter, SOURCES_CHART))
+        self.stack(flow(*controls(self, SOURCES_CHART.settings)), views)
+
+
+class MembersPage(Pane):
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
+        about_moving = "Each goes to the group that its verdict names, or to none. You see the changes first."
+        buttons = flow(
+            self.command("Select misfits", sourcing.select_misfits, when=sourcing.has_misfits),
+            self.command("Move misfits", sourcing.move_misfits, about_moving, sourcing.has_misfits),
+            self.command("Unassign misfits", sourcing.unassign_misfits, when=sourcing.has_misfits),
+            move_button(self),
+        )
+        views = split(ResultCard(presenter, tables.MEMBERSHIP_TABLE), Evidence(presenter, of_finds=False), down=True)
+        self.stack(buttons, views)
+
+
+def _separation(presenter: ProjectPresenter) -> QWidget:
+    return split(Plot(presenter, DISCRIMINANT_PLOT), ResultCard(presenter, tables.CONFUSION_TABLE), shares=(3, 2))
+
+
+def _headline(results: Results) -> str:
     found = results.find(MEMBERSHIP)
-    return membership_sentence(results.project, found) if found else ""
+    return f"{membership_sentence(results.project, found)} {trust_sentence(found)}" if found else ""
+
+
+UNKNOWNS_PAGE = Tab("Unknowns", UnknownsPage)
+SOURCES_PAGE = Tab("Sources", SourcesPage)
+MEMBERS_PAGE = Tab("Members", MembersPage)
+SELF_TEST_PAGE = Tab("Self-test", partial(ResultCard, definition=tables.SELF_TEST_TABLE))
+SEPARATION_PAGE = Tab("Telling the groups apart", _separation)

@@ -41,6 +41,20 @@ def membership_sentence(project: Project, found: Membership) -> str:
     return f"Of {count(len(finds.keys), 'find')}, {listing(fates)}."
 
 
+def trust_sentence(found: Membership) -> str:
+    """Put the self-test in one line."""
+    tested = self_test(found)
+    total = int(tested.tested.sum())
+    if not total:
+        return ""
+    text = f"In the self-test, {tested.own.sum() / total:.0%} of the references came back to their own source"
+    if tested.strangers.any():
+        return (
+            f"{text}, and a source that was left out was noticed {tested.mean_share(tested.noticed):.0%} of the time."
+        )
+    return f"{text}."
+
+
 def self_test_sentences(found: Membership) -> list[str]:
     """Say how the test did on the references themselves."""
     tested = self_test(found)

@@ -27,7 +27,7 @@ TICKED_COLUMN = 1  # in the table of variables
 
 def _reported(results: Results) -> ResultTable:
     table = results.project.table
-    fields = [_as_reported(column) for column in table.columns]
+    fields = [as_reported(column) for column in table.columns]
     if results.has_variables:
         fields.extend(_result_fields(results))
     states = _states(results.project)
@@ -72,11 +72,11 @@ def _result_fields(results: Results) -> list[Field]:
 
 def imported(batch: Batch) -> ResultTable:
     """Tabulate a file as it was imported, before any edit."""
-    return ResultTable(f"Imported {batch.title}", [_as_reported(column) for column in batch.table.columns])
+    return ResultTable(f"Imported {batch.title}", [as_reported(column) for column in batch.table.columns])
 
 
-def _as_reported(column: Column) -> Field:
-    """In a spelling that reads back the same, whatever the lab's own was."""
+def as_reported(column: Column) -> Field:
+    """Give a column in a spelling that reads back the same, whatever the lab's own was."""
     if not column.role.is_numeric:
         return Field(column.name, column.texts)
     cells = column.values.astype(object)

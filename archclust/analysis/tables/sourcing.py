@@ -23,7 +23,7 @@ from ..sourcing.outcome import Membership, nearest_references
 from ..sourcing.self_test import self_test
 from ..sourcing.words import self_test_sentences
 from ..view_settings import ColumnSetting
-from .data import _as_reported as as_reported
+from .data import as_reported
 from .shape import Field, ResultTable, TableDefinition, jaccard_field, reliability_field
 
 P_VALUES = "Percentages are p-values: how often a true member lies farther out. They do not sum to 100%."

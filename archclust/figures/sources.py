@@ -1,0 +1,102 @@
+"""How many finds come from each source, in all or in each category of a description."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..analysis.provenance import MEMBERSHIP
+from ..analysis.results import Results
+from ..analysis.sourcing.attribution import attribution
+from ..analysis.sourcing.roster import is_sourcing
+from ..analysis.tables.sourcing import NO_FINDS, SOURCES_BY, categories_of, in_natural_order
+from ..model.arrays import Ints
+from ..model.messages import count
+from .figure import Figure
+from .finds import source_looks
+from .labels import row_labels
+from .layers import Boxes, Layer, quads
+from .rows import nearest_place
+from .scene import Axis, LegendEntry, Margins, NothingToDraw, Pick, Scene, Viewport
+from .style import Style
+
+HALF_HEIGHT = 0.36  # of a bar, in rows
+
+
+@dataclass(frozen=True, eq=False)
+class Bar:
+    row: int
+    start: float
+    stop: float
+    look: LegendEntry
+    keys: Ints
+
+
+class SourceBars(Scene):
+    """A bar for each source or, with a description, a bar for each of its categories, divided among the sources."""
+
+    def __init__(self, results: Results, style: Style) -> None:
+        super().__init__(style)
+        found = results.find(MEMBERSHIP)
+        if not found or not found.is_find.any():
+            raise NothingToDraw(NO_FINDS)
+        finds = attribution(results.project, found)
+        looks = source_looks(results.project, finds.classes(), style)
+        entries = categories_of(results.project, finds)
+        self.bars: list[Bar] = []
+        self.titles: list[str] = []
+        if entries is None:
+            for row, (source, look) in enumerate(looks.items()):
+                keys = finds.keys[finds.sources == source]
+                self.bars.append(Bar(row, 0, len(keys), look, keys))
+                self.titles.append(f"{source} ({len(keys):,})")
+            self.x = Axis((0, 1.05 * max(bar.stop for bar in self.bars)), "Finds", "whole")
+        else:
+            for row, entry in enumerate(in_natural_order(entries)):
+                inside = entries == entry
+                start = 0.0
+                for source, look in looks.items():
+                    keys = finds.keys[inside & (finds.sources == source)]
+                    stop = start + 100 * len(keys) / inside.sum()
+                    self.bars.append(Bar(row, start, stop, look, keys))
+                    start = stop
+                self.titles.append(f"{entry} ({inside.sum():,})")
+            self.x = Axis((0, 100), "Finds (%)")
+            self.legend = [LegendEntry("Source"), *(LegendEntry(look.text, look.colour) for look in looks.values())]
+        self.bars = [bar for bar in self.bars if len(bar.keys)]
+        self.rows = len(self.titles)
+        self.label_room = style.widest(self.titles, 18)
+        self.y = Axis((self.rows - 0.5, -0.5), scale="none", zooms=True)
+
+    def margins(self, width: float, height: float) -> Margins:
+        return Margins(left=self.label_room)
+
+    def draw(self, view: Viewport) -> Iterator[Layer]:
+        for bar in self.bars:
+            left = view.x(bar.start)
+            right = view.x(bar.stop)
+            if bar.start:  # a thin gap keeps alike colours apart
+                left = min(left + self.style.line, (left + right) / 2)
+            yield Boxes(
+                quads(left, view.y(bar.row - HALF_HEIGHT), right, view.y(bar.row + HALF_HEIGHT)), bar.look.colour
+            )
+
+    def trim(self, view: Viewport) -> Iterator[Layer]:
+        return row_labels(view, self.titles, view.left - 0.4 * self.style.em, self.label_room, self.style, before=True)
+
+    def pick(self, view: Viewport, x: float, y: float) -> Pick | None:
+        along, down = view.value_at(x, y)
+        row = nearest_place(down, self.rows)
+        for bar in self.bars:
+            if view.holds(x, y) and bar.row == row and bar.start <= along <= bar.stop:
+                return Pick(f"{bar.look.text}: {count(len(bar.keys), 'find')}", bar.keys)
+        return None
+
+
+SOURCES_CHART = Figure(
+    title="Finds by source",
+    build=SourceBars,
+    caption="The finds attributed to each source, with their number in brackets.",
+    needs=(MEMBERSHIP,),
+    settings=(SOURCES_BY,),
+    report_height=70,
+    exported_if=lambda results: is_sourcing(results.project),
+)
