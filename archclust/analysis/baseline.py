@@ -8,19 +8,19 @@ import numpy as np
 from numpy.random import Generator
 
 from ..engine.agreement import as_codes
-from ..engine.catalogue import DISTANCES, METHODS, SCHEMES
-from ..engine.cloud import CLOUDS, Band, cloud_like, gaussian_cloud
+from ..engine.catalogue import METHODS, SCHEMES
+from ..engine.cloud import CLOUDS, Band
 from ..engine.parallel import in_parallel
 from ..engine.space import Space
 from ..engine.stability import StabilityAtK
 from ..model.arrays import Floats, Ints
 from ..model.recipe import Recipe
-from .choices import steps_of
+from .clouds import clouds_like
 from .clustering import most_threads
 from .keys import resampled_by
 from .pipeline import Pipeline, Stage
 from .replicates import Draw, Resampler, remeasured
-from .spaces import PREPARED, PROJECTION, measure
+from .spaces import PREPARED, measure
 
 # Replicates of each cloud: large ones need few, and slow methods get few, which only widens the band.
 FEWEST_REPLICATES = 4
@@ -56,7 +56,7 @@ def _mean_aris(resampler: Resampler, space: Space, draw: Draw, replicates: int, 
     for replicate in range(replicates):
         rows, drawn = draw(rng)
         found[:, replicate, rows] = as_codes(resampler.cluster(drawn, rng))
-    return [StabilityAtK.of(labels[row], found[row]).ari for row in range(len(resampler.ks))]
+    return [StabilityAtK.of(labels[row], found[row], space.samples).ari for row in range(len(resampler.ks))]
 
 
 def _clouds(resampler: Resampler) -> Callable[[Generator], tuple[Space, Draw]]:
@@ -64,10 +64,11 @@ def _clouds(resampler: Resampler) -> Callable[[Generator], tuple[Space, Draw]]:
     pipeline = resampler.pipeline
     recipe = pipeline.recipe
     frame = pipeline.get(PREPARED).transformed
-    new_values = _cloud_values(pipeline)
+    new_values = clouds_like(pipeline)
 
     def space_of(values: Floats) -> Space:
-        return measure(replace(frame, values=values), recipe, pipeline.monitor.silent())
+        space = measure(replace(frame, values=values), recipe, pipeline.monitor.silent())
+        return replace(space, samples=pipeline.clustered_samples)
 
     def resampled_cloud(rng: Generator) -> tuple[Space, Draw]:
         space = space_of(new_values(rng))
@@ -88,15 +89,6 @@ def _clouds(resampler: Resampler) -> Callable[[Generator], tuple[Space, Draw]]:
         return space_of(values), partial(shaken, values)
 
     return remeasured_cloud
-
-
-def _cloud_values(pipeline: Pipeline) -> Callable[[Generator], Floats]:
-    if pipeline.table.holds_distances:
-        return gaussian_cloud(pipeline.get(PROJECTION))
-    recipe = pipeline.recipe
-    are_ranks = any(step.is_ordinal for step in steps_of(recipe.transform))
-    are_restricted = DISTANCES[recipe.distance].needs != "any"
-    return cloud_like(pipeline.get(PREPARED).transformed.values, same_values=are_ranks or are_restricted)
 
 
 BASELINE = Stage("baseline", resampled_by, _baseline)

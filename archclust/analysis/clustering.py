@@ -19,7 +19,7 @@ from ..engine.ward import WARD, ward
 from ..model.arrays import Ints
 from ..model.project import Project
 from .choices import forced_k
-from .keys import clustered_by
+from .keys import clustered_by, measured_by
 from .pipeline import Pipeline, Stage
 from .spaces import GROUPING, MEASURED_SPACE, items, method_arguments
 
@@ -27,7 +27,7 @@ MOST_K_IN_STABILITY = 250  # a replicate's labels are stored as bytes
 
 
 def tested_ks(pipeline: Pipeline) -> tuple[int, ...]:
-    """List the K from 2 to the largest, and the chosen K if it lies beyond."""
+    """List the K from 2 to the largest, and the chosen K if it lies beyond. None would split identical objects."""
     recipe = pipeline.recipe
     if only_k := forced_k(recipe):
         return (only_k,)
@@ -35,7 +35,8 @@ def tested_ks(pipeline: Pipeline) -> tuple[int, ...]:
     if recipe.k and recipe.max_k < recipe.k <= MOST_K_IN_STABILITY:
         ks.append(recipe.k)
     keys, _ = items(pipeline)
-    return tuple(k for k in ks if k < len(keys))
+    most = min(len(keys) - 1, pipeline.get(DISTINCT))
+    return tuple(k for k in ks if k <= most)
 
 
 def most_threads(pipeline: Pipeline) -> int | None:
@@ -135,5 +136,10 @@ def _partitioned_by(project: Project) -> Hashable:
     return clustered_by(project), project.recipe.k
 
 
+def _distinct(pipeline: Pipeline) -> int:
+    return pipeline.get(MEASURED_SPACE).count_distinct()
+
+
+DISTINCT = Stage("distinct", measured_by, _distinct)
 TREE = Stage("tree", _tree_built_by, _tree)
 PARTITION = Stage("partition", _partitioned_by, _partition, kept=120)

@@ -16,7 +16,10 @@ from ..model.arrays import Floats, Ints
 from ..model.messages import ArchClustError
 from ..model.project import Project
 from ..model.recipe import Recipe
+from .artefacts import Artefact, followed_by
+from .clustering import PARTITION
 from .keys import clustered_by, drawn_by, ks_tested_by
+from .largest_k import ALWAYS_AFFORDABLE
 from .outliers import OUTLIERS, Outlier
 from .pipeline import Pipeline, Stage
 from .replicates import Resampler
@@ -66,6 +69,12 @@ class Comparison:
         reference = self.reference(k)
         return np.array([matched(reference, labels) for labels in self.labels(k)])
 
+    def most_stable(self, k: int, artefacts: tuple[Artefact, ...]) -> Entry | None:
+        """Give the recipe with the highest mean ARI, of those whose clusters follow no artefact."""
+        row = self.ks.index(k)
+        sound = [entry for entry in self.entries if not followed_by(entry.labels[row], artefacts)]
+        return max(sound, key=lambda entry: np.nan_to_num(entry.aris[row]), default=None)
+
     def loyalty(self, k: int) -> Floats:
         """Give, for each object, the share of the recipes that put it with its cluster in the reference."""
         return (self.aligned(k) == self.reference(k)).mean(axis=0)
@@ -105,16 +114,30 @@ def compared_methods(recipe: Recipe) -> list[str]:
 
 def compared_by(project: Project) -> Hashable:
     """Give all that the comparison depends on: each of its recipes, and the draws that they share."""
+    project = _with_ks_compared(project)
     recipe = project.recipe
     recipes = tuple(clustered_by(grid_recipe(project, transform, method)) for transform, method in _grid(recipe))
     fewer = project.with_recipe(replicates=min(recipe.replicates, COMPARED_REPLICATES))
-    return recipes, ks_tested_by(project), drawn_by(fewer)
+    own_partition = clustered_by(project) if _shows_own_partition(recipe) else None
+    return recipes, ks_tested_by(project), own_partition, drawn_by(fewer)
 
 
 def replicates_compared(pipeline: Pipeline) -> int:
     has_consensus = len(pipeline.scope.rows) <= CONSENSUS.most_pairwise
     most = COMPARED_REPLICATES if has_consensus else REPLICATES_WITHOUT_CONSENSUS
     return min(pipeline.recipe.replicates, most)
+
+
+def _with_ks_compared(project: Project) -> Project:
+    """Recipes are compared for K up to 10, and the K that is shown: more would be slow, and blur their consensus."""
+    recipe = project.recipe
+    if METHODS[recipe.method].combines_recipes:
+        return project
+    return project.with_recipe(max_k=min(recipe.max_k, ALWAYS_AFFORDABLE))
+
+
+def _shows_own_partition(recipe: Recipe) -> bool:
+    return recipe.k is None and METHODS[recipe.method].chooses_k
 
 
 def _grid(recipe: Recipe) -> list[tuple[tuple[str, ...], str]]:
@@ -129,13 +152,16 @@ def _comparison(pipeline: Pipeline) -> Comparison:
     if pipeline.table.holds_distances or not pipeline.recipe.of_objects:
         raise ArchClustError("Recipes can be compared only when objects are clustered on their measurements.")
     grid = _grid(pipeline.recipe)
+    project = _with_ks_compared(pipeline.project)
+    if _shows_own_partition(project.recipe):
+        project = project.with_recipe(k=pipeline.get(PARTITION).k or None)
     entries = []
     studies = []
     skipped = []
     for done, (transform, method) in enumerate(grid):
         pipeline.monitor.report("Comparing recipes", done / len(grid))
         try:
-            variant = pipeline.variant(grid_recipe(pipeline.project, transform, method))
+            variant = pipeline.variant(grid_recipe(project, transform, method))
             study = Resampler.of(variant).stability(replicates_compared(pipeline))
         except ArchClustError as refusal:
             skipped.append(f"{_entry_title(transform, method)}: {refusal}")
@@ -151,7 +177,7 @@ def _comparison(pipeline: Pipeline) -> Comparison:
     ks = studies[0].ks
     if size_limit(len(pipeline.scope.rows), CONSENSUS.most_pairwise):
         return Comparison(ks=ks, entries=tuple(entries), skipped=tuple(skipped))
-    tree, stability = consensus(studies, pipeline.monitor)
+    tree, stability = consensus(studies, pipeline.samples, pipeline.monitor)
     return Comparison(ks=ks, entries=tuple(entries), skipped=tuple(skipped), tree=tree, stability=stability)
 
 

@@ -6,23 +6,26 @@ import numpy as np
 
 from ..engine.catalogue import DISTANCES, METHODS
 from ..engine.distances import EUCLIDEAN
-from ..engine.labels import UNGROUPED, cluster_sizes, per_object
-from ..engine.stability import RELIABLE, STABLE, Stability, StabilityAtK, reading
-from ..model.arrays import Bools
+from ..engine.labels import UNGROUPED, per_object
+from ..engine.stability import RELIABLE, STABLE, StabilityAtK, reading
+from ..model.arrays import Bools, Floats
 from ..model.chemistry import pretty
 from ..model.messages import Note, count, listing
 from ..model.project import Project
-from .baseline import BASELINE
+from .artefacts import Cause, followed_by
 from .choices import in_effect, is_aitchison, method_of, steps_of
-from .compare import COMPARISON, Comparison, transform_title
+from .compare import COMPARISON, Comparison, Entry, transform_title
 from .outliers import OUTLIERS, Outlier
 from .provenance import MEMBERSHIP
-from .results import STABILITY, Results, suggested_k
+from .results import STABILITY, Results
 from .sensitivity import SENSITIVITY
 from .sourcing.words import sourcing_notes
+from .suggestion import Suggestion
 
 NO_STRUCTURE = "No K is supported: one unstructured cloud with this covariance gives clusters just as stable."
 ALONE = "only one object"
+ONE_SAMPLE = "only one sample"
+UNSUPPORTED = "unsupported"
 OUTLIERS_NAMED = 8
 
 
@@ -59,11 +62,7 @@ def recipe_title(project: Project) -> str:
 
 def supported_ks(results: Results) -> list[int] | None:
     """List the K that are more stable than in a cloud. It is None until that is known."""
-    stability = results.find(STABILITY)
-    band = results.find(BASELINE)
-    if not stability or not band:
-        return None
-    return [at_k.k for at_k in stability.by_k if band.is_beaten(at_k.k, at_k.ari)]
+    return results.suggestion.supported if results.suggestion else None
 
 
 def lacks_structure(results: Results) -> bool:
@@ -79,34 +78,83 @@ def doubtful(at_k: StabilityAtK) -> Bools:
 def cores(at_k: StabilityAtK) -> Bools:
     """Mark the reliable members of stable clusters: in a cluster that dissolves, a high reliability means nothing."""
     is_stable = per_object(at_k.jaccard, at_k.labels) > STABLE
-    has_company = per_object(cluster_sizes(at_k.labels).astype(float), at_k.labels) > 1
-    return (at_k.reliability >= RELIABLE) & is_stable & has_company
+    return (at_k.reliability >= RELIABLE) & is_stable & ~np.isin(at_k.labels, at_k.lone)
 
 
-def cluster_readings(at_k: StabilityAtK) -> list[str]:
-    """Put each cluster's Jaccard into words. A lone object is matched by itself, which says nothing of a group."""
-    return [reading(jaccard) if size > 1 else ALONE for jaccard, size in zip(at_k.jaccard, cluster_sizes(at_k.labels))]
+def rated_jaccards(results: Results, at_k: StabilityAtK) -> Floats:
+    """Give the (K,) Jaccards by which clusters are shaded, with NaN where a high one would mislead.
+
+    That is so for a cluster of one sample, and at a K where a cloud does as well or the clusters follow an artefact.
+    """
+    jaccards = at_k.jaccard.copy()
+    jaccards[[label - 1 for label in at_k.lone]] = np.nan
+    if is_doubted(results, at_k):
+        jaccards[jaccards > STABLE] = np.nan
+    return jaccards
+
+
+def is_doubted(results: Results, at_k: StabilityAtK) -> bool:
+    """Say whether this partition's stability is known to be no sign of groups."""
+    stability = results.find(STABILITY)
+    if not stability or not results.suggestion or at_k is stability.own:
+        return False
+    return results.suggestion.doubts(at_k.k)
+
+
+def trust_readings(results: Results, at_k: StabilityAtK) -> list[str]:
+    """Put each cluster's Jaccard into words."""
+    doubted = is_doubted(results, at_k)
+    readings = []
+    for label, jaccard in enumerate(at_k.jaccard, 1):
+        if label in at_k.lone:
+            readings.append(ALONE if results.pipeline.clustered_samples is None else ONE_SAMPLE)
+        elif doubted and jaccard > STABLE:
+            readings.append(UNSUPPORTED)
+        else:
+            readings.append(reading(jaccard))
+    return readings
 
 
 def stability_sentence(results: Results) -> str:
     """Say how stable the clusters are, and whether another K would do better."""
-    stability = results.find(STABILITY)
     at_k = results.stability_at_k
-    if not stability or not at_k:
+    if not results.suggestion or not at_k:
         return f"Stability has not been tested for {count(results.k, 'cluster')}."
     if at_k.k == 0:
         return "No group was found."
-    sentence = f"With K = {at_k.k}, {_readings_clause(at_k)}; {_movers_clause(results, at_k)}."
     if results.is_own_partition:
+        sentence = f"With K = {at_k.k}, {_readings_clause(results, at_k)}; {_movers_clause(results, at_k)}."
         return sentence + _ungrouped_remark(at_k)
-    if lacks_structure(results):
-        return f"{NO_STRUCTURE} {sentence}"
-    return f"{sentence} {_advice_on_k(results, stability)}"
+    return _sentence_on_k(results, results.suggestion, at_k)
 
 
-def _readings_clause(at_k: StabilityAtK) -> str:
+def _sentence_on_k(results: Results, suggestion: Suggestion, at_k: StabilityAtK) -> str:
+    k = at_k.k
+    if k in suggestion.followed:
+        verdict = f"These {k} clusters follow {suggestion.followed[k].words}"
+    elif lacks_structure(results):
+        return NO_STRUCTURE
+    elif suggestion.is_unsupported(k):
+        verdict = f"These {k} clusters are no more stable than those of one unstructured cloud"
+    else:
+        verdict = _how_many_are_stable(rated_jaccards(results, at_k))
+    return f"{verdict}; {_advice_on_k(results, suggestion)}."
+
+
+def _how_many_are_stable(jaccards: Floats) -> str:
+    k = len(jaccards)
+    stable = np.count_nonzero(jaccards > STABLE)
+    if stable == 0:
+        return "Neither cluster is stable" if k == 2 else f"None of the {k} clusters is stable"
+    if stable < k:
+        return f"{stable} of the {k} clusters {'is' if stable == 1 else 'are'} stable"
+    word = reading(jaccards.min())
+    return f"Both clusters are {word}" if k == 2 else f"All {k} clusters are {word}"
+
+
+def _readings_clause(results: Results, at_k: StabilityAtK) -> str:
     """The most stable clusters come first."""
-    readings = cluster_readings(at_k)
+    readings = trust_readings(results, at_k)
     numbers_by_reading = defaultdict(list)
     for place in np.argsort(-at_k.jaccard, kind="stable").tolist():
         numbers_by_reading[readings[place]].append(place + 1)
@@ -138,18 +186,17 @@ def _ungrouped_remark(at_k: StabilityAtK) -> str:
     return f" {count(ungrouped, 'object')} {verb} in no cluster."
 
 
-def _advice_on_k(results: Results, stability: Stability) -> str:
-    supported = supported_ks(results)
-    if supported and results.k not in supported:
-        better = stability.most_stable(tuple(supported))
-        return f"An unstructured cloud does as well at this K; try K = {better}, which beats it."
-    suggested = suggested_k(stability, results.recipe)
-    if max(at_k.total for at_k in stability.by_k) <= STABLE:
-        return f"No K gives stable clusters; the least unstable is {suggested}."
-    advice = "This is the suggested K" if suggested == results.k else f"The suggested K is {suggested}"
-    if suggested == results.recipe.max_k and suggested > 2:
-        advice += ", and the largest that was tried"
-    return f"{advice}."
+def _advice_on_k(results: Results, suggestion: Suggestion) -> str:
+    if suggestion.k is None and suggestion.followed and results.k not in suggestion.followed:
+        first = min(suggestion.followed)
+        return f"no K is suggested, as the split at K = {first} follows {suggestion.followed[first].words}"
+    if suggestion.k is None:
+        return "no K is suggested"
+    title = "most stable" if suggestion.supported is None else "suggested"
+    advice = f"this is the {title} K" if suggestion.k == results.k else f"the {title} K is {suggestion.k}"
+    if suggestion.k == results.recipe.max_k and suggestion.k > 2:
+        advice += ", and the largest tried"
+    return advice
 
 
 def comparison_sentence(results: Results) -> str:
@@ -159,13 +206,32 @@ def comparison_sentence(results: Results) -> str:
     if not comparison or k not in comparison.ks:
         return ""
     steady = np.count_nonzero(comparison.loyalty(k) == 1)
-    row = comparison.ks.index(k)
-    best = max(comparison.entries, key=lambda entry: np.nan_to_num(entry.aris[row]))
-    sentences = [
+    agreement = (
         f"With K = {k}, {steady:,} of {len(results.keys):,} objects stay in the same cluster under all "
-        f"{len(comparison.entries)} recipes.",
-        f"The most stable recipe is {best.title}.",
-    ]
+        f"{len(comparison.entries)} recipes"
+    )
+    if best := comparison.most_stable(k, results.artefacts):
+        return f"{agreement}; {_recommendation(results, comparison, best)}."
+    artefact = followed_by(comparison.labels(k)[0], results.artefacts)
+    assert artefact
+    return f"With K = {k}, no recipe is recommended: the clusters follow {artefact.words}."
+
+
+def _recommendation(results: Results, comparison: Comparison, best: Entry) -> str:
+    """It agrees with the table below it, in which a recipe that follows an artefact may have a higher figure."""
+    highest = comparison.most_stable(results.k, artefacts=())
+    assert highest
+    if artefact := followed_by(highest.labels[comparison.ks.index(results.k)], results.artefacts):
+        return f"the best is {best.title}, as {highest.title} only follows {artefact.words}"
+    return f"the most stable is {best.title}"
+
+
+def comparison_remarks(results: Results) -> str:
+    """Say which outliers the transforms make, and why any recipe was skipped."""
+    comparison = results.find(COMPARISON)
+    if not comparison:
+        return ""
+    sentences = []
     if outliers := _outliers_of_transforms(results, comparison):
         sentences.append(outliers)
     if comparison.skipped:
@@ -193,6 +259,8 @@ def sensitivity_sentence(results: Results) -> str:
     trials = results.find(SENSITIVITY)
     if not trials:
         return ""
+    if artefact := followed_by(results.labels, results.artefacts):
+        return f"These clusters follow {artefact.words}, so no variable can be judged by them."
     worst = max(trials, key=lambda trial: len(trial.movers))
     omissions = [trial for trial in trials if trial.variable]
     changing = [trial for trial in omissions if trial.movers.size]
@@ -221,15 +289,29 @@ def all_notes(results: Results) -> list[Note]:
 
 
 def notes_on_data(results: Results) -> list[Note]:
-    """List the notes on outliers, on the transform, and on what was replaced or left out."""
+    """List the notes on artefacts and outliers, on the transform, and on what was replaced or left out."""
     outliers = results.find(OUTLIERS) or ()
-    notes = [_outlier_note(results, outlier) for outlier in outliers[:OUTLIERS_NAMED]]
+    notes = _artefact_notes(results)
+    notes += [_outlier_note(results, outlier) for outlier in outliers[:OUTLIERS_NAMED]]
     others = [outlier.item for outlier in outliers[OUTLIERS_NAMED:]]
     if others:
         text = f"Also far from the others: {listing(list(results.names[others]))}."
         notes.append(Note(text, tuple(results.keys[others].tolist())))
     notes += [Note(step.note) for step in steps_of(results.recipe.transform) if step.note]
     return [*notes, *results.notes]
+
+
+def _artefact_notes(results: Results) -> list[Note]:
+    if artefact := followed_by(results.labels, results.artefacts):
+        text = f"The clusters follow {artefact.words}, and may not be real groups."
+        if artefact.cause is Cause.BATCHES:
+            return [Note(f"{text} Check that the batches agree, on a standard or on samples measured in both.")]
+        remedy = f"Untick {listing([pretty(name) for name in artefact.variables], 8)} to see what the rest shows."
+        return [Note(f"{text} {remedy}", variable=artefact.variables[0])]
+    for artefact in results.artefacts:
+        if artefact.cause is Cause.BATCHES and artefact.is_kept_apart_by(results.labels):
+            return [Note("The clusters keep the batches apart. If those share a source, check that they agree.")]
+    return []
 
 
 def _outlier_note(results: Results, outlier: Outlier) -> Note:

@@ -27,9 +27,10 @@ from .findings import supported_ks
 from .prepare import Replaced
 from .provenance import MEMBERSHIP
 from .references import cited
-from .results import STABILITY, Results, suggested_k
+from .results import STABILITY, Results
 from .saved import credit
 from .sourcing.words import methods_sentences
+from .suggestion import Suggestion
 
 PUBLISHED_LIMIT_SHARE = 0.65  # that Martín-Fernández et al. recommend
 
@@ -195,16 +196,40 @@ def _stability(results: Results) -> list[str]:
     if at_k.k > 1:
         jaccards = listing([f"{jaccard:.2f}" for jaccard in at_k.jaccard], 50)
         outcome += f", and the Jaccard coefficients of clusters 1 to {at_k.k} were {jaccards}"
-    if not results.is_own_partition:
-        outcome += f"; the largest K within {NEAR_THE_BEST:g} of the best mean ARI was {suggested_k(stability, recipe)}"
     sentences = [procedure, f"{outcome}."]
+    if results.pipeline.clustered_samples is not None:
+        sentences.insert(1, "The readings of one sample were drawn together, and counted once.")
     if results.find(BASELINE):
         sentences.append(_clouds(supported_ks(results)))
+    if results.suggestion and not results.is_own_partition:
+        sentences += _choice_of_k(results.suggestion)
     return sentences
 
 
+def _choice_of_k(suggestion: Suggestion) -> list[str]:
+    sentences = []
+    if suggestion.followed:
+        first = min(suggestion.followed)
+        sentences.append(f"The split at K = {first} followed {suggestion.followed[first].words}, and was set aside.")
+    if suggestion.k is not None:
+        among = "The largest K" if suggestion.supported is None else "Of the supported K, the largest"
+        sentences.append(f"{among} within {NEAR_THE_BEST:g} of the best mean ARI was {suggestion.k}.")
+    return sentences
+
+
+def _runs(ks: list[int]) -> str:
+    """Write ascending numbers briefly, as "2, 4 to 9 and 12"."""
+    parts = []
+    for run in np.split(ks, np.flatnonzero(np.diff(ks) > 1) + 1):
+        if len(run) > 2:
+            parts.append(f"{run[0]} to {run[-1]}")
+        else:
+            parts += [str(k) for k in run]
+    return listing(parts, len(parts))
+
+
 def _clouds(supported: list[int] | None) -> str:
-    ks = f"K = {listing(supported, 50)}" if supported else "no K"
+    ks = f"K = {_runs(supported)}" if supported else "no K"
     return (
         f"The same procedure was run on {CLOUDS} simulated single Gaussian clouds with the covariance of the data, "
         f"whose 95% bound the mean ARI exceeded for {ks}."

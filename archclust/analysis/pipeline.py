@@ -7,13 +7,19 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+
 from ..engine.method import Method
+from ..engine.options import AUTOMATIC
 from ..engine.progress import ProgressMonitor
+from ..model.arrays import Ints
 from ..model.project import Project
 from ..model.recipe import Recipe
 from ..model.table import Table
 from .choices import in_effect, method_of
+from .largest_k import ALWAYS_AFFORDABLE, automatic_largest_k
 from .rules import check
+from .samples import samples_of
 from .scope import Scope, scope_of
 
 Outcome = TypeVar("Outcome")
@@ -56,7 +62,8 @@ class Cache:
 class Pipeline:
     """A checked project, whose stages are computed when they are first asked for.
 
-    Its project has the recipe that is in effect, so no stage need know that a method may have its own transform.
+    Its project has the recipe that is in effect, so no stage need know that a method may have its own transform, or
+    that the largest K and the number of replicates may be automatic.
     """
 
     def __init__(
@@ -71,6 +78,13 @@ class Pipeline:
         self.cache = cache or Cache()
         self.monitor = monitor or ProgressMonitor()
         self.scope = scope or scope_of(project)
+        repeats = samples_of(project.sample_names[self.scope.rows])
+        self.samples: Ints = np.arange(len(self.scope.rows)) if repeats is None else repeats  # of the objects, from 0
+        self._samples_digest = hash(self.samples.tobytes())
+        if self.recipe.max_k == AUTOMATIC:
+            self.project = self.project.with_recipe(max_k=self._automatic_largest_k())
+        if self.recipe.replicates == AUTOMATIC:
+            self.project = self.project.with_recipe(replicates=self.method.usual_replicates)
 
     @property
     def recipe(self) -> Recipe:
@@ -84,8 +98,15 @@ class Pipeline:
     def method(self) -> Method:
         return method_of(self.project)
 
+    @property
+    def clustered_samples(self) -> Ints | None:
+        """The sample of each thing that is clustered, or None if each is its own."""
+        if self.recipe.of_objects and self.samples.max() + 1 < len(self.samples):
+            return self.samples
+        return None
+
     def key(self, stage: Stage[Any]) -> Hashable:
-        return self.scope.digest, stage.reads(self.project)
+        return self.scope.digest, self._samples_digest, stage.reads(self.project)
 
     def find(self, stage: Stage[Outcome]) -> Outcome | None:
         """Give a stage's outcome if it has been computed."""
@@ -115,9 +136,16 @@ class Pipeline:
     def about(self, project: Project) -> "Pipeline":
         """Copy the pipeline, for a project with the same table and recipe, but perhaps other groups or another view."""
         other = copy.copy(self)
-        other.project = in_effect(project).with_recipe(k=self.recipe.k)
+        other.project = project.with_analysis(recipe=self.recipe)
         return other
 
     def variant(self, project: Project) -> "Pipeline":
         """Start another recipe on the same objects, which neither reports progress nor crowds the cache."""
         return Pipeline(project, Cache(), self.monitor.silent(), scope_of(project, self.scope.rows))
+
+    def _automatic_largest_k(self) -> int:
+        if self.recipe.of_objects:
+            return automatic_largest_k(self.method, len(self.samples), int(self.samples.max()) + 1)
+        # Variables are not drawn, so a pair of them makes a cluster that can be tested.
+        variables = len(self.scope.columns)
+        return max(min(ALWAYS_AFFORDABLE, variables - 1), automatic_largest_k(self.method, variables, variables))

@@ -61,13 +61,13 @@ class Resampler:
         return labels_for(self.pipeline.method, space, self.ks, arguments, self.pipeline.monitor.silent())
 
     def draws_from(self, space: Space) -> Draw:
-        """Make the function that draws objects of a space by the recipe's scheme."""
+        """Make the function that draws the samples of a space, each with all its readings, by the recipe's scheme."""
         scheme = SCHEMES[self.pipeline.recipe.scheme]
         if self.pipeline.method.pairwise:
             space = space.tabulated(self.pipeline.monitor.silent())
 
         def draw(rng: Generator) -> tuple[Ints, Space]:
-            rows, sample_weight = scheme.draw(len(space), rng)
+            rows, sample_weight = scheme.draw_samples(self.pipeline.samples, rng)
             return rows, space.sample(rows, sample_weight)
 
         return draw
@@ -85,9 +85,14 @@ class Resampler:
             rows, space = draw(rng)
             return rows, self.cluster(space, rng)
 
-        threads = most_threads(pipeline)
         return stability(
-            self.labels, replicate, replicates, pipeline.monitor, threads, last_is_own=pipeline.method.chooses_k
+            self.labels,
+            replicate,
+            replicates,
+            pipeline.monitor,
+            most_threads(pipeline),
+            samples=pipeline.clustered_samples,
+            last_is_own=pipeline.method.chooses_k,
         )
 
     def _draws(self) -> Draw:
@@ -102,7 +107,7 @@ class Resampler:
 
         def draw(rng: Generator) -> tuple[Ints, Space]:
             space = measure(subjects(new_frame(rng), recipe), recipe, pipeline.monitor.silent())
-            return space.rows, space
+            return space.rows, replace(space, samples=pipeline.clustered_samples)
 
         return draw
 
@@ -145,7 +150,7 @@ def _other_objects(pipeline: Pipeline) -> Callable[[Generator], Frame]:
     scheme = SCHEMES[pipeline.recipe.scheme]
 
     def draw(rng: Generator) -> Frame:
-        rows, times_drawn = scheme.draw(len(frame.values), rng)
+        rows, times_drawn = scheme.draw_samples(pipeline.samples, rng)
         return replace(frame, values=frame.values[np.repeat(rows, times_drawn.astype(int))])
 
     return draw

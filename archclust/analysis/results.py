@@ -19,15 +19,17 @@ from ..model.arrays import Floats, Ints, Texts
 from ..model.messages import ArchClustError, Note
 from ..model.project import Project
 from ..model.recipe import Recipe
+from .artefacts import ARTEFACTS, Artefact
 from .baseline import BASELINE, has_baseline
-from .choices import forced_k, in_effect
-from .clustering import tested_ks
+from .choices import forced_k
+from .clustering import DISTINCT, PARTITION, tested_ks
 from .keys import resampled_by, tested_by
 from .outliers import OUTLIERS
 from .pipeline import Cache, Outcome, Pipeline, Stage
 from .prepare import Prepared, replacement_notes
 from .procedures import procedure_of
 from .spaces import MEASURED_SPACE, PREPARED, PROJECTION, SPACE, items
+from .suggestion import Suggestion
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +45,13 @@ class Results:
     partition: Partition
     scatter: SumsOfSquares
     notes: tuple[Note, ...]
+    artefacts: tuple[Artefact, ...]  # that clusters might follow
     studies: Mapping[Stage[Any], Any] = field(default_factory=dict)  # those that are done, or drafts of them
 
     @cached_property
     def recipe(self) -> Recipe:
         """The recipe in effect, with K as the user left it."""
-        return in_effect(self.project).recipe
+        return replace(self.pipeline.recipe, k=self.project.recipe.k)
 
     @property
     def method(self) -> Method:
@@ -91,6 +94,14 @@ class Results:
             return stability.own
         return stability.at(self.k)
 
+    @cached_property
+    def suggestion(self) -> Suggestion | None:
+        """Which K is suggested and which are supported. It is None until stability has been tested."""
+        stability = self.find(STABILITY)
+        if stability is None:
+            return None
+        return Suggestion.of(stability, self.find(BASELINE), self.artefacts, self.recipe.max_k)
+
     def find(self, stage: Stage[Outcome]) -> Outcome | None:
         """Give a study, or its draft, if there is one yet."""
         if stage in self.studies:
@@ -126,6 +137,7 @@ def analyse(project: Project, cache: Cache | None = None, monitor: ProgressMonit
     notes = [*pipeline.scope.notes, *replacement_notes(pipeline.scope, prepared, pipeline.recipe)]
     if partition.remark:
         notes.append(Note(partition.remark))
+    notes += _identical_notes(pipeline, project.recipe.k)
     keys, names = items(pipeline)
     space = pipeline.get(SPACE)
     return Results(
@@ -140,6 +152,7 @@ def analyse(project: Project, cache: Cache | None = None, monitor: ProgressMonit
         partition=partition,
         scatter=sums_of_squares(space, partition.labels),
         notes=tuple(notes),
+        artefacts=pipeline.get(ARTEFACTS),
     )
 
 
@@ -150,9 +163,9 @@ def analyse_fully(
     results = analyse(project, cache, monitor)
     if stability:
         results.pipeline.get(STABILITY)
-        results = analyse(project, cache, monitor)  # as the suggested K is now known
         if baseline and has_baseline(project.recipe) and not results.is_own_partition:
             results.pipeline.get(BASELINE)
+        results = analyse(project, cache, monitor)  # as the suggested K is now known
     results.pipeline.get(OUTLIERS)
     return results
 
@@ -162,12 +175,6 @@ def stability_is_automatic(results: Results) -> bool:
     return len(results.keys) <= results.method.automatic_up_to
 
 
-def suggested_k(stability: Stability, recipe: Recipe) -> int:
-    """Pick the most stable K, passing over one that was tested only because the user chose it."""
-    ks = tuple(k for k in stability.ks if k <= recipe.max_k)
-    return stability.most_stable(ks or stability.ks)
-
-
 def _k_to_show(pipeline: Pipeline) -> int | None:
     """None is the method's own choice. Until stability suggests a K, the tree's widest gap stands in."""
     recipe = pipeline.recipe
@@ -175,14 +182,28 @@ def _k_to_show(pipeline: Pipeline) -> int | None:
     if recipe.k is not None:
         if not 1 <= recipe.k <= size:
             raise ArchClustError(f"K must be from 1 to the {size:,} {recipe.subject}, not {recipe.k}.")
+        if pipeline.find(PARTITION) is None:  # one that was saved with the project is shown as it was
+            return min(recipe.k, pipeline.get(DISTINCT))
         return recipe.k
     if pipeline.method.chooses_k:
         return None
     if only_k := forced_k(recipe):
         return only_k
     if stability := pipeline.find(STABILITY):
-        return suggested_k(stability, recipe)
+        return Suggestion.of(stability, pipeline.find(BASELINE), pipeline.get(ARTEFACTS), recipe.max_k).k_to_show
     return procedure_of(recipe).tree(pipeline).widest_gap(tested_ks(pipeline))
+
+
+def _identical_notes(pipeline: Pipeline, chosen_k: int | None) -> list[Note]:
+    if chosen_k is None or chosen_k <= pipeline.get(DISTINCT):
+        return []
+    distinct = pipeline.get(DISTINCT)
+    size = len(pipeline.get(MEASURED_SPACE))
+    text = (
+        f"Some of the {size:,} {pipeline.recipe.subject} are identical, and only {distinct:,} differ, "
+        f"so there can be {distinct:,} clusters and not {chosen_k:,}."
+    )
+    return [Note(text)]
 
 
 def _stability(pipeline: Pipeline) -> Stability:

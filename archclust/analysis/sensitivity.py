@@ -1,5 +1,6 @@
 """What the clusters hang on: each variable, and the value put in place of one below detection."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,9 +13,10 @@ from ..model.arrays import Floats, Ints
 from ..model.edits import tick_variables
 from ..model.messages import ArchClustError
 from ..model.project import Project
+from .artefacts import ARTEFACTS, artefacts_depend_on, followed_by
+from .clouds import BELOW_DETECTION
 from .clustering import PARTITION, most_threads
 from .pipeline import Pipeline, Stage
-from .prepare import Replaced
 from .spaces import PREPARED
 
 LIMIT_SHARES = (0.1, 0.5, 1.0)
@@ -45,6 +47,8 @@ def _sensitivity(pipeline: Pipeline) -> tuple[Trial, ...]:
     labels = pipeline.get(PARTITION).labels
     measured = pipeline.get(PREPARED).measured
     ranks = np.nan_to_num(rank_columns(measured.values), nan=len(labels) / 2)
+    # A variable that does not differ between false clusters may be just the one that tells the true groups apart.
+    can_judge_noise = followed_by(labels, pipeline.get(ARTEFACTS)) is None
 
     def attempt(change: _Change) -> Trial | None:
         try:
@@ -52,7 +56,7 @@ def _sensitivity(pipeline: Pipeline) -> tuple[Trial, ...]:
         except ArchClustError:  # the recipe cannot do without it, as with the divisor of alr
             return None
         is_noise = False
-        if change.variable:
+        if change.variable and can_judge_noise:
             column = measured.names.index(change.variable)
             is_noise = _is_noise(ranks[:, [column]], with_it=labels, without_it=found)
         return Trial(
@@ -81,7 +85,7 @@ def _changes(pipeline: Pipeline) -> list[_Change]:
         _Change(f"Without {name}", tick_variables(project, [name], False), variable=name)
         for name in prepared.measured.names
     ]
-    if np.isin(prepared.replaced, (Replaced.BELOW_LIMIT, Replaced.BELOW_UNKNOWN_LIMIT, Replaced.TOO_LOW)).any():
+    if np.isin(prepared.replaced, BELOW_DETECTION).any():
         changes += [
             _Change(f"Below detection as {share:g} × limit", project.with_recipe(limit_share=share))
             for share in LIMIT_SHARES
@@ -99,4 +103,8 @@ def _is_noise(ranks: Floats, with_it: Ints, without_it: Ints) -> bool:
     return bool(p_value > NOISE_P_VALUE and separation(ranks, with_it)[0] < NOISE_SHARE)
 
 
-SENSITIVITY = Stage("sensitivity", PARTITION.reads, _sensitivity)
+def _sensitivity_reads(project: Project) -> Hashable:
+    return PARTITION.reads(project), artefacts_depend_on(project)
+
+
+SENSITIVITY = Stage("sensitivity", _sensitivity_reads, _sensitivity)

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..analysis import findings
 from ..analysis.compare import COMPARISON
-from ..analysis.results import STABILITY, Results, suggested_k
+from ..analysis.results import STABILITY, Results
 from ..analysis.sensitivity import SENSITIVITY
 
 Json = dict[str, Any]
@@ -35,7 +35,7 @@ def _clusters(results: Results) -> Json:
 
 def _stability(results: Results) -> Json:
     stability = results.find(STABILITY)
-    if stability is None:
+    if stability is None or results.suggestion is None:
         return {"stability": {}}
     by_k = {at_k.k: at_k for at_k in stability.by_k}
     if results.stability_at_k:  # a method's own partition stands in for the cut with as many clusters
@@ -52,7 +52,7 @@ def _stability(results: Results) -> Json:
             }
             for k, at_k in sorted(by_k.items())
         },
-        "suggested_k": suggested_k(stability, results.recipe),
+        "suggested_k": results.suggestion.k,
         "supported_k": findings.supported_ks(results),
     }
 

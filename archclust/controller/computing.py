@@ -213,7 +213,7 @@ class Computing:
     def _study_ended(self, stage: Stage[Any], key: Hashable, outcome: Any) -> None:
         if isinstance(outcome, ArchClustError):
             self._stopped[stage] = Stoppage(key, str(outcome))
-        elif stage is STABILITY and self._project.recipe.k is None:
+        elif stage in (STABILITY, BASELINE) and self._project.recipe.k is None:
             self._start_analysis()  # which now follows the suggested K
         self._show_studies()
 
@@ -225,7 +225,7 @@ class Computing:
 
 def _basis(project: Project) -> Hashable:
     """All that the clusters depend on."""
-    return project.table, project.recipe, project.analysis.subset, project.unknowns
+    return project.table, project.recipe, project.analysis.subset, project.unknowns, project.quality
 
 
 def _is_quick(stage: Stage[Any], results: Results) -> bool:

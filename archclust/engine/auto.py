@@ -169,6 +169,7 @@ AUTO = Method(
     help="Learns from the table how much a group varies, and finds as many groups as have clear gaps between them.",
     prose="the automatic method of ArchClust",
     parameters=(SEED,),
+    usual_replicates=50,
     find_groups=find_groups,
     own_transform=("softlog",),
     needs="measurements",

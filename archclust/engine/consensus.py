@@ -15,11 +15,11 @@ from .tree import Tree
 from .ward import ward
 
 
-def consensus(studies: Sequence[Stability], monitor: ProgressMonitor) -> tuple[Tree, Stability]:
+def consensus(studies: Sequence[Stability], samples: Ints, monitor: ProgressMonitor) -> tuple[Tree, Stability]:
     """Build Ward's tree of how seldom two objects share a cluster, over every recipe, replicate and K.
 
-    `studies` has the stability of each recipe, all on the same draws. The stability of the consensus is that of the
-    same construction from each single draw, so that it never grades its own averages.
+    `studies` has the stability of each recipe, all on the same draws of the (n,) `samples`. The stability of the
+    consensus is that of the same construction from each single draw, so that it never grades its own averages.
     """
     ks = studies[0].ks
     by_k = list(zip(*(study.by_k for study in studies)))
@@ -32,7 +32,8 @@ def consensus(studies: Sequence[Stability], monitor: ProgressMonitor) -> tuple[T
         rows = np.flatnonzero(drawn[0, 0, number])
         return rows, _tree_of(drawn[:, :, number, rows], monitor.silent()).cuts(ks)
 
-    return tree, stability(tree.cuts(ks), replicate, studies[0].replicates, monitor.silent(), threads_that_fit(n))
+    replicates = studies[0].replicates
+    return tree, stability(tree.cuts(ks), replicate, replicates, monitor.silent(), threads_that_fit(n), samples=samples)
 
 
 def _tree_of(partitions: Codes, monitor: ProgressMonitor) -> Tree:

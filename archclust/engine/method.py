@@ -51,6 +51,8 @@ class Method(Choice):
     most_pairwise: int = MOST_PAIRWISE
     automatic_up_to: int = 2500  # past this, stability waits to be asked for
 
+    usual_replicates: int = 250
+
     # Its arguments in a replicate, from its arguments and its partitions on the whole table.
     replicate_arguments: Callable[[Arguments, Sequence[Partition]], Arguments] = _same_arguments
     grid_settings: Mapping[str, Any] = field(default_factory=dict)  # where Compare departs from the defaults

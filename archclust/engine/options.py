@@ -1,10 +1,21 @@
 """The options that every analysis has, whatever its method. Each is a field of the recipe."""
 
+from typing import Any
+
 from ..model.recipe import Recipe
 from .parameters import Catalogue, Choice, ChoiceParameter, NumberParameter, Parameter
 from .resampling import SCHEMES
 
 MOST_K = 50  # that stability is tested for
+AUTOMATIC = 0
+
+
+class _NumberOrAutomatic(NumberParameter):
+    def objection(self, value: Any) -> str:
+        if isinstance(value, int) and value == AUTOMATIC:
+            return ""
+        return super().objection(value)
+
 
 LIMIT_SHARE = NumberParameter(
     name="limit_share",
@@ -34,7 +45,7 @@ SCHEME = ChoiceParameter(
     default=Recipe.scheme,
     choices=SCHEMES,
 )
-REPLICATES = NumberParameter(
+REPLICATES = _NumberOrAutomatic(
     name="replicates",
     title="Replicates",
     help="More replicates give steadier figures, and take longer.",
@@ -42,10 +53,10 @@ REPLICATES = NumberParameter(
     bounds=(2, 10_000),
     step=50,
 )
-MAX_K = NumberParameter(
+MAX_K = _NumberOrAutomatic(
     name="max_k",
     title="Largest K",
-    help="Stability is tested from 2 clusters up to this many.",
+    help="Stability is tested from 2 clusters up to this many. By default, 30 or a third of the samples.",
     default=Recipe.max_k,
     bounds=(2, MOST_K),
 )

@@ -18,6 +18,14 @@ class Scheme(Choice):
     needs_sample_weight: bool = False  # whether the weights are all that it varies
     remeasures: bool = False  # whether it shakes the values by their stated errors
 
+    def draw_samples(self, samples: Ints, rng: Generator) -> tuple[Ints, Floats]:
+        """Draw whole samples. `samples` (n,) numbers them from 0, and each reading gets the weight of its sample."""
+        weights = np.zeros(samples.max() + 1)
+        drawn, drawn_weights = self.draw(len(weights), rng)
+        weights[drawn] = drawn_weights
+        rows = np.flatnonzero(weights[samples])
+        return rows, weights[samples[rows]]
+
 
 def bootstrap(n: int, rng: Generator) -> tuple[Ints, Floats]:
     """Draw n times with replacement. An object that is drawn several times appears once, with that weight."""

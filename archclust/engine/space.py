@@ -10,6 +10,8 @@ from .compiled import compiled
 from .parallel import blocks
 from .progress import ProgressMonitor
 
+ROUNDING = 1e-14  # of the largest distance
+
 
 @dataclass(frozen=True, eq=False)
 class Bounds:
@@ -78,6 +80,17 @@ class Space:
     def moved_to(self, points: Floats) -> "Space":
         """Put the same objects, with their weights, at other (n, p) coordinates."""
         return replace(Space.of_points(points), sample_weight=self.sample_weight)
+
+    def count_distinct(self) -> int:
+        """Count the objects, taking as one those that lie on the same spot."""
+        if self.coordinates is not None:
+            return len({hash((point + 0.0).tobytes()) for point in self.points})  # adding 0 turns −0 into 0
+        rounding = ROUNDING * self.between(slice(1)).max()
+        distinct = 0
+        for block in blocks(len(self), len(self)):
+            first_on_the_spot = (self.between(block) <= rounding).argmax(axis=1)
+            distinct += int(np.count_nonzero(first_on_the_spot == np.arange(block.start, block.stop)))
+        return distinct
 
     def tabulated(self, monitor: ProgressMonitor) -> "Space":
         """Work out every distance once, for methods that will ask for them again and again."""

@@ -1,11 +1,11 @@
 """Stability at three levels: the partition, each cluster and each object (after Hennig 2007, and Mucha)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..model.arrays import Codes, Floats, Ints
+from ..model.arrays import Bools, Codes, Floats, Ints
 from .agreement import NOT_DRAWN, as_codes, co_clustering, score_replicates
 from .labels import per_object
 from .parallel import in_parallel
@@ -13,7 +13,7 @@ from .progress import ProgressMonitor
 
 Replicate = Callable[[int], tuple[Ints, Ints]]  # its number -> the rows drawn, and their labels in each partition
 
-NEAR_THE_BEST = 0.01  # in mean ARI
+NEAR_THE_BEST = 0.03  # in mean ARI
 DOUBTFUL = 0.6  # this and the next two are Jaccards
 STABLE = 0.75
 HIGHLY_STABLE = 0.85
@@ -33,12 +33,21 @@ class StabilityAtK:
     ari_sd: float
     jaccard: Floats  # (K,)
     moves: Floats  # (n, 1 + K): the share of its replicates in which an object went to no cluster, or to each one
+    lone: tuple[int, ...] = ()  # the clusters of one sample, which are matched by themselves whatever the table
 
     @classmethod
-    def of(cls, labels: Ints, found: Codes) -> "StabilityAtK":
-        """Score the partition `labels` against its replicates."""
+    def of(cls, labels: Ints, found: Codes, samples: Ints | None = None) -> "StabilityAtK":
+        """Score the partition `labels` against its replicates.
+
+        `samples` (n,) numbers the objects' samples from 0. In the ARI and the Jaccards, a sample counts once.
+        """
+        if samples is None:
+            samples = np.arange(len(labels))
         k = int(labels.max())
         aris, jaccards, move_counts = score_replicates(labels.astype(np.int64), found, k)
+        if samples.max() + 1 < len(samples):
+            counted = np.where(_readings_in_turn(samples, len(found)), found, np.uint8(NOT_DRAWN))
+            aris, jaccards, _ = score_replicates(labels.astype(np.int64), counted, k)
         # The ARI is undefined where both sides are one group, or both keep every object apart. With several clusters
         # that is a draw too small to tell anything. With one or none, it is the replicate finding the same answer.
         if k < 2:
@@ -52,6 +61,7 @@ class StabilityAtK:
             ari_sd=float(defined.std(ddof=1)) if len(defined) > 1 else 0.0,
             jaccard=_mean_of_known(jaccards),
             moves=move_counts / np.where(times_drawn > 0, times_drawn, np.nan),
+            lone=_lone_clusters(labels, samples),
         )
 
     @property
@@ -99,7 +109,7 @@ class Stability:
                 return at_k
         return None
 
-    def most_stable(self, among: tuple[int, ...]) -> int:
+    def most_stable(self, among: Collection[int]) -> int:
         """Give the largest K whose mean ARI is close to the best."""
         aris = {at_k.k: np.nan_to_num(at_k.ari, nan=-1) for at_k in self.by_k if at_k.k in among}
         best = max(aris.values())
@@ -127,6 +137,7 @@ def stability(
     monitor: ProgressMonitor,
     threads: int | None = None,
     *,
+    samples: Ints | None = None,
     last_is_own: bool = False,
 ) -> Stability:
     """Run the replicates, and score each row of the (partitions, n) `labels` against the same row of theirs.
@@ -147,7 +158,7 @@ def stability(
         return end
 
     def so_far() -> Stability:
-        scored = tuple(StabilityAtK.of(row, codes[:done]) for row, codes in zip(labels, found))
+        scored = tuple(StabilityAtK.of(row, codes[:done], samples) for row, codes in zip(labels, found))
         if last_is_own:
             return Stability(scored[:-1], own=scored[-1])
         return Stability(scored)
@@ -156,6 +167,21 @@ def stability(
         monitor.report("Testing stability", done / replicates)
         monitor.draft(so_far)
     return so_far()
+
+
+def _readings_in_turn(samples: Ints, replicates: int) -> Bools:
+    """Mark, as (replicates, n), the one reading that stands for its sample in each replicate. They take turns."""
+    sizes = np.bincount(samples)
+    place_when_sorted = np.argsort(np.argsort(samples, kind="stable"))
+    turns = place_when_sorted - (np.cumsum(sizes) - sizes)[samples]
+    return np.arange(replicates)[:, None] % sizes[samples] == turns
+
+
+def _lone_clusters(labels: Ints, samples: Ints) -> tuple[int, ...]:
+    a_sample_of = np.zeros(labels.max() + 1, np.int64)
+    a_sample_of[labels] = samples
+    others = np.bincount(labels, samples != a_sample_of[labels])
+    return tuple((np.flatnonzero(others[1:] == 0) + 1).tolist())
 
 
 def _mean_of_known(values: Floats) -> Floats:

@@ -144,7 +144,9 @@ class Dendrogram(Scene):
         cells = [(str(label), cluster_colour)]
         if self.stability:
             jaccard = per_object(self.stability.jaccard, np.array([label])).item()
-            cells.append((f"{jaccard:.2f}", style.faint if jaccard > STABLE else style.trust(jaccard)))
+            text = "alone" if label in self.stability.lone else f"{jaccard:.2f}"
+            is_warned_of = jaccard <= STABLE and label not in self.stability.lone
+            cells.append((text, style.trust(jaccard) if is_warned_of else style.faint))
         widths = [style.measure(text) + 0.6 * style.em for text, _ in cells]
         left = max(x - 0.4 * style.em - sum(widths), view.left)
         for (text, colour), width in zip(cells, widths):

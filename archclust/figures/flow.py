@@ -7,9 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from ..analysis.categories import NO_GROUP, labels_in_use
+from ..analysis.findings import rated_jaccards, trust_readings
 from ..analysis.results import STABILITY, Results
 from ..engine.labels import UNGROUPED, per_object
-from ..engine.stability import READINGS, StabilityAtK, reading
+from ..engine.stability import READINGS, Stability, StabilityAtK
 from ..model.arrays import Floats, Ints
 from .colouring import neutral_grey
 from .curves import K_TITLE, chosen_k_band
@@ -22,7 +23,7 @@ from .style import Style, legible_on, translucent
 
 HALF_WIDTH = 0.24  # of a block, where 1 is the step from one K to the next
 GAPS = 0.12  # of the height, shared between the blocks of the tallest stack
-MOST_KS = 15
+MOST_KS = 9  # more blocks side by side would have no room for their numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +36,14 @@ class Stack:
     tops: Floats
     heights: Floats
     jaccards: Floats
+    rated: Floats  # the Jaccards that give the colours
+    readings: list[str]
 
     @classmethod
-    def of(cls, at_k: StabilityAtK, places_in_tree: Ints, gap: float) -> "Stack":
+    def of(cls, results: Results, at_k: StabilityAtK, gap: float) -> "Stack":
         """Stack the clusters in the order of the tree, so that few ribbons cross, with no group at the bottom."""
         labels = at_k.labels
+        places_in_tree = results.tree.nodes.starts[: len(labels)]
         heights = np.bincount(labels) / len(labels)
         order = labels_in_use(labels)
         order.sort(key=lambda label: np.inf if label == UNGROUPED else places_in_tree[labels == label].mean())
@@ -48,24 +52,43 @@ class Stack:
         for label in order:
             tops[label] = top
             top += heights[label] + gap
-        return cls(at_k.k, labels, order, tops, heights, per_object(at_k.jaccard, np.arange(len(heights))))
+        every_label = np.arange(len(heights))
+        return cls(
+            k=at_k.k,
+            labels=labels,
+            order=order,
+            tops=tops,
+            heights=heights,
+            jaccards=per_object(at_k.jaccard, every_label),
+            rated=per_object(rated_jaccards(results, at_k), every_label),
+            readings=["", *trust_readings(results, at_k)],
+        )
+
+
+def _around(stability: Stability, k: int) -> tuple[StabilityAtK, ...]:
+    """Take the few K nearest to this one. One that was chosen far beyond the others stands alone."""
+    nearest = min(stability.ks, key=lambda tested: abs(tested - k))
+    in_reach = [tested for tested in stability.ks if abs(tested - nearest) < MOST_KS]
+    kept = sorted(in_reach, key=lambda tested: abs(tested - nearest))[:MOST_KS]
+    return tuple(at_k for at_k in stability.by_k if at_k.k in kept)
 
 
 class Flow(Scene):
     def __init__(self, results: Results, style: Style) -> None:
         super().__init__(style)
         stability = tested_stability(results)
-        shown = [at_k for at_k in stability.by_k if at_k.k < stability.ks[0] + MOST_KS]
+        shown = _around(stability, results.k)
         most_blocks = max(len(labels_in_use(at_k.labels)) for at_k in shown)
         gap = GAPS / max(most_blocks - 1, 1)
-        places_in_tree = results.tree.nodes.starts[: len(results.keys)]
         self.results = results
-        self.stacks = [Stack.of(at_k, places_in_tree, gap) for at_k in shown]
+        self.stacks = [Stack.of(results, at_k, gap) for at_k in shown]
         self.x = Axis((shown[0].k - 0.4, shown[-1].k + 0.4), K_TITLE, "whole")
         self.y = Axis((1 + GAPS + 0.015, -0.015), scale="none")
         legend = [LegendEntry("Jaccard")]
         for upper_limit, word in reversed(READINGS):
             legend.append(LegendEntry(word.capitalize(), style.trust(min(upper_limit, 1) - 0.01)))
+        if any(np.isnan(stack.rated[1:]).any() for stack in self.stacks):
+            legend.append(LegendEntry("Not rated", style.trust(np.nan)))
         if any(UNGROUPED in stack.order for stack in self.stacks):
             legend.append(LegendEntry(NO_GROUP, neutral_grey(style)))
         self.legend = legend
@@ -78,7 +101,7 @@ class Flow(Scene):
             yield from self._draw_blocks(view, stack)
 
     def _colour(self, stack: Stack, label: int) -> str:
-        return neutral_grey(self.style) if label == UNGROUPED else self.style.trust(stack.jaccards[label])
+        return neutral_grey(self.style) if label == UNGROUPED else self.style.trust(stack.rated[label])
 
     def _draw_blocks(self, view: Viewport, stack: Stack) -> Iterator[Layer]:
         style = self.style
@@ -127,7 +150,7 @@ class Flow(Scene):
         if label == UNGROUPED:
             return Pick(f"K = {stack.k}, {NO_GROUP.lower()}: {size}", keys)
         jaccard = stack.jaccards[label]
-        return Pick(f"K = {stack.k}, cluster {label}: {size}\nJaccard {jaccard:.2f}, {reading(jaccard)}", keys)
+        return Pick(f"K = {stack.k}, cluster {label}: {size}\nJaccard {jaccard:.2f}, {stack.readings[label]}", keys)
 
     def highlight(self, view: Viewport, selected: Ints) -> Iterator[Layer]:
         """Draw a bar beside each block, as long as its share of the selection."""
@@ -143,7 +166,7 @@ class Flow(Scene):
 FLOW = Figure(
     title="Flow of clusters",
     build=Flow,
-    caption="How the clusters split as K grows. Height is size; colour, stability.",
+    caption="How the clusters split as K grows, around the K in use. Height is size; colour, stability.",
     needs=(STABILITY,),
     report_height=70,
 )

@@ -43,7 +43,7 @@ class RecipeStrips(Scene):
         comparison = _comparison(results)
         k = results.k
         self.results = results
-        self.recipes = recipe_rows(comparison, k)
+        self.recipes = recipe_rows(comparison, k, results.artefacts)
         self.titles = [recipe.title for recipe in self.recipes]
         labels = np.array([recipe.labels for recipe in self.recipes])
         # By cluster, and within it the most loyal objects first.
@@ -84,7 +84,7 @@ class RecipeStrips(Scene):
         middle = view.right + 2.2 * em
         yield Text(middle, view.top - 0.7 * em, "Jaccard", style.soft)
         for row, recipe in enumerate(self.recipes):
-            colour = style.trust(recipe.total_jaccard)
+            colour = style.trust(recipe.rated_jaccard)
             box = quads(middle - 1.5 * em, view.y(row - HALF_HEIGHT), middle + 1.5 * em, view.y(row + HALF_HEIGHT))
             yield Boxes(box, colour)
             if view.y(1) - view.y(0) >= em:

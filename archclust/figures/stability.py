@@ -6,7 +6,6 @@ import numpy as np
 
 from ..analysis.baseline import BASELINE
 from ..analysis.results import STABILITY, Results
-from ..analysis.tables.trust import k_to_suggest
 from ..engine.stability import Stability
 from ..model.arrays import Floats
 from .curves import AgainstK
@@ -32,7 +31,7 @@ class StabilityCurve(AgainstK):
         self.deviations = np.array([at_k.ari_sd for at_k in stability.by_k])
         super().__init__(results, style, "Stability (mean ARI ± SD)", stability.ks, {"Mean ARI": self.aris})
         self.cloud = results.find(BASELINE)
-        self.suggested = k_to_suggest(results)
+        self.suggested = results.suggestion.k if results.suggestion else None
         self.y = Axis((min(0, np.nanmin(self.aris) - 0.05), 1.14), self.y.title)
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
@@ -66,7 +65,8 @@ class StabilityCurve(AgainstK):
         y = view.y(self.aris[marked])
         yield Points(x, y, style.alert, 0, 0.85 * style.em)
         placer = Placer(view, style)
-        yield from placer.place(x[0], y[0], "Suggested", style.alert, heading=-np.pi / 2, reaches=np.array([0.55, 1.2]))
+        title = "Suggested" if self.cloud else "Most stable"
+        yield from placer.place(x[0], y[0], title, style.alert, heading=-np.pi / 2, reaches=np.array([0.55, 1.2]))
 
 
 STABILITY_CURVE = Figure(

@@ -40,8 +40,8 @@ class Recipe:
     adjustments: tuple[Adjustment, ...] = ()
 
     scheme: str = "bootstrap"
-    replicates: int = 250
-    max_k: int = 10
+    replicates: int = 0  # 0 is the method's usual number
+    max_k: int = 0  # the largest K that is tested; 0 leaves it to the size of the table
     seed: int = 1
 
     grid_transforms: tuple[tuple[str, ...], ...] = (

@@ -107,7 +107,7 @@ def test_the_three_levels_worked_by_hand():
 
 
 def test_the_suggested_k_is_the_largest_near_the_best():
-    levels = tuple(StabilityAtK(None, None, ari, 0, np.ones(k), None) for k, ari in enumerate([1, 0.9, 0.992, 0.98], 2))
+    levels = tuple(StabilityAtK(None, None, ari, 0, np.ones(k), None) for k, ari in enumerate([1, 0.9, 0.972, 0.96], 2))
     assert Stability(levels).most_stable((2, 3, 4, 5)) == 4
 
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import pytest
 
-from archclust.analysis import results as results_module
 from archclust.analysis import scope
 from archclust.analysis.pipeline import Cache
 from archclust.analysis.results import analyse
@@ -67,7 +66,7 @@ SHOWN = {
 def other_rules(monkeypatch):
     """A later version, which keeps every variable and has another idea of the best K."""
     monkeypatch.setattr(scope, "_fault", lambda *_: "")
-    monkeypatch.setattr(results_module, "suggested_k", lambda *_: 1)
+    monkeypatch.setattr("archclust.engine.stability.Stability.most_stable", lambda *_: 1)
     monkeypatch.setattr(Tree, "widest_gap", lambda *_: 1)
 
 

@@ -7,9 +7,8 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QHeaderView, QMenu, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
-from archclust.analysis.findings import cluster_readings
+from archclust.analysis.findings import trust_readings
 from archclust.analysis.results import Results
-from archclust.engine.stability import StabilityAtK
 from archclust.figures.colouring import MOST_LOOKS, Colouring, colouring
 from archclust.figures.style import Style
 from archclust.model.arrays import Ints
@@ -72,7 +71,7 @@ class LegendPanel(Section):
             self._items = {}
             self.list.clear()
             if results and self._colouring:
-                self._items = _make_items(self._colouring, results.stability_at_k, style)
+                self._items = _make_items(self._colouring, results, style)
             self.list.addTopLevelItems(list(self._items.values()))
             self._show_ticks()
         self.list.verticalScrollBar().setValue(scrolled_to)
@@ -163,10 +162,12 @@ def _make_list() -> QTreeWidget:
     return tree
 
 
-def _make_items(classes: Colouring, stability: StabilityAtK | None, style: Style) -> dict[int, QTreeWidgetItem]:
+def _make_items(classes: Colouring, results: Results, style: Style) -> dict[int, QTreeWidgetItem]:
     items = {label: _make_item(classes, label, style) for label in classes.present()[:MOST_LISTED]}
+    stability = results.stability_at_k
     if classes.source == CLUSTERS and stability:
-        for label, (reading, jaccard) in enumerate(zip(cluster_readings(stability), stability.jaccard), start=1):
+        readings = trust_readings(results, stability)
+        for label, (reading, jaccard) in enumerate(zip(readings, stability.jaccard), start=1):
             if label in items:
                 items[label].setText(TRUST_COLUMN, reading)
                 items[label].setToolTip(TRUST_COLUMN, f"Jaccard {jaccard:.2f}")

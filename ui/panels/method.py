@@ -105,6 +105,9 @@ class MethodPanel(Section):
         if chosen_by_method:
             text = "Automatic"
             about = "Show the groups that the method finds. A number of your own cuts its tree."
+        elif results and results.suggestion and results.suggestion.k is None:
+            text = "Most stable"
+            about = "No K is suggested for this table, so the most stable one is shown."
         elif not results or results.stability_at_k or self.presenter.computing.is_running(STABILITY):
             text = "Suggested"
             about = "Follow the K that the test of stability suggests."

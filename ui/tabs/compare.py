@@ -92,7 +92,7 @@ class SensitivityPage(Pane):
 
 def _comparison_finding(presenter: ProjectPresenter) -> Finding:
     def sentence(results: Results) -> str:
-        return comparison_sentence(results) or "Recipes are compared for K from 2 to the largest K."
+        return comparison_sentence(results) or "Recipes are compared for two clusters or more. Choose a K."
 
     return Finding(presenter, COMPARISON, sentence, "Compare recipes")
 

@@ -1,7 +1,8 @@
 """The Stability tab: the partition, each cluster and each object."""
 
 from archclust.analysis.tables.trust import JACCARD_TABLE, RELIABILITY_TABLE
-from archclust.engine.options import MAX_K, REPLICATES, SCHEME, SEED
+from archclust.engine.options import AUTOMATIC, MAX_K, REPLICATES, SCHEME, SEED
+from archclust.engine.parameters import NumberParameter
 from archclust.figures.flow import FLOW
 from archclust.figures.stability import STABILITY_CURVE
 
@@ -12,15 +13,24 @@ from ..recipe_controls import parameter_control
 from ..table.results import ResultCard
 from ..views.finding import StabilityFinding
 from ..views.plot import Plot
-from ..widgets import flow, row, split
-
-OPTIONS = (SCHEME, REPLICATES, MAX_K, SEED)
+from ..widgets import Number, flow, row, split, tip
 
 
 class StabilityTab(Pane):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter)
-        options = [named(option.title, parameter_control(self, option)) for option in OPTIONS]
+        options = [
+            named(SCHEME.title, parameter_control(self, SCHEME)),
+            named(REPLICATES.title, self._number_in_effect(REPLICATES)),
+            named(MAX_K.title, self._number_in_effect(MAX_K)),
+            named(SEED.title, parameter_control(self, SEED)),
+            self.command(
+                "Reset",
+                _reset_numbers,
+                about="Leave the replicates and the largest K to the program again",
+                when=_has_own_numbers,
+            ),
+        ]
         select_cores = self.command(
             "Select cores",
             selection.select_cores,
@@ -43,3 +53,31 @@ class StabilityTab(Pane):
             split(plots, tables, shares=(4, 5), down=True),
             flow(*options, row(select_cores, select_doubtful)),
         )
+
+    def _number_in_effect(self, option: NumberParameter) -> Number:
+        """Make the field for a number that is automatic until the user changes it."""
+        least, most = option.bounds
+        number = Number(least, most, int(least), option.step)
+        number.setAccessibleName(option.title)
+        number.setToolTip(tip(option.help))
+
+        def show_current() -> None:
+            chosen = option.value(self.presenter.project.recipe)
+            if chosen != AUTOMATIC:
+                number.show_quietly(chosen)
+            elif self.presenter.results:
+                number.show_quietly(option.value(self.presenter.results.recipe))
+
+        number.valueChanged.connect(lambda _: self.change_recipe(option.title, **{option.name: number.number}))
+        self.follow(show_current)
+        return number
+
+
+def _has_own_numbers(presenter: ProjectPresenter) -> bool:
+    recipe = presenter.project.recipe
+    return recipe.replicates != AUTOMATIC or recipe.max_k != AUTOMATIC
+
+
+def _reset_numbers(presenter: ProjectPresenter) -> None:
+    automatic = presenter.project.with_recipe(replicates=AUTOMATIC, max_k=AUTOMATIC)
+    presenter.controller.apply("Reset the test of stability", automatic)

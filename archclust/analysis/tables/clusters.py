@@ -6,7 +6,7 @@ from ...engine.labels import cluster_members, per_object
 from ...engine.quality import EXACT_UP_TO, separation
 from ...model.arrays import Floats, Ints
 from ..categories import labels_in_use
-from ..findings import cluster_readings
+from ..findings import rated_jaccards, trust_readings
 from ..results import DIAGNOSTICS, Results
 from .shape import (
     Field,
@@ -62,7 +62,9 @@ def _members(results: Results) -> ResultTable:
     fields = [id_field(results), cluster_field(results.labels)]
     if stability := results.stability_at_k:
         fields.append(reliability_field("Reliability %", stability.reliability))
-        fields.append(jaccard_field("Cluster's Jaccard", per_object(stability.jaccard, stability.labels)))
+        jaccards = per_object(stability.jaccard, stability.labels)
+        rated = per_object(rated_jaccards(results, stability), stability.labels)
+        fields.append(jaccard_field("Cluster's Jaccard", jaccards, rated))
     widths = silhouettes_of(results)
     if widths is not None:
         fields.append(Field("Silhouette", widths, decimals=2))
@@ -98,8 +100,8 @@ def _summary(results: Results) -> ResultTable:
         means = np.array([_mean_of_known(widths[rows]) for rows in cluster_members(results.labels)])
         fields.append(Field("Silhouette", numbers(means), decimals=2))
     if stability := results.stability_at_k:
-        fields.append(jaccard_field("Jaccard", numbers(stability.jaccard)))
-        fields.append(Field("Reading", texts(cluster_readings(stability))))
+        fields.append(jaccard_field("Jaccard", numbers(stability.jaccard), numbers(rated_jaccards(results, stability))))
+        fields.append(Field("Reading", texts(trust_readings(results, stability))))
     if results.partition.medoids is not None:
         fields.append(Field("Medoid", texts(results.names[results.partition.medoids].tolist())))
     return ResultTable("Clusters", fields, totals(results), pick=pick)

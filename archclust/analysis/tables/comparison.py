@@ -6,8 +6,10 @@ import numpy as np
 
 from ...model.arrays import Ints, Texts
 from ...model.messages import listing
+from ..artefacts import Artefact, followed_by
 from ..categories import KNOWN_CLASSES, known_classes
 from ..compare import COMPARISON, Comparison, replicates_compared
+from ..findings import comparison_remarks
 from ..results import Results
 from ..sensitivity import SENSITIVITY
 from .cross import agreement_with
@@ -28,6 +30,12 @@ class RecipeRow:
     total_jaccard: float
     agreement: float = np.nan  # the mean ARI with the other recipes
     outliers: tuple[int, ...] = ()  # their places among what was clustered
+    follows: Artefact | None = None
+
+    @property
+    def rated_jaccard(self) -> float:
+        """The total by which it is shaded: none, where it follows an artefact."""
+        return np.nan if self.follows else self.total_jaccard
 
 
 def comparison_at_k(results: Results) -> Comparison | None:
@@ -36,7 +44,7 @@ def comparison_at_k(results: Results) -> Comparison | None:
     return comparison if comparison and results.k in comparison.ks else None
 
 
-def recipe_rows(comparison: Comparison, k: int) -> list[RecipeRow]:
+def recipe_rows(comparison: Comparison, k: int, artefacts: tuple[Artefact, ...]) -> list[RecipeRow]:
     """List the recipes in the order of `comparison.entries`, and then their consensus if there is one."""
     place = comparison.ks.index(k)
     agreements = (comparison.agreement(k).sum(axis=1) - 1) / (len(comparison.entries) - 1)
@@ -47,28 +55,30 @@ def recipe_rows(comparison: Comparison, k: int) -> list[RecipeRow]:
     if comparison.stability:
         consensus = comparison.stability.by_k[place]
         rows.append(RecipeRow(CONSENSUS_TITLE, comparison.reference(k), consensus.ari, consensus.total))
-    return rows
+    return [replace(row, follows=followed_by(row.labels, artefacts)) for row in rows]
 
 
 def _recipes(results: Results) -> ResultTable | None:
     comparison = comparison_at_k(results)
     if not comparison:
         return None
-    rows = recipe_rows(comparison, results.k)
+    rows = recipe_rows(comparison, results.k, results.artefacts)
     fields = [
         Field("Recipe", [row.title for row in rows]),
         Field("Stability\n(ARI)", [row.ari for row in rows], decimals=2),
-        jaccard_field("Total\nJaccard", [row.total_jaccard for row in rows]),
+        jaccard_field("Total\nJaccard", [row.total_jaccard for row in rows], [row.rated_jaccard for row in rows]),
         Field("Agreement\nwith others", [row.agreement for row in rows], decimals=2),
     ]
     if classes := known_classes(results):
         aris = [agreement_with(row.labels, classes) for row in rows]
         fields.append(Field(f"ARI with\n{classes.title}", aris, decimals=2))
+    if any(row.follows for row in rows):
+        fields.append(Field("Follows", [row.follows.words if row.follows else "" for row in rows]))
     outliers = [listing([results.names[item] for item in row.outliers], MOST_OUTLIERS_NAMED) for row in rows]
     fields.append(Field("Outliers", outliers))
     replicates = replicates_compared(results.pipeline)
     note = f"For K = {results.k}, on {replicates} replicates, so the Stability tab differs a little."
-    return ResultTable("Recipes", fields, note)
+    return ResultTable("Recipes", fields, f"{comparison_remarks(results)} {note}".strip())
 
 
 def _objects_by_recipe(results: Results) -> ResultTable | None:

@@ -100,8 +100,11 @@ def cluster_field(labels: Ints, header: str = "Cluster") -> Field:
     return Field(header, cells, decimals=0, tone="cluster", toned_by=numbers)
 
 
-def jaccard_field(header: str, jaccards: Sequence[float] | np.ndarray) -> Field:
-    return Field(header, jaccards, decimals=2, tone="jaccard")
+def jaccard_field(
+    header: str, jaccards: Sequence[float] | np.ndarray, rated: Sequence[float] | np.ndarray | None = None
+) -> Field:
+    """Make a column of Jaccards, shaded by their reading, or by that of `rated`, where NaN is no shade."""
+    return Field(header, jaccards, decimals=2, tone="jaccard", toned_by=rated)
 
 
 def reliability_field(header: str, shares: np.ndarray) -> Field:

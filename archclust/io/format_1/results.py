@@ -13,9 +13,9 @@ def upgrade(content: dict[str, Any], read_member: Callable[[str], np.ndarray]) -
 
 
 def _as_list(saved: dict[str, Any], read_member: Callable[[str], np.ndarray]) -> list[dict[str, Any]]:
-    _rename_levels(saved["stability"])
+    _upgrade_stability(saved["stability"], read_member)
     if saved["comparison"] is not None:
-        _rename_levels(saved["comparison"]["stability"])
+        _upgrade_stability(saved["comparison"]["stability"], read_member)
     by_k = saved.pop("by_k")
     results = _entries(saved, k=None)
     for outcomes in by_k:
@@ -24,10 +24,13 @@ def _as_list(saved: dict[str, Any], read_member: Callable[[str], np.ndarray]) ->
     return results
 
 
-def _rename_levels(stability: dict[str, Any] | None) -> None:
+def _upgrade_stability(stability: dict[str, Any] | None, read_member: Callable[[str], np.ndarray]) -> None:
     if stability is not None:
         stability["by_k"] = stability.pop("levels")
         stability["own"] = None
+        for at_k in stability["by_k"]:
+            labels, sizes = np.unique(read_member(at_k["labels"]), return_counts=True)
+            at_k["lone"] = labels[sizes == 1].tolist()
 
 
 def _entries(outcomes: dict[str, Any], k: int | None) -> list[dict[str, Any]]:
