@@ -5,6 +5,8 @@ import pytest
 from PySide6.QtCore import QEvent, QLocale
 from PySide6.QtWidgets import QApplication
 
+from archclust.analysis.pipeline import Cache
+from archclust.io.examples import open_example
 from tests.window.user import User
 from ui.application import make_application
 from ui.preferences import Preferences
@@ -37,4 +39,12 @@ def user(application, qtbot, tmp_path, monkeypatch):
 @pytest.fixture
 def pottery(user):
     user.example("Romano-British pottery")
+    return user
+
+
+@pytest.fixture
+def ward_pottery(user):
+    """The pottery under Ward's method on ranks."""
+    user.window.show_project(open_example("pottery").with_recipe(method="ward"), Cache())
+    user.settle()
     return user

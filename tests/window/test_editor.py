@@ -47,6 +47,7 @@ def test_text_in_a_number_column_is_refused_by_name(user):
 
 def test_special_cells_each_look_different(user):
     user.type_in_cell(0, 3, "0")
+    user.choose("Method", "Ward")
     user.choose("Transform", "log₁₀")
     looks = [user.editor.source.look(*cell) for cell in ((0, 2), (0, 3), (1, 3), (2, 4))]
     assert len({look.background for look in looks}) == 4

@@ -68,13 +68,14 @@ def test_an_export_asked_for_in_mid_computation_has_the_new_result(pottery):
     assert (settings["Method"], settings["K"], settings["Replicates"]) == ("Average linkage", 5, 2000)
 
 
-def test_a_table_copied_in_mid_computation_is_no_draft(pottery):
-    pottery.tab("Stability")
-    card = pottery.table("Stability by cluster").parentWidget()
-    pottery.presenter.edit("Change", lambda project: project.with_recipe(max_k=3, replicates=3000))
-    pottery.click("Copy the table, to paste into Excel", card)
+def test_a_table_copied_in_mid_computation_is_no_draft(ward_pottery):
+    user = ward_pottery
+    user.tab("Stability")
+    card = user.table("Stability by cluster").parentWidget()
+    user.presenter.edit("Change", lambda project: project.with_recipe(max_k=3, replicates=3000))
+    user.click("Copy the table, to paste into Excel", card)
     rows = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
-    assert len(rows) == 3 and float(rows[2][1]) == pytest.approx(pottery.results.stability_at_k.total, abs=1e-12)
+    assert len(rows) == 3 and float(rows[2][1]) == pytest.approx(user.results.stability_at_k.total, abs=1e-12)
 
 
 def test_a_failed_export_says_why(pottery):

@@ -7,20 +7,21 @@ from archclust.figures.biplot import BANDWIDTH, COMPONENTS
 from archclust.model import table_edits
 
 
-def test_the_biplot_follows_each_kind_of_control(pottery):
-    pottery.tab("Biplot")
-    pottery.choose("Across", "2 (31.3%)")
-    assert COMPONENTS.value(pottery.project) == (2, 1)  # the other axis's component swaps the two
-    assert pottery.canvas("Biplot").scene.x.title == "PC2 (31.3%)"
+def test_the_biplot_follows_each_kind_of_control(ward_pottery):
+    user = ward_pottery
+    user.tab("Biplot")
+    user.choose("Across", "2 (31.3%)")
+    assert COMPONENTS.value(user.project) == (2, 1)  # the other axis's component swaps the two
+    assert user.canvas("Biplot").scene.x.title == "PC2 (31.3%)"
 
-    pottery.click("Density")
-    pottery.enter("Bandwidth", "2")
-    assert BANDWIDTH.value(pottery.project) == pytest.approx(2)
-    assert pottery.canvas("Biplot").scene.outlines
+    user.click("Density")
+    user.enter("Bandwidth", "2")
+    assert BANDWIDTH.value(user.project) == pytest.approx(2)
+    assert user.canvas("Biplot").scene.outlines
 
-    pottery.choose("Symbols", "Region")
-    assert "Gloucester" in [entry.text for entry in pottery.canvas("Biplot").scene.legend]
-    assert not pottery.presenter.controller.undoable
+    user.choose("Symbols", "Region")
+    assert "Gloucester" in [entry.text for entry in user.canvas("Biplot").scene.legend]
+    assert not user.presenter.controller.undoable
 
 
 def test_a_ratio_on_an_axis_is_shared_by_the_element_plots_and_follows_a_rename(pottery):

@@ -48,6 +48,7 @@ def every_page(user):
 def test_from_a_workbook_to_a_reopened_project(user):
     POTTERY.to_excel(user.folder / "kilns.xlsx", index=False)
     user.open(user.folder / "kilns.xlsx")
+    user.choose("Method", "Ward")
     assert user.results.k == 3 and adjusted_rand_score(POTTERY.Region, user.results.labels) == 1
     assert "With K = 3" in user.window.findChild(Finding).text.text()
 
@@ -58,7 +59,11 @@ def test_from_a_workbook_to_a_reopened_project(user):
     user.drag(tree, [(x, view.top + 40) for x in np.linspace(start, goal, 12)])
     expected = cut_tree(linkage(np.log10(POTTERY.iloc[:, -9:]), "ward"), 5).ravel()
     assert user.results.k == 5 and adjusted_rand_score(expected, user.results.labels) == 1
-    assert [step.label for step in user.presenter.controller.undoable] == ["Change “Transform”", "Choose K"]
+    assert [step.label for step in user.presenter.controller.undoable] == [
+        "Change “Method”",
+        "Change “Transform”",
+        "Choose K",
+    ]
 
     user.lasso(user.canvas("Biplot"), members(user, 1), margin=2)
     assert user.selected >= members(user, 1) and len(user.selected) < 30
@@ -139,8 +144,8 @@ def test_zooming_keeps_the_spot_and_a_double_click_shows_all(pottery):
     assert plot.view == whole
 
 
-def test_stability_tab_chooses_k_and_sorts_its_objects(pottery):
-    user = pottery
+def test_stability_tab_chooses_k_and_sorts_its_objects(ward_pottery):
+    user = ward_pottery
     user.tab("Stability")
     curve = user.canvas("Stability by K")
     user.click_at(curve, curve.view.x(6), curve.view.y(0.5))
@@ -158,8 +163,8 @@ def test_stability_tab_chooses_k_and_sorts_its_objects(pottery):
     assert user.results.k == 3
 
 
-def test_steps_are_added_in_order_and_nonsense_is_ruled_out(pottery):
-    user = pottery
+def test_steps_are_added_in_order_and_nonsense_is_ruled_out(ward_pottery):
+    user = ward_pottery
     user.choose("Transform", "Closure")
     user.click("Steps")
     user.will(user.pick("Centred"))
@@ -193,8 +198,8 @@ def test_variables_are_ticked_and_a_refusal_can_be_undone(pottery):
 
 
 @pytest.mark.parametrize("method", ["kmeans", "kmedoids", "gaussian", "adaptive", "centroid", "consensus"])
-def test_no_view_is_blank_or_stale_under_any_kind_of_method(pottery, method):
-    user = pottery
+def test_no_view_is_blank_or_stale_under_any_kind_of_method(ward_pottery, method):
+    user = ward_pottery
     user.presenter.edit("Quicker", lambda project: project.with_recipe(replicates=10, max_k=4, k=3))
     user.settle()
     user.menu("Groups", "Make from the clusters")
@@ -206,12 +211,13 @@ def test_no_view_is_blank_or_stale_under_any_kind_of_method(pottery, method):
                 assert getattr(plot.canvas.scene, "results", user.results).recipe.method == method
 
 
-def test_variables_can_be_clustered_on_every_page(pottery):
-    pottery.click("More")
-    pottery.choose("Cluster", "Variables")
-    assert len(set(every_page(pottery))) == len(TABS)
-    pottery.tab("Dendrogram")
-    assert "Fe2O3" in pottery.canvas("Dendrogram").scene.names
+def test_variables_can_be_clustered_on_every_page(ward_pottery):
+    user = ward_pottery
+    user.click("More")
+    user.choose("Cluster", "Variables")
+    assert len(set(every_page(user))) == len(TABS)
+    user.tab("Dendrogram")
+    assert "Fe2O3" in user.canvas("Dendrogram").scene.names
 
 
 def test_a_distance_matrix_opens_with_principal_coordinates(user):
@@ -222,8 +228,8 @@ def test_a_distance_matrix_opens_with_principal_coordinates(user):
     assert len(set(every_page(user))) == len(TABS)
 
 
-def test_a_pinned_result_is_crossed_with_the_next(pottery):
-    user = pottery
+def test_a_pinned_result_is_crossed_with_the_next(ward_pottery):
+    user = ward_pottery
     user.tab("Clusters", "Cross-table")
     user.click("Pin this result")
     pinned = user.results.labels
@@ -237,6 +243,7 @@ def test_a_pinned_result_is_crossed_with_the_next(pottery):
 
 def test_compare_shows_the_log_ratio_outlier_and_adopts_a_recipe(user):
     user.example("Glass")
+    user.choose("Method", "Ward")
     user.tab("Compare")
     sentence = next(each for each in user.window.findChildren(Finding) if each.isVisible()).text.text()
     assert "SIM17 is an outlier under" in sentence and "clr" in sentence

@@ -54,12 +54,13 @@ def test_only_the_parameters_in_use_are_shown(pottery):
         ({"transform": ("odd",)}, "Transform", "Ranks"),
     ],
 )
-def test_an_unknown_name_is_shown_and_can_be_mended(pottery, settings, control, remedy):
-    quicken(pottery)
-    pottery.presenter.edit("Spoil", lambda project: project.with_recipe(**settings))
-    pottery.settle()
-    assert pottery.results is None
-    assert "“odd”. Choose from" in pottery.presenter.computing.refusal
-    assert pottery.find(QComboBox, control).currentText() == "odd"
-    pottery.choose(control, remedy)
-    assert pottery.results is not None
+def test_an_unknown_name_is_shown_and_can_be_mended(ward_pottery, settings, control, remedy):
+    user = ward_pottery
+    quicken(user)
+    user.presenter.edit("Spoil", lambda project: project.with_recipe(**settings))
+    user.settle()
+    assert user.results is None
+    assert "“odd”. Choose from" in user.presenter.computing.refusal
+    assert user.find(QComboBox, control).currentText() == "odd"
+    user.choose(control, remedy)
+    assert user.results is not None

@@ -28,6 +28,7 @@ def test_from_clusters_to_assigned_unknowns(user):
         simulated(rng, centre, [f"{name}{i}" for i in range(15)]) for name, centre in CENTRES.items()
     )
     user.open(user.write("sources.csv", references.to_csv()))
+    user.choose("Method", "Ward")
     user.enter("Number of clusters", "3")
     user.tab("Membership")
     user.click("Groups from the clusters")
@@ -79,8 +80,8 @@ def test_from_clusters_to_assigned_unknowns(user):
     assert np.array_equal(user.results.find(MEMBERSHIP).probabilities, before)
 
 
-def test_misfits_go_home_in_one_step(pottery):
-    user = pottery
+def test_misfits_go_home_in_one_step(ward_pottery):
+    user = ward_pottery
     user.menu("Groups", "Make from the clusters")
     user.presenter.controller.select([5])
     user.menu("Groups", "Move selection to", "Group 2")
@@ -127,9 +128,10 @@ def test_a_group_is_analysed_alone_split_and_merged_again(pottery):
     assert group.keys in [each.keys for each in user.project.groups]
 
 
-def test_groups_from_cores_leave_doubtful_objects_unassigned(pottery):
-    pottery.enter("Number of clusters", "4")
-    pottery.menu("Groups", "Make from their stable cores")
-    at_k = pottery.results.stability_at_k
+def test_groups_from_cores_leave_doubtful_objects_unassigned(ward_pottery):
+    user = ward_pottery
+    user.enter("Number of clusters", "4")
+    user.menu("Groups", "Make from their stable cores")
+    at_k = user.results.stability_at_k
     cores = (at_k.reliability >= 0.8) & (at_k.jaccard[at_k.labels - 1] > 0.75)
-    assert set().union(*(group.keys for group in pottery.project.groups)) == set(np.flatnonzero(cores).tolist())
+    assert set().union(*(group.keys for group in user.project.groups)) == set(np.flatnonzero(cores).tolist())

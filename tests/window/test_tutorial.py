@@ -18,6 +18,7 @@ def sentence(user):
 
 def test_the_tutorial_can_be_followed(user):
     user.click("Romano-British pottery")
+    user.choose("Method", "Ward")
     assert "With K = 3, all clusters are highly stable" in sentence(user)
     biplot, tree = user.canvas("Biplot"), user.canvas("Dendrogram")
     assert user.results.names[biplot.scene.hollow].tolist() == ["P11"]

@@ -31,9 +31,11 @@ class User:
         self.window, self.qtbot, self.folder = window, qtbot, folder
         self.answers, self.surprises, self.messages, self._answering = [], [], [], []
         self.file = None  # that the next file dialog gives
+        self.files = []  # several, for the next dialog that takes them
         for name in ("getOpenFileName", "getSaveFileName"):
             monkeypatch.setattr(QFileDialog, name, lambda *_: (str(self.file or ""), ""))
         monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(self.file or ""))
+        monkeypatch.setattr(QFileDialog, "getOpenFileNames", self._chosen_files)
         self._timer = QTimer(interval=5)
         self._timer.timeout.connect(self._look_for_dialog)
         self._timer.start()
@@ -209,6 +211,9 @@ class User:
         for letter in text:
             QTest.keyClicks(QApplication.focusWidget(), letter)
         self.press(Qt.Key.Key_Return)
+
+    def _chosen_files(self, *_):
+        return [str(each) for each in self.files or [self.file] if each], ""
 
     def _look_for_dialog(self):
         dialog = QApplication.activePopupWidget() or QApplication.activeModalWidget()
