@@ -21,7 +21,7 @@ from .engine.stability import Stability
 from .figures.catalogue import FIGURES
 from .io.arrays import project_from_data
 from .io.importing import ReadOptions
-from .io.opening import open_file
+from .io.opening import open_file, with_options
 from .io.project_file import save_project
 from .io.safe_write import write_bytes
 from .model.arrays import Floats
@@ -40,6 +40,7 @@ def read(path: File, sheet: str | None = None, **options: Any) -> Project:
     """Read a lab's file, a distance matrix or a saved project, to pass to `analyse`.
 
     The options are `not_detected` ("below" or "missing"), `decimal`, `encoding`, `separator` and `fill_down`.
+    `append` adds objects and `join` adds variables by id, each from one or several sheets, files or DataFrames.
     """
     project, _ = open_file(Path(path), ReadOptions(sheet, **options))
     return project
@@ -175,7 +176,7 @@ def _loaded(data: Any, settings: dict[str, Any], options: ReadOptions) -> tuple[
     if isinstance(data, str | PathLike):
         return open_file(Path(data), options)
     if isinstance(data, Project):
-        return data, Cache()
+        return with_options(data, options), Cache()
     if isinstance(data, list | tuple):
         data = np.asarray(data)
-    return project_from_data(data, settings, options), Cache()
+    return with_options(project_from_data(data, settings, options), options), Cache()

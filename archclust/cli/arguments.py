@@ -70,6 +70,9 @@ def _add_file_options(command: Parser) -> None:
     add("--encoding", metavar="NAME", help="of a text file, such as utf-8, cp1250 or mac-roman")
     add("--separator", metavar="MARK", help="of a text file: one character, or tab or space")
     add("--fill-down", action="append", metavar="COLUMN", help="a column whose blanks repeat the cell above")
+    other = "another sheet of FILE, or another file, or OTHER.xlsx#SHEET"
+    add("--append", action="extend", nargs="+", metavar="TABLE", help=f"add the objects of {other}")
+    add("--join", action="extend", nargs="+", metavar="TABLE", help=f"add by id the measurements of {other}")
     add("--json", action="store_true", help="print JSON")
 
 

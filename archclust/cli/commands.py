@@ -26,11 +26,13 @@ from ..analysis.tables.sourcing import SOURCES_BY
 from ..engine.progress import ProgressMonitor
 from ..io.importing import ReadOptions
 from ..io.opening import is_project_file, open_file
+from ..io.other_tables import file_and_sheet
 from ..io.plain_text import delimited, table_text
 from ..io.project_file import SUFFIX, save_project
 from ..model.cells import Status
 from ..model.messages import ArchClustError, Note
 from ..model.project import Project
+from ..model.steps import AppendBatch, JoinMeasurements
 from ..model.table import Role
 from ..model.view import COLUMN
 from ..publish.exports import EXPORTS, export
@@ -136,6 +138,9 @@ def membership(options: Options) -> None:
 def _open(path: Path, reading: ReadOptions) -> tuple[Project, Cache]:
     project, cache = open_file(path, reading)
     _tell(project.import_report)
+    if reading.to_append or reading.to_join:
+        parts = [step for step in project.steps if isinstance(step, AppendBatch | JoinMeasurements)]
+        _tell(Note(step.describe(project.table)) for step in parts)
     return project, cache
 
 
@@ -157,6 +162,8 @@ def _take_outputs(options: Options) -> dict[str, Path]:
         if name in options:
             outputs[kind] = options.pop(name)
             _check_output(kind, outputs[kind], source=options["file"])
+            for other in (*options.get("append", ()), *options.get("join", ())):
+                _check_output(kind, outputs[kind], source=file_and_sheet(other)[0])
     return outputs
 
 

@@ -1,6 +1,6 @@
 """Joining a find catalogue: more descriptions beside the table, by id."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from .groups import plain_label, unused_name
 from .messages import ArchClustError
@@ -12,16 +12,18 @@ from .table import Column, Role
 Row = Sequence[str]
 
 
-def likeliest_catalogue(sheets: Iterable[Sequence[Row]], ids: Iterable[str]) -> Sequence[Row]:
+def likeliest_catalogue(sheets: Mapping[str, Sequence[Row]], ids: Iterable[str]) -> str:
     """Choose, of the sheets that name many of the objects, the one with most text: another may hold their analyses."""
     known = _plain_ids(ids)
 
-    def merit(rows: Sequence[Row]) -> int:
-        naming = [row for row in rows if known & _plain_ids(row)]
+    def merit(name: str) -> int:
+        naming = [row for row in sheets[name] if known & _plain_ids(row)]
         words = [cell for row in naming for cell in row if cell[:1].isalpha()]
         return len(naming) + len(words)
 
-    return max(sheets, key=merit, default=[])
+    if not sheets:
+        raise ArchClustError("The workbook has no worksheet. Choose a file that holds a table.")
+    return max(sheets, key=merit)
 
 
 def join(project: Project, title: str, rows: Sequence[Row]) -> Project:

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from .arrays import Bools, Ints
-from .cells import Cell, Status, parse_cell
+from .cells import Cell, Status, parse_cell, says_not_detected
+from .codes import is_concentration, with_codes_read
 from .derived import recomputed
 from .formula import written
 from .groups import with_added_rows
@@ -28,7 +29,7 @@ def set_cells(project: Project, rows: Ints, texts: CellTexts, comma: bool = Fals
     """
     table = project.table
     before = table.take(rows)
-    after = _with_texts(before, texts, comma)
+    after = _with_texts(before, texts, comma, table)
     entered = {}
     for name in texts:
         is_new = _differing_cells(before.column(name), after.column(name))
@@ -65,7 +66,7 @@ def insert_rows(project: Project, at: int, number: int) -> Project:
 def paste_rows(project: Project, texts: CellTexts, comma: bool = False, as_reported: bool = True) -> Project:
     """Add rows with these texts below the table. The arguments are those of `set_cells`."""
     number = max(len(own) for own in texts.values())
-    rows = _with_texts(_empty_rows(project, number), texts, comma)
+    rows = _with_texts(_empty_rows(project, number), texts, comma, project.table)
     if as_reported:
         rows = prepare_new_rows(project, rows)
     longer = _with_new_rows(project, len(project.table), rows)
@@ -116,7 +117,7 @@ def set_unit(project: Project, names: Sequence[str], unit: str) -> Project:
     return perform(project, SetUnit(tuple(names), unit.strip()))
 
 
-def _with_texts(rows: Table, texts: CellTexts, comma: bool) -> Table:
+def _with_texts(rows: Table, texts: CellTexts, comma: bool, table: Table) -> Table:
     """A block may span derived variables, which are computed instead; but nothing can be entered in those alone."""
     columns = [rows.column(name) for name in texts]
     reported = [column for column in columns if not column.formula]
@@ -128,27 +129,54 @@ def _with_texts(rows: Table, texts: CellTexts, comma: bool) -> Table:
     filled = []
     for column in reported:
         cells = [_typed_cell(rows, column, row, text, comma) for row, text in enumerate(texts[column.name])]
-        filled.append(column.with_cells(Column.of_cells(column.name, column.role, cells)))
+        typed = column.with_cells(Column.of_cells(column.name, column.role, cells))
+        filled.append(_with_codes_read(typed, rows, table))
     return rows.with_columns(filled)
 
 
 def _typed_cell(table: Table, column: Column, row: int, text: str, comma: bool) -> Cell:
     if not column.role.is_numeric:
         return Cell(np.nan, Status.MISSING, text.strip())
-    if text == column.text(row):
-        return Cell(column.values[row], Status(column.status[row]), column.texts[row])
     decimal = "," if comma and "." not in text else ""
     cell = parse_cell(text, decimal, column.unit)
+    is_now_read = column.status[row] == Status.UNREADABLE and cell.status == Status.ABOVE_RANGE  # from format 1
+    if text == column.text(row) and not is_now_read:
+        return Cell(column.values[row], Status(column.status[row]), column.texts[row])
     if cell.status == Status.UNREADABLE:
         raise ArchClustError(
             f"“{text[:60]}” cannot be read as {column.name} of object {table.ids[row]}, so nothing was changed. "
             "Give a number such as 1.25, a limit such as <0.5, or a blank."
         )
+    if column.role is Role.MEASUREMENT and says_not_detected(text.strip()):
+        raise ArchClustError(
+            f"“{text}” as {column.name} of object {table.ids[row]} may mean not detected or not determined, so nothing "
+            "was changed. Give <LOD for the first, or a blank for the second."
+        )
     return cell
 
 
+def _with_codes_read(typed: Column, rows: Table, table: Table) -> Column:
+    """New cells mean what they would in a file: a 0 is below detection, and −999 missing. Impossible ones are refused.
+
+    `typed` has a cell for each of `rows`. It is judged with the table's column, which may hold only codes such as 0.
+    """
+    if typed.role is not Role.MEASUREMENT or not is_concentration(typed):
+        return typed
+    new = np.flatnonzero(_differing_cells(rows.column(typed.name), typed))
+    read = with_codes_read(table.column(typed.name).followed_by(typed)).take(len(table) + new)
+    impossible = new[read.status == Status.UNREADABLE]
+    if impossible.size:
+        row = impossible[0]
+        raise ArchClustError(
+            f"{typed.name} of object {rows.ids[row]} cannot be {typed.text(row)} {typed.unit}, which is more than the "
+            "whole, so nothing was changed. If it is in another unit, type that too, as in 9500 ppm."
+        )
+    return typed.with_rows(new, read)
+
+
 def _differing_cells(old: Column, new: Column) -> Bools:
-    return np.array([old.text(row) != new.text(row) for row in range(len(old.texts))], bool)
+    texts_differ = np.array([old.text(row) != new.text(row) for row in range(len(old.texts))], bool)
+    return texts_differ | (old.status != new.status)
 
 
 def _empty_rows(project: Project, number: int) -> Table:

@@ -1,27 +1,25 @@
-"""The Data menu: preparing the table, and bringing in other files."""
+"""The Data menu: preparing the table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit
 
-from archclust.io.importing import read_sheets
-from archclust.io.importing.sheet import as_text
-from archclust.model import combining, joining, preparation, repeats, restoring
+from archclust.model import preparation, repeats, restoring
 from archclust.model.chemistry import pretty
 from archclust.model.messages import ArchClustError, count, listing
+from archclust.model.not_detected import undefined_in
 from archclust.model.project import Project
-from archclust.model.steps import conversions
+from archclust.model.steps import JoinMeasurements, conversions
 from archclust.model.steps.deriving import TOTAL
 from archclust.model.table import Role
 from archclust.model.units import FRACTIONS
 
 from ..dialogs.form import Checklist, ask_form
 from ..dialogs.formula import ask_formula
-from ..dialogs.importing import import_sheets
 from ..dialogs.messages import ask, ask_which, tell
-from ..dialogs.paths import file_to_open
+from ..dialogs.not_detected import ask_if_below
 from ..dialogs.waiting import wait_for
 from ..presenter import ProjectPresenter
 from ..theme import em
@@ -147,34 +145,13 @@ def correct_carbonate(presenter: ProjectPresenter) -> None:
     _prepare(presenter, "Correct for carbonate", preparation.correct_carbonate)
 
 
-def append(presenter: ProjectPresenter, as_unknowns: bool = False) -> None:
-    title = "Add unknowns" if as_unknowns else "Append a batch"
-    path = file_to_open(presenter.window, presenter.preferences, title)
-    sheets = wait_for(presenter.window, "Reading", lambda _: read_sheets(path))
-    imported, name = import_sheets(presenter.window, presenter.preferences, sheets, path.stem)
-    size = len(presenter.project.table)
-    _prepare(presenter, title, combining.append, name, imported.table, imported.report, as_unknowns)
-    presenter.controller.select([] if as_unknowns else presenter.project.table.keys[size:])
-    tell(presenter.window, presenter.project.history[-1])
+def holds_undefined_nd(presenter: ProjectPresenter) -> bool:
+    return bool(undefined_in(presenter.project.table))
 
 
-def add_unknowns(presenter: ProjectPresenter) -> None:
-    append(presenter, as_unknowns=True)
-
-
-def join(presenter: ProjectPresenter) -> None:
-    path = file_to_open(presenter.window, presenter.preferences, "Join a find catalogue")
-    ids = presenter.project.table.ids
-
-    def read_catalogue(_: object) -> Sequence[joining.Row]:
-        sheets = []
-        for sheet in read_sheets(path, by_spaces=False):
-            sheets.append([[as_text(cell) for cell in row] for row in sheet.grid])
-        return joining.likeliest_catalogue(sheets, ids)
-
-    rows = wait_for(presenter.window, "Reading", read_catalogue)
-    _prepare(presenter, "Join a catalogue", joining.join, path.stem, rows)
-    tell(presenter.window, presenter.project.history[-1])
+def define_not_detected(presenter: ProjectPresenter) -> None:
+    is_below = ask_if_below(presenter.window, "The table")
+    _prepare(presenter, "Say what n.d. means", preparation.define_not_detected, is_below)
 
 
 def show_import_report(presenter: ProjectPresenter) -> None:
@@ -190,6 +167,9 @@ def restore_imported(presenter: ProjectPresenter) -> None:
     added = [f"“{batch.title}”" for batch in presenter.project.batches[1:]]
     if added:
         question += f" The objects of {listing(added)} are taken out."
+    joined = [f"“{step.title}”" for step in presenter.project.steps if isinstance(step, JoinMeasurements)]
+    if joined:
+        question += f" The measurements of {listing(joined)} are taken out."
     ask(presenter.window, question, "Restore")
     presenter.edit("Restore the imported table", restoring.restore_imported)
 

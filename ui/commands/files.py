@@ -19,6 +19,7 @@ from ..dialogs.paths import file_to_open, file_to_write
 from ..dialogs.waiting import wait_for
 from ..presenter import ProjectPresenter
 from ..project_window import ProjectWindow
+from .other_files import project_with_sheets
 
 
 class _Answer(Enum):
@@ -54,8 +55,9 @@ def _open_project_file(window: ProjectWindow, path: Path) -> None:
 def _import_table(window: ProjectWindow, path: Path) -> None:
     sheets = wait_for(window, "Reading", lambda _: read_sheets(path))
     imported, title = import_sheets(window, window.preferences, sheets, path.stem)
+    project = project_with_sheets(window, imported, title, sheets)
     close(window)
-    window.show_project(new_project(imported, title), Cache())
+    window.show_project(project, Cache())
 
 
 def open_clipboard(window: ProjectWindow) -> None:

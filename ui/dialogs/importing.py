@@ -61,13 +61,16 @@ MOST_HEADER_ROWS = 10
 
 
 def import_sheets(
-    parent: QWidget, preferences: Preferences, sheets: Sequence[Sheet], title: str
+    parent: QWidget, preferences: Preferences, sheets: Sequence[Sheet], title: str, first: Sheet | None = None
 ) -> tuple[Imported, str]:
-    """Show the preview, and give the table and a title for it. A file with nothing to preview is refused at once."""
+    """Show the preview, at the `first` sheet or the likeliest, and give the table and a title for it.
+
+    A file with nothing to preview is refused at once.
+    """
     dialog = ImportDialog(parent, preferences, sheets, title)
     try:
         likeliest = wait_for(parent, "Reading", lambda _: choose_sheet(sheets))
-        dialog.show_sheet(likeliest)
+        dialog.show_sheet(first or likeliest)
         if not any(sheet.kinds.any() for sheet in sheets):
             raise ArchClustError(dialog.preview.refusal)
         if not run_dialog(dialog) or not dialog.preview.imported:

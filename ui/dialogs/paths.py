@@ -27,6 +27,16 @@ def file_to_open(parent: QWidget, preferences: Preferences, title: str, projects
     return path
 
 
+def files_to_open(parent: QWidget, preferences: Preferences, title: str) -> list[Path]:
+    """Asks for one table or several."""
+    kinds = f"Tables ({TABLES});;All files (*)"
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(preferences.last_folder), kinds)
+    if not names:
+        raise Cancelled
+    preferences.last_folder = Path(names[0]).parent
+    return [Path(name) for name in names]
+
+
 def file_to_write(parent: QWidget, preferences: Preferences, title: str, stem: str, kinds: Mapping[str, str]) -> Path:
     """Asks where to write. `kinds` gives each suffix its title, and a name with none of them gets the chosen one."""
     suffix_of_filter = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}

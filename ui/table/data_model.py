@@ -11,11 +11,12 @@ from archclust.figures.layers import STAR
 from archclust.figures.scene import LegendEntry
 from archclust.figures.style import ALERT, mix
 from archclust.model.arrays import Bools, Ints
-from archclust.model.cells import Status
+from archclust.model.cells import Status, parse_cell
 from archclust.model.chemistry import pretty
 from archclust.model.formula import written
 from archclust.model.search import column_ordering, matches, ordering
 from archclust.model.table import Column, Role
+from archclust.model.units import whole
 
 from ..presenter import ProjectPresenter
 from ..theme import screen_style
@@ -176,6 +177,8 @@ class DataModel(LinkedModel):
             return Look(text, soft=soft, right=True)
 
         about = STATUS_WORDS[status]
+        if status == Status.UNREADABLE and parse_cell(text).value > (whole(column.unit) or np.inf):
+            about = f"Impossible: {text} {column.unit} is more than the whole"
         if used:
             about += f"; {used} is used in its place"
         if used and not text:
@@ -184,6 +187,8 @@ class DataModel(LinkedModel):
 
     def _about(self, column: Column) -> str:
         lines = [f"{ROLES[column.role]} of {column.error_of}" if column.error_of else ROLES[column.role]]
+        if column.sigmas != 1:
+            lines.append(f"Stated as {column.sigmas:g}σ, and divided by {column.sigmas:g} for use")
         if column.formula:
             lines.append(f"Computed as {pretty(written(column.formula.expression))}")
         elif column.header not in ("", column.name):

@@ -10,10 +10,13 @@ from PySide6.QtWidgets import QApplication
 from archclust.io.plain_text import as_text
 from archclust.model import table_edits
 from archclust.model.arrays import Ints
+from archclust.model.cells import says_not_detected
 from archclust.model.messages import ArchClustError, count
 from archclust.model.project import Project
+from archclust.model.table import Role
 
 from ..dialogs.messages import ask_which, tell
+from ..dialogs.not_detected import ask_if_below
 from ..dialogs.waiting import wait_for
 from ..presenter import ProjectPresenter
 from .linked import decimal_mark
@@ -67,6 +70,7 @@ def paste_block(presenter: ProjectPresenter, block: Block, rows: Ints, first_col
             f"The clipboard has {count(len(block[0]), 'column')}, and there is room for {len(names)} from here. "
             "Insert columns first, or paste further left."
         )
+    block = _with_not_detected_defined(presenter, block, names)
     as_reported = ask_if_as_reported(presenter, names)
     comma = decimal_mark() == ","
     over = dict(zip(names, zip(*block[: len(rows)])))
@@ -99,6 +103,20 @@ def clipboard_block() -> Block:
         raise ArchClustError("The clipboard holds no cells. Copy a range in the spreadsheet first.")
     width = max(1, *(len(row) for row in rows))
     return [[_unguarded(text) for text in row] + [""] * (width - len(row)) for row in rows]
+
+
+def _with_not_detected_defined(presenter: ProjectPresenter, block: Block, names: list[str]) -> Block:
+    """Ask what any n.d. among the measurements means, and write that in its place."""
+    measurements = {column.name for column in presenter.project.table.having(Role.MEASUREMENT)}
+    texts = {text for row in block for name, text in zip(names, row) if name in measurements}
+    doubtful = {text for text in texts if says_not_detected(text.strip())}
+    if not doubtful:
+        return block
+    meaning = "<LOD" if ask_if_below(presenter.window, "The clipboard") else ""
+    return [
+        [meaning if name in measurements and text in doubtful else text for name, text in zip(names, row)]
+        for row in block
+    ]
 
 
 def _unguarded(text: str) -> str:

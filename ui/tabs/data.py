@@ -32,8 +32,8 @@ SHADE_KEY = {
     Status.BELOW_DETECTION: "Below detection",
     Status.ABOVE_RANGE: "Above range",
     Status.MISSING: "Missing",
-    Status.MEASURED: "Zero, replaced",
-    Status.UNREADABLE: "Not a number",
+    Status.MEASURED: "Too low for a log",
+    Status.UNREADABLE: "Unusable",
 }
 FIND_HELP = (
     "Text, a number, or a comparison such as >5. Put = first to match a whole cell.\nEnter goes to the next match."

@@ -24,6 +24,7 @@ class Imported:
     report: tuple[Note, ...]  # what was read, skipped and assumed
     unknowns: frozenset[int] = frozenset()  # keys; only a table that ArchClust exported states any
     holds_not_detected: bool = False  # whether a measurement says n.d.
+    unread: tuple[Sheet, ...] = ()  # the file's other sheets with numbers, unless the user named this one
 
 
 class DecimalMarkInDoubt(ArchClustError):

@@ -27,6 +27,8 @@ class ReadOptions:
     encoding: str | None = None
     separator: str | None = None
     fill_down: str | Sequence[str] = ()  # the columns whose blanks repeat the cell above
+    append: Any = ()  # one or several sheets' names, files or data frames, with more objects
+    join: Any = ()  # likewise, with more variables
 
     def __post_init__(self) -> None:
         if self.not_detected not in (None, "below", "missing"):
@@ -39,6 +41,14 @@ class ReadOptions:
         """Take the options out of the settings, which keep the rest."""
         return cls(**{field.name: settings.pop(field.name) for field in fields(cls) if field.name in settings})
 
+    @property
+    def to_append(self) -> list[Any]:
+        return _as_list(self.append)
+
+    @property
+    def to_join(self) -> list[Any]:
+        return _as_list(self.join)
+
     def for_another_file(self, sheet: str | None = None) -> "ReadOptions":
         """Keep only the answers about notation, which a second file may need too."""
         return ReadOptions(sheet, self.not_detected, self.decimal)
@@ -49,7 +59,7 @@ def table_in(sheets: Sequence[Sheet], chosen: Sheet, options: ReadOptions) -> Im
     sheet = rearranged(chosen, sheets) or chosen
     layout = layout_in(sheets, sheet)
     layout = replace(
-        _with_filled_down(layout, options.fill_down),
+        _with_filled_down(layout, _as_list(options.fill_down)),
         not_detected=options.not_detected or layout.not_detected,
         decimal=options.decimal or layout.decimal,
     )
@@ -83,16 +93,23 @@ def layout_in(
 
 def with_unread_sheets(imported: Imported, sheets: Sequence[Sheet], chosen: Sheet) -> Imported:
     """Add to the report which other sheets hold numbers."""
-    others = [f"“{other.name}”" for other in sheets if other is not chosen and other.result_count]
-    if not others:
-        return imported
-    note = Note(f"Other sheets with numbers were not read: {listing(others, 10)}.")
-    return replace(imported, report=(*imported.report, note))
+    unread = tuple(other for other in sheets if other is not chosen and other.result_count)
+    return replace(imported, report=(*imported.report, *unread_notes(unread)), unread=unread)
 
 
-def _with_filled_down(layout: Layout, names: str | Sequence[str]) -> Layout:
-    if isinstance(names, str):
-        names = [names]
+def unread_notes(unread: Sequence[Sheet]) -> list[Note]:
+    """Write the note that names these sheets, if there are any."""
+    if not unread:
+        return []
+    names = [f"“{sheet.name}”" for sheet in unread]
+    return [Note(f"Other sheets with numbers were not read: {listing(names, 10)}.")]
+
+
+def _as_list(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, list | tuple) else [given]
+
+
+def _with_filled_down(layout: Layout, names: Sequence[str]) -> Layout:
     texts = {plan.name: plan.index for plan in layout.having(Role.ID, Role.DESCRIPTION)}
     for name in names:
         if name not in texts:
