@@ -4,7 +4,7 @@ from functools import partial
 
 from archclust.io.examples import EXAMPLES
 
-from .commands import analyses, data, exports, files, groups, selection, source_finds, sourcing, window
+from .commands import analyses, data, exports, files, groups, other_files, selection, source_finds, sourcing, window
 from .menu_items import SEPARATOR, Item, MenuEntry, Submenu, WindowItem, is_open
 from .presenter import ProjectPresenter
 from .project_window import ProjectWindow
@@ -116,8 +116,10 @@ DATA_MENU = Submenu(
         Item("A&verage repeat readings…", data.average_repeats, when=data.has_measurements),
         Item("&Carbonate correction…", data.correct_carbonate, when=data.has_measurements),
         SEPARATOR,
-        Item("&Append a batch…", data.append, when=data.has_measurements),
-        Item("&Join a find catalogue…", data.join),
+        Item("&Append a batch…", other_files.append, when=data.has_measurements),
+        Item("&Join a find catalogue…", other_files.join_catalogue),
+        Item("Join measurements b&y id…", other_files.join, when=data.has_measurements),
+        Item("Say what n.&d. means…", data.define_not_detected, when=data.holds_undefined_nd),
         SEPARATOR,
         Item("&What was read and done…", data.show_import_report),
         Item("Re&store the imported table…", data.restore_imported, when=data.is_edited),
@@ -154,7 +156,7 @@ GROUPS_MENU = Submenu(
         SEPARATOR,
         Item("Use a reference li&brary…", sourcing.use_library, when=data.has_measurements),
         Item("Use as re&ferences…", sourcing.choose_references, when=groups.has_groups),
-        Item("&Add unknowns from a file…", data.add_unknowns, when=data.has_measurements),
+        Item("&Add unknowns from a file…", other_files.add_unknowns, when=data.has_measurements),
         Item("Mark selection as &unknown", selection.mark_unknown, when=selection.has_objects),
         Item("Mark selection as &known", selection.unmark_unknown, when=selection.has_unknowns),
         Item("Acc&ept verdicts", sourcing.accept, when=sourcing.has_finds),

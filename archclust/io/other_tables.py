@@ -88,8 +88,7 @@ def _part(source: Any, own_sheets: Sequence[Sheet], options: ReadOptions, beside
     if isinstance(source, Project):
         return Part(source.title, source.table, source.import_report)
     if hasattr(source, "columns"):
-        imported = table_from_frame(source, options.not_detected)
-        return Part("DataFrame", imported.table, imported.report)
+        return Part("DataFrame", table_from_frame(source, options.not_detected))
     if not isinstance(source, str | PathLike):
         raise ArchClustError("What is appended or joined must be a sheet's name, a file or a DataFrame.")
     if named := sheets_named(own_sheets, [source]):

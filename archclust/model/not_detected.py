@@ -38,5 +38,5 @@ def check_defined(table: Table, columns: Iterable[Column], rows: Ints) -> None:
         also = f", as do cells of {listing(others)}" if others else ""
         raise ArchClustError(
             f"{name} of object {ids[0]} says “n.d.”{also}. That may mean not detected or not determined. Say which, "
-            "with --nd below or --nd missing (not_detected= in Python), or in the window under Data ▸ What n.d. means."
+            "with --nd below or --nd missing (not_detected= in Python), or in the window by Data ▸ Say what n.d. means."
         )

@@ -67,7 +67,7 @@ def _headings(sheet: OrientedSheet, layout: Layout) -> list[str]:
     """The heading that each object stands under, without the time that an instrument adds to it."""
     if not layout.heading_rows:
         return []
-    texts = ["", *(_TIME_STAMP.sub("", "".join(sheet.texts(row))) for row in layout.heading_rows)]
+    texts = ["", *(_TIME_STAMP.sub("", sheet.labels(row)[0]) for row in layout.heading_rows)]
     return [texts[place] for place in np.searchsorted(layout.heading_rows, layout.data_rows, side="right")]
 
 
