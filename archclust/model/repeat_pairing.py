@@ -1,0 +1,140 @@
+"""Proposes which rows are readings of one sample by their names, and records what the user confirms."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .groups import unused_name
+from .messages import ArchClustError
+from .performing import perform
+from .project import Project
+from .repeat_names import Mark, ReadingName, split_reading
+from .steps import AverageRepeats, NameSamples
+from .table import Role
+
+MOST_READINGS = 12
+MOST_VARIABLES = 40  # are enough to judge a likeness by
+ALWAYS_ALIKE = 0.03  # the SD of logarithms within which readings agree, however alike the samples are
+ALIKE_SHARE = 0.5  # of the SD between all the samples
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    """Rows whose names differ only in an ending that may mark a repeat."""
+
+    stem: str
+    rows: Ints
+    endings: tuple[str, ...]
+    spread: float  # the median over the variables of the SD of their logarithms, which is about their RSD
+    is_likely: bool  # False where they may as well be different objects, as A1 and A2 may
+
+
+def families_of(project: Project) -> list[Family]:
+    """Find the samples that seem to have been read several times under different names."""
+    table = project.table
+    if table.holds_distances:
+        return []
+    names = {row: split_reading(table.ids[row]) for row in np.flatnonzero(project.is_sample).tolist()}
+    rows_by_stem = _rows_by_stem(names)
+    runs = {stem: rows for stem, rows in rows_by_stem.items() if _is_a_run(stem, [names[row] for row in rows])}
+    if not runs:
+        return []
+    logs = _logarithms(project)
+    alike_within = max(ALWAYS_ALIKE, ALIKE_SHARE * _spread(logs[project.is_sample]))
+    families = []
+    for stem, rows in runs.items():
+        readings = [names[row] for row in rows if names[row].stem == stem]
+        marks = {reading.mark for reading in readings} - {None}
+        spread = _spread(logs[rows])
+        is_numbered_sample = Mark.DIGIT not in marks and any(letter.isdigit() for letter in stem)
+        is_likely = marks == {Mark.EXPLICIT} or (is_numbered_sample and spread <= alike_within)
+        families.append(Family(stem, np.array(rows), tuple(each.ending for each in readings), spread, is_likely))
+    return families
+
+
+def pair_repeats(project: Project, stems: Collection[str]) -> Project:
+    """Take the families with these stems, and no others, as readings of one sample each. A new column names them."""
+    if any(isinstance(step, AverageRepeats) for step in project.steps) and paired_stems(project):
+        raise ArchClustError("The paired readings have been averaged. To pair them otherwise, undo that first.")
+    families = families_of(project)
+    chosen = [family for family in families if family.stem in stems]
+    column = _column_made(project)
+    if not chosen and not column:
+        return project.with_quality(pairing_is_reviewed=True)
+    declined = _endings(family for family in families if family.stem not in stems)
+    step = NameSamples(
+        column=column or unused_name("Sample name", project.table.names),
+        keys=frozenset(key for family in chosen for key in _keys_with_stem(project, family)),
+        stems=tuple(family.stem for family in chosen),
+        endings=tuple(sorted(_endings(chosen) - declined)),
+    )
+    others = tuple(earlier for earlier in project.steps if not isinstance(earlier, NameSamples))
+    paired = perform(replace(project, steps=others), step)
+    return paired.with_quality(sample_column=step.column, pairing_is_reviewed=True)
+
+
+def paired_stems(project: Project) -> set[str]:
+    return {stem for step in project.steps if isinstance(step, NameSamples) for stem in step.stems}
+
+
+def use_sample_column(project: Project, name: str) -> Project:
+    """Take rows with the same entry in a description as readings of one sample. With no name, the ids say so."""
+    if name and project.table.column(name).role is not Role.DESCRIPTION:
+        raise ArchClustError(f"“{name}” is not a descriptive column. Choose the one that names each row's sample.")
+    return project.with_quality(sample_column=name, pairing_is_reviewed=True)
+
+
+def _column_made(project: Project) -> str:
+    for step in project.steps:
+        if isinstance(step, NameSamples) and step.column in project.table.names:
+            return step.column
+    return ""
+
+
+def _keys_with_stem(project: Project, family: Family) -> list[int]:
+    """The row S12-1, which heads the family of S12-1 dup, has the stem as its id already."""
+    table = project.table
+    return [int(table.keys[row]) for row in family.rows if split_reading(table.ids[row]).stem == family.stem]
+
+
+def _endings(families: Iterable[Family]) -> set[str]:
+    return {ending for family in families for ending in family.endings if ending}
+
+
+def _rows_by_stem(names: dict[int, ReadingName]) -> dict[str, list[int]]:
+    """A name that is the stem of others, as S-12 is of S-12 dup, is their first reading, and is not parted itself."""
+    stems = {name.stem for name in names.values() if name.ending}
+    rows_by_stem = defaultdict(list)
+    for row, name in names.items():
+        whole = name.stem + name.ending
+        rows_by_stem[whole if whole in stems else name.stem].append(row)
+    return rows_by_stem
+
+
+def _is_a_run(stem: str, names: list[ReadingName]) -> bool:
+    """Whether the endings say that they are repeats, or else count up from the first without a gap."""
+    own = [name for name in names if name.stem == stem and name.ending]
+    readings = Counter(name.stem + name.ending for name in names)
+    if not own or not 2 <= len(readings) <= MOST_READINGS:
+        return False
+    counters = [name for name in own if name.mark is not Mark.EXPLICIT]
+    places = {name.place or 0 for name in counters}
+    if not places:
+        return True
+    first = 2 if len(own) < len(names) else 1
+    return min(places) <= first and max(places) - min(places) + 1 == len(places)
+
+
+def _logarithms(project: Project) -> Floats:
+    """Of shape (rows, variables), with NaN where there is no positive measurement."""
+    columns = project.recipe.variables(project.table)[:MOST_VARIABLES]
+    values = np.array([column.measured_values for column in columns]).reshape(len(columns), len(project.table)).T
+    return np.log(np.where(values > 0, values, np.nan))
+
+
+def _spread(logs: Floats) -> float:
+    usable = logs[:, np.isfinite(logs).sum(axis=0) > 1]
+    return float(np.median(np.nanstd(usable, axis=0, ddof=1))) if usable.size else np.nan
