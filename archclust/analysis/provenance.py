@@ -107,7 +107,7 @@ def _whole_table(project: Project) -> Hashable:
 
 def _tested_by(project: Project) -> Hashable:
     groups = tuple((group.name, group.keys, group.is_reference) for group in project.groups)
-    return _whole_table(project), groups, project.membership
+    return _whole_table(project), groups, project.membership, project.quality.sample_column
 
 
 MEMBERSHIP = Stage("membership", _tested_by, lambda pipeline: membership(pipeline.project, pipeline.monitor), kept=2)
