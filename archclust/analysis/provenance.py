@@ -102,12 +102,12 @@ def _projected_unknowns(pipeline: Pipeline) -> tuple[Ints, Floats]:
 def _whole_table(project: Project) -> Hashable:
     """A table is told from another by identity, which any edit changes."""
     recipe = project.recipe
-    return project.table, project.unknowns, recipe.ticks, recipe.limit_share, recipe.divisor
+    return project.table, project.unknowns, project.quality, recipe.ticks, recipe.limit_share, recipe.divisor
 
 
 def _tested_by(project: Project) -> Hashable:
     groups = tuple((group.name, group.keys, group.is_reference) for group in project.groups)
-    return _whole_table(project), groups, project.membership, project.quality.sample_column
+    return _whole_table(project), groups, project.membership
 
 
 MEMBERSHIP = Stage("membership", _tested_by, lambda pipeline: membership(pipeline.project, pipeline.monitor), kept=2)

@@ -35,6 +35,11 @@ def scope_of(project: Project, rows: Ints | None = None) -> Scope:
 
     Given `rows`, every one of them is kept, so that variants of an analysis have the same objects.
     """
+    if not project.is_sample.any():
+        raise ArchClustError(
+            "Every row is a standard or a blank, and only samples are clustered. "
+            "The Quality page under Data has their figures, and can make them samples."
+        )
     table = project.table
     recipe = in_effect(project).recipe
     candidates = _ticked_rows(project) if rows is None else rows
@@ -54,7 +59,7 @@ def scope_of(project: Project, rows: Ints | None = None) -> Scope:
         notes.append(_sparse_note(table, np.setdiff1d(candidates, kept)))
         columns, more_notes = _usable(table, columns, kept, recipe.transform)
         notes += more_notes
-    samples = samples_of(table.ids[kept])
+    samples = samples_of(project.sample_names[kept])
     chosen = hashlib.sha256(table.keys[kept].tobytes() + repr([column.name for column in columns]).encode())
     if samples is not None:
         chosen.update(samples.tobytes())
@@ -107,7 +112,7 @@ def _digest(table: Table, rows: Ints, columns: list[Column]) -> bytes:
 
 def _ticked_rows(project: Project) -> Ints:
     keys = project.table.keys
-    wanted = project.table.included & ~np.isin(keys, list(project.unknowns))
+    wanted = project.ticked_samples & ~np.isin(keys, list(project.unknowns))
     if project.analysis.subset is not None:
         wanted &= np.isin(keys, list(project.analysis.subset))
     return np.flatnonzero(wanted)

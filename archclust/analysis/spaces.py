@@ -25,7 +25,6 @@ from .keys import clustered_by, measured_by, prepared_by, shown_by
 from .pipeline import Pipeline, Stage
 from .prepare import LARGEST, SMALLEST, Prepared, prepare
 from .ready_distances import ready_matrix
-from .samples import samples_of
 from .scope import FEWEST
 
 HEADROOM = 1e20  # by which a transform and weights may carry values beyond the bounds on a cell
@@ -116,7 +115,7 @@ def _measured_space(pipeline: Pipeline) -> Space:
     space = measure(frame, recipe, pipeline.monitor)
     _check_space(space, frame)
     if recipe.of_objects:
-        space = replace(space, samples=samples_of(pipeline.project.sample_names[pipeline.scope.rows]))
+        space = replace(space, samples=pipeline.scope.samples)
     if pipeline.method.chooses_k:
         space = replace(space, bounds=bounds_of(pipeline, pipeline.get(PREPARED)))
     return space

@@ -8,6 +8,7 @@ import numpy as np
 from . import iron
 from .derived import recomputed
 from .groups import unused_name, with_added_rows
+from .kinds import with_kinds_proposed
 from .messages import ArchClustError, Note, count
 from .pairing import pair_columns
 from .performing import perform, prepare_new_rows
@@ -51,10 +52,11 @@ def append(
         steps=(*project.steps, AppendBatch(title, len(rows), as_unknowns, tuple(remarks))),
         import_report=(*project.import_report, *notes),
     )
-    project = _with_batches_shown(project, len(rows))
+    project = with_kinds_proposed(_with_batches_shown(project, len(rows)), rows.keys)
+    samples = rows.keys[project.quality.are_samples(rows.keys)]
     if as_unknowns:
-        return replace(project, unknowns=project.unknowns.union(rows.keys.tolist()))
-    return replace(project, groups=with_added_rows(project.groups, project.table, rows.keys))
+        return replace(project, unknowns=project.unknowns.union(samples.tolist()))
+    return replace(project, groups=with_added_rows(project.groups, project.table, samples))
 
 
 def _with_total_iron(project: Project, other: Table) -> Project:

@@ -186,8 +186,8 @@ def variables(project: Project) -> ResultTable:
     """Tabulate each measurement's range and gaps. This needs no results, as it helps to choose the variables."""
     table = project.table
     columns = table.having(Role.MEASUREMENT)
-    readings = [Readings.of(column, table.included) for column in columns]
-    objects = max(int(table.included.sum()), 1)
+    readings = [Readings.of(column, project.ticked_samples) for column in columns]
+    objects = max(int(project.ticked_samples.sum()), 1)
 
     def percentages(header: str, counts: list[int]) -> Field:
         return Field(header, [float(f"{100 * count / objects:.3g}") for count in counts], tone="flag")
