@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Annotated, Self
 
 import numpy as np
@@ -57,6 +58,17 @@ class CalibrationPoint:
     is_accepted: bool  # otherwise its target is what the other batches give
 
 
+class Outcome(StrEnum):
+    """Whether a line is used, and if not, why."""
+
+    USED = "used"
+    NO_BETTER = "no better"  # on the materials left out
+    UNCHECKED = "unchecked"  # it rests on one reading
+    NO_TARGETS = "no targets"
+    REFERENCE = "reference"  # the other batches are brought to this one
+    WITHHELD = "withheld"  # another batch of samples has no line
+
+
 @dataclass(frozen=True)
 class Correction:
     """What was found for one variable in one batch. Errors are root mean squares, as shares of the targets."""
@@ -65,10 +77,13 @@ class Correction:
     points: tuple[CalibrationPoint, ...]
     drift: Drift | None = None
     line: Line | None = None  # as it was fitted, whether or not it is used
-    uses_line: bool = False
+    outcome: Outcome = Outcome.NO_TARGETS
     error_before: float | None = None
     error_left_out: float | None = None
-    remark: str = ""  # why the line is not used
+
+    @property
+    def uses_line(self) -> bool:
+        return self.outcome is Outcome.USED
 
     @property
     def line_in_use(self) -> Line:

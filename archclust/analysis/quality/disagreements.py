@@ -1,0 +1,84 @@
+"""Readings that disagree with the other readings of their sample or standard."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...model.arrays import Floats, Ints
+from ...model.table import Column, Table, absolute_errors
+from .sets import Moments, ReadingSets
+
+LEAST_RSD = 0.15  # a smaller difference is never worth a flag
+ALWAYS_FLAGGED_RSD = 0.7  # where too few sets show what is usual: two readings that differ threefold
+TIMES_USUAL = 4
+TIMES_STATED_ERROR = 3
+FEWEST_SETS = 3  # from which the usual spread is known
+
+
+@dataclass(frozen=True, eq=False)
+class Disagreement:
+    material: int  # its place among the run's materials
+    variable: str
+    rows: Ints  # of all the readings
+    odd_row: int | None  # the one that stands apart from the rest, if one does
+    mean: float
+    deviation: float
+    usual_rsd: float  # NaN where too few sets show it
+
+
+def disagreements_in(table: Table, column: Column, sets: ReadingSets) -> list[Disagreement]:
+    """Find the sets whose spread is far above the usual, both as an RSD and as an SD, and above any stated errors.
+
+    Near its detection limit every sample has a large RSD, and a rich one has a large SD: neither is a fault.
+    """
+    moments = sets.moments(table, column)
+    rsds = moments.relative_deviations
+    known = np.isfinite(rsds)
+    usual_rsd = np.nan
+    is_wide = rsds > ALWAYS_FLAGGED_RSD
+    if np.count_nonzero(known) >= FEWEST_SETS:
+        usual_rsd = _usual(rsds[known], moments.counts[known])
+        usual_sd = _usual(moments.deviations[known], moments.counts[known])
+        is_wide = (rsds > max(LEAST_RSD, TIMES_USUAL * usual_rsd)) & (moments.deviations > TIMES_USUAL * usual_sd)
+
+    found = []
+    for place in np.flatnonzero(is_wide):
+        rows = sets.rows_in(place)
+        if not _is_within_stated_errors(table, column, rows, moments, place):
+            found.append(
+                Disagreement(
+                    material=int(sets.materials[place]),
+                    variable=column.name,
+                    rows=rows,
+                    odd_row=_odd_row(column, rows),
+                    mean=float(moments.means[place]),
+                    deviation=float(moments.deviations[place]),
+                    usual_rsd=usual_rsd,
+                )
+            )
+    return found
+
+
+def _usual(spreads: Floats, counts: Floats) -> float:
+    """The median, freed of the bias of few readings: the median of χ²/ν is about (1 − 2/9ν)³ (Wilson–Hilferty)."""
+    return float(np.median(spreads / (1 - 2 / (9 * np.maximum(counts - 1, 1))) ** 1.5))
+
+
+def _is_within_stated_errors(table: Table, column: Column, rows: Ints, moments: Moments, place: int) -> bool:
+    errors = table.errors_of(column.name)
+    if not errors or len(rows) == 1:  # the error of a mean is the very spread that is being judged
+        return False
+    stated = absolute_errors(errors.take(rows), column.take(rows))
+    return bool(moments.deviations[place] <= TIMES_STATED_ERROR * np.nan_to_num(stated).max())
+
+
+def _odd_row(column: Column, rows: Ints) -> int | None:
+    """The reading furthest from the median, if the others agree far better without it."""
+    rows = rows[~np.isnan(column.take(rows).measured_values)]
+    if len(rows) < 3:
+        return None
+    values = column.values[rows]
+    furthest = np.abs(values - np.median(values)).argmax()
+    if np.delete(values, furthest).std(ddof=1) > values.std(ddof=1) / 2:
+        return None
+    return int(rows[furthest])

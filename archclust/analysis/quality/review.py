@@ -1,0 +1,95 @@
+"""Everything that quality control finds in a project. Each part is computed once, when it is first asked for."""
+
+import threading
+from functools import cached_property
+
+from ...model.project import Project
+from ...model.quality import Kind
+from ...model.repeat_pairing import Family, families_of
+from ...model.runs import Batches, ways_measured
+from ...model.steps.calibration import Calibrate
+from .disagreements import Disagreement, disagreements_in
+from .merits import Gathered, Merit, merit_of
+from .planning import plan_calibration
+from .readings import Run
+
+MOST_VARIABLES = 300  # a spectrum or a set of markers is no list of elements
+
+
+class Review:
+    """It follows the table, its steps and the quality setup. The ticks and the view are read from the project."""
+
+    def __init__(self, project: Project) -> None:
+        self.run = Run.of(project)
+        self.variables = self.run.variables[:MOST_VARIABLES]
+
+    @cached_property
+    def sets(self) -> Gathered:
+        return Gathered.of(self.run)
+
+    @cached_property
+    def merits(self) -> list[Merit]:
+        return [merit_of(self.run, self.sets, column) for column in self.variables]
+
+    @cached_property
+    def calibration(self) -> Calibrate:
+        """The one that was applied, or else the one that would be."""
+        return self.run.calibration or plan_calibration(self.run)
+
+    @cached_property
+    def disagreements(self) -> list[Disagreement]:
+        found = []
+        for sets in (self.sets.repeats, self.sets.standards):
+            if len(sets):
+                for column in self.variables:
+                    found += disagreements_in(self.run.calibrated, self.run.calibrated.column(column.name), sets)
+        return sorted(found, key=lambda each: each.material)
+
+    @cached_property
+    def families(self) -> list[Family]:
+        return families_of(self.run.project)
+
+    @cached_property
+    def ways_measured(self) -> list[Batches]:
+        project = self.run.project
+        chosen = [*(project.quality.batch_columns or ()), project.batch_column]
+        return ways_measured(project.table, [name for name in chosen if name in project.table.names])
+
+    @property
+    def is_calibrated(self) -> bool:
+        return self.run.calibration is not None
+
+    @property
+    def has_controls(self) -> bool:
+        return not self.run.project.is_sample.all()
+
+    @property
+    def has_standards(self) -> bool:
+        return bool(self.run.rows_of_kind(Kind.STANDARD).any())
+
+    @property
+    def has_evidence(self) -> bool:
+        """Whether there are standards, blanks, repeats or shared samples to judge the measuring by."""
+        return self.has_controls or len(self.sets.repeats) > 0 or len(self.sets.shared) > 0
+
+    def is_of(self, project: Project) -> bool:
+        own = self.run.project
+        return own.table is project.table and own.steps is project.steps and own.quality is project.quality
+
+
+_recent: list[Review] = []
+_lock = threading.Lock()
+KEPT = 2
+
+
+def review_of(project: Project) -> Review:
+    """Give the project's review. The last few are kept, as each of its tables, figures and notes asks for it."""
+    with _lock:
+        for review in _recent:
+            if review.is_of(project):
+                return review
+    review = Review(project)
+    with _lock:
+        _recent.insert(0, review)
+        del _recent[KEPT:]
+    return review
