@@ -104,12 +104,9 @@ def _is_about_batches(column: Column) -> bool:
 
 def _columns_headed(table: Table, pattern: re.Pattern[str]) -> list[str]:
     """A column with another entry in most rows, such as the lab's own number, names no batches."""
-    names = []
-    for column in table.having(Role.DESCRIPTION, Role.AUXILIARY):
-        if pattern.fullmatch(_header_words(column)):
-            if len(set(_batch_texts(column))) <= min(MOST_BATCHES, max(len(table) / 3, 1)):
-                names.append(column.name)
-    return names
+    most = min(MOST_BATCHES, max(len(table) / 3, 1))
+    headed = [each for each in table.having(Role.DESCRIPTION, Role.AUXILIARY) if pattern.fullmatch(_header_words(each))]
+    return [column.name for column in headed if len(set(_batch_texts(column))) <= most]
 
 
 def _batch_texts(column: Column) -> list[str]:
