@@ -20,7 +20,7 @@ class Coincidence:
 
 
 def coincidences(labels: Ints, batches: Ints) -> list[Coincidence]:
-    """Find each batch that has clusters to itself, and each cluster that has batches to itself. Both arrays are (n,)."""
+    """Find each batch with clusters to itself, and each cluster with batches to itself. Both arrays are (n,)."""
     is_grouped = labels != UNGROUPED
     counts = np.zeros((labels.max() + 1, batches.max() + 1))
     np.add.at(counts, (labels[is_grouped], batches[is_grouped]), 1)

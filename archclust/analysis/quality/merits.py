@@ -132,7 +132,7 @@ def _batch_offsets(run: Run, shared: ReadingSets, column: Column) -> Floats | No
 
 
 def _batch_effect(run: Run, column: Column, offsets: Floats | None) -> float:
-    """The share of the variance of the samples' logarithms that the offsets make, or else their adjusted R² on batch."""
+    """The offsets' share of the variance of the samples' logarithms, or else their adjusted R² on batch."""
     counted = run.rows_of_kind(Kind.SAMPLE) & (column.measured_values > 0)
     logs = np.log(column.values[counted])
     present, labels = np.unique(run.batches.labels[counted], return_inverse=True)
