@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 SPEED = ("stability", "tree", "workbook", "window", "first_run", "alleles", "features", "responsiveness")
-VALIDATION = ("clouds", "recovery", "holdout")
+VALIDATION = ("clouds", "recovery", "holdout", "sourcing")
 PARTS = (*SPEED, *VALIDATION)
 
 

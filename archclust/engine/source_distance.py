@@ -22,7 +22,7 @@ class Distances:
     squares: Floats  # the squared Mahalanobis distance, for each variable that the object has
     log_volumes: Floats  # the log determinant of the source's covariance on those variables, for each of them
     worst_deviations: Floats  # the largest deviation of one variable, in the source's standard deviations
-    dimensions: Floats  # how many variables the object has
+    dimensions: Floats  # how many variables were measured in the object; a limit only adds to the distance
 
     @classmethod
     def far(cls, n_objects: int, n_sources: int) -> "Distances":
@@ -69,7 +69,7 @@ def measure(
     for start in range(0, n, step):
         rows = np.arange(start, min(start + step, n))
         objects = Objects(scaled.take(rows))
-        dimensions = np.maximum(p - objects.missing.sum(axis=1), 1)
+        dimensions = np.maximum(p - objects.gaps_and_limits.missing.sum(axis=1), 1)
         found.dimensions[rows] = dimensions[:, None]
         for source, shape in model.shapes.items():
             monitor.check()
@@ -89,7 +89,8 @@ def compare(objects: Objects, shape: SourceShape, diluted: Bools) -> Comparison:
     covariance = shape.covariance + DILUTION_SD**2 * np.outer(diluted, diluted)
     precision = np.linalg.inv(covariance)
     gaps = objects.gaps.given(precision)
-    offsets = gaps.filled(_offsets(objects, shape, precision))
+    unmeasured = objects.gaps_and_limits.given(precision) if objects.limited.any() else gaps
+    offsets = gaps.filled(_offsets(objects.measurements, shape, unmeasured))
 
     anchors = TOWARDS_NEAREST * shape.anchors
     pulls = anchors @ precision
@@ -106,21 +107,19 @@ def compare(objects: Objects, shape: SourceShape, diluted: Bools) -> Comparison:
     undiluted = offsets - np.outer(log_dilutions, diluted)
     return Comparison(
         squares=np.maximum(squares, 1e-9),
-        log_determinants=np.linalg.slogdet(covariance)[1] + gaps.log_determinants,
+        log_determinants=np.linalg.slogdet(covariance)[1] + unmeasured.log_determinants,
         deviations=np.where(objects.missing, 0, undiluted / np.sqrt(np.diag(shape.covariance))),
         completed=shape.centre + undiluted,
         log_dilutions=log_dilutions,
     )
 
 
-def _offsets(objects: Objects, shape: SourceShape, precision: Floats) -> Floats:
+def _offsets(measurements: Measurements, shape: SourceShape, unmeasured: "_ConditionalGaps") -> Floats:
     """A value beyond a limit is put where the source expects it, as far as the limit allows."""
-    measurements = objects.measurements
     offsets = np.nan_to_num(measurements.values - shape.centre)
-    if objects.limited.any():
-        expected = objects.gaps_and_limits.given(precision).filled(offsets)
-        offsets = np.where(measurements.below, np.minimum(expected, offsets), offsets)
-        offsets = np.where(measurements.above, np.maximum(expected, offsets), offsets)
+    expected = unmeasured.filled(offsets)
+    offsets = np.where(measurements.below, np.minimum(expected, offsets), offsets)
+    offsets = np.where(measurements.above, np.maximum(expected, offsets), offsets)
     offsets[:, shape.mostly_below] = np.maximum(offsets[:, shape.mostly_below], 0)
     offsets[:, shape.mostly_above] = np.minimum(offsets[:, shape.mostly_above], 0)
     return offsets

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model.arrays import Bools, Floats
-from .source_scale import References, sums_by_source
+from .source_scale import References, sums_by_source, telling_cells
 
 BORROWED_PER_VARIABLE = 2  # objects' worth of the pooled covariance
 ROBUST_ROUNDS = 3
 ROBUST_TAILS = 4  # the degrees of freedom of the t weights in the pooled covariance
 STRAY_BEYOND = 3  # times its source's median squared distance, past which a reference counts for less
 MOST_ANCHORS = 100
+UNSEEN_SD = 0.2  # on the common scale, of a variable whose spread no source shows
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +62,9 @@ class _Offsets:
     centres: Floats  # (sources, variables); the mean of all references where a source lacks the variable
     counts: Floats  # (sources, variables): how many members have the variable
     total_variances: Floats  # (variables,), over all references
-    present: Bools  # (objects, variables)
     values: Floats  # (objects, variables), from the object's own centre, and 0 for a gap
-    unbiased: Floats  # the same, widened for the object's own part in that centre
+    telling: Bools  # (objects, variables): the cells that show how much a variable varies within a source
+    unbiased: Floats  # the offsets of those cells, widened for the object's own part in the centre
 
     @classmethod
     def of(cls, references: References, weights: Floats) -> "_Offsets":
@@ -78,34 +79,34 @@ class _Offsets:
         total_weights = sums_by_source(present * weights[:, None], sources, n_sources)
         centres = np.where(counts > 0, sums / np.maximum(total_weights, 1e-300), overall)
         offsets = np.where(present, values - centres[sources], 0)
+        telling = telling_cells(present, references.below | references.above, sources)
         return cls(
             centres=centres,
             counts=counts,
             total_variances=np.sum((values - overall) ** 2, axis=0, where=present) / n_present,
-            present=present,
             values=offsets,
-            unbiased=offsets * np.sqrt(counts / np.maximum(counts - 1, 1))[sources],
+            telling=telling,
+            unbiased=np.where(telling, offsets * np.sqrt(counts / np.maximum(counts - 1, 1))[sources], 0),
         )
 
     def mean_squares(self, covariance: Floats) -> Floats:
         squares = np.sum(self.unbiased @ np.linalg.inv(covariance) * self.unbiased, axis=1)
-        return squares / np.maximum(self.present.sum(axis=1), 1)
+        return squares / np.maximum(self.telling.sum(axis=1), 1)
 
 
 def _pooled_covariance(references: References, offsets: _Offsets, weights: Floats) -> Floats:
     """A source counts by the root of its size, and the correlations are shrunk as far as the references are few."""
     sizes = np.bincount(references.sources)
     balance = 1 / np.sqrt(sizes[references.sources])
-    telling = offsets.present & (offsets.counts[references.sources] > 1)
-    counts = balance @ telling
+    counts = balance @ offsets.telling
     scaled = offsets.unbiased / np.sqrt(np.maximum(counts, 1e-300))
     covariance = scaled.T @ (scaled * (weights * balance)[:, None])
 
     borrowed = BORROWED_PER_VARIABLE * len(covariance)
     shrinkage = borrowed / (borrowed + len(weights) - np.count_nonzero(sizes))
-    doubt = references.doubt.sum(axis=0) / np.maximum(offsets.present.sum(axis=0), 1)
+    doubt = np.sum(references.doubt, axis=0, where=offsets.telling) / np.maximum(offsets.telling.sum(axis=0), 1)
     variances = np.diag(covariance) + doubt + 1e-6 * offsets.total_variances + 1e-18
-    variances[counts == 0] += 1  # no source shows this variable's spread, so it is to exclude little
+    variances[counts == 0] += UNSEEN_SD**2
     covariance = (1 - shrinkage) * covariance
     np.fill_diagonal(covariance, variances)
     return covariance
@@ -120,13 +121,14 @@ def _shape(references: References, offsets: _Offsets, source: int, weights: Floa
 
     scatter = members.T @ (members * weights[own, None])
     unseen = (n - np.maximum(counts, 1)) * variances  # each gap is taken to scatter as the pooled covariance does
-    scatter += np.diag(unseen + references.doubt[own].sum(axis=0))
+    scatter += np.diag(unseen)
     borrowed = BORROWED_PER_VARIABLE * (len(pooled) + 1)
     covariance = (scatter + borrowed * pooled) / (n - 1 + borrowed) * (n + 1) / n
 
     # A centre is less sure where members have gaps. Where all have, it may lie wherever any source's does.
     less_sure = variances * (1 / np.maximum(counts, 1) - 1 / n)
     covariance += np.diag(np.where(counts > 0, less_sure, offsets.total_variances + variances))
+    covariance += np.diag(references.doubt[own].sum(axis=0) / np.maximum(counts, 1))
     spaced = np.linspace(0, n - 1, min(n, MOST_ANCHORS)).astype(int)
     return SourceShape(
         centre=offsets.centres[source],

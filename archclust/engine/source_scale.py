@@ -8,7 +8,7 @@ from ..model.arrays import Bools, Floats, Ints
 
 # Where the scale turns from linear to logarithmic, in medians of the variable. The first gives a plain logarithm.
 KNEES = (1e-4, 0.1, 0.3, 1.0, 3.0, 30.0)
-SPREAD_BEYOND_LIMIT = 0.4  # the SD of a value that is only known to lie beyond a limit, as a share of that limit
+SPREAD_BEYOND_LIMIT = 0.2  # the SD of a value that is only known to lie beyond a limit, as a share of that limit
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,8 @@ def fit_scale(measurements: Measurements, sources: Ints, limit_share: float, log
     """
     values = _with_stand_ins(measurements, limit_share)
     medians = np.nanmedian(np.where(values == 0, np.nan, np.abs(values)), axis=0)
-    likelihoods = np.array([_log_likelihoods(values, sources, knee * medians) for knee in KNEES])
+    telling = telling_cells(~np.isnan(values), measurements.below | measurements.above, sources)
+    likelihoods = np.array([_log_likelihoods(values, telling, sources, knee * medians) for knee in KNEES])
     likelihoods[0] += 1  # the logarithm is kept unless the references speak against it
     best = np.where(logarithms, 0, likelihoods.argmax(axis=0))
     return Scale(np.array(KNEES)[best] * medians)
@@ -82,12 +83,18 @@ def sums_by_source(values: Floats | Bools, sources: Ints, n_sources: int) -> Flo
     return np.column_stack([np.bincount(sources, column, n_sources) for column in values.T])
 
 
-def _log_likelihoods(values: Floats, sources: Ints, knees: Floats) -> Floats:
+def telling_cells(present: Bools, limited: Bools, sources: Ints) -> Bools:
+    """Mark the cells that show a source's spread: those of a variable that it has twice, and mostly not as a limit."""
+    n_sources = int(sources.max()) + 1
+    counts = sums_by_source(present, sources, n_sources)
+    return present & ((counts > 1) & (2 * sums_by_source(limited, sources, n_sources) <= counts))[sources]
+
+
+def _log_likelihoods(values: Floats, telling: Bools, sources: Ints, knees: Floats) -> Floats:
     n_sources = int(sources.max()) + 1
     scaled = np.nan_to_num(np.arcsinh(values / knees))
     counts = sums_by_source(~np.isnan(values), sources, n_sources)[sources]
     means = sums_by_source(scaled, sources, n_sources)[sources] / np.maximum(counts, 1)
-    telling = ~np.isnan(values) & (counts > 1)
     deviations = np.abs(scaled - means) * np.sqrt(counts / np.maximum(counts - 1, 1))
     n = telling.sum(axis=0)
     mean_deviation = np.sum(deviations, axis=0, where=telling) / np.maximum(n, 1)

@@ -17,11 +17,13 @@ EXCLUDING_DEVIATION = 8.0  # standard deviations in one variable, which rule a s
 ALWAYS_REJECTED = 0.005  # a p-value
 NEVER_REJECTED = 0.1
 CONFIDENCE_TO_NAME = 0.8
-STRANGER_ODDS = 0.19  # the weight of an unsampled source against the likeliest one
+STRANGER_ODDS = 0.2  # the weight of an unsampled source against the likeliest one
 ALONE_STRANGERS = 0.15  # the chance that a stranger comes as near, where there is no second source to show it
 SEEN_BANDWIDTH = 0.3  # of a logistic kernel, in natural logarithms of a squared distance
-UNSEEN_BANDWIDTH = 1.3
+UNSEEN_BANDWIDTH = 1.0
 STRANGERS_PER_SOURCE = 40
+OWN_NEIGHBOURS = 0.5  # the weight of the strangers that come to a source itself, against those of all sources
+TWIN_P_VALUE = 0.15  # the median, for one source's references in another that is its twin
 TEMPERATURES = (1.0, 1.25, 1.6, 2.0, 2.5, 3.2, 4.0, 6.0)
 MISLABELLED = 0.1  # the weight of a wrong label, so that a few of them do not make every share unsure
 
@@ -123,7 +125,7 @@ class Judge:
         self.offered = offered
         self.n_sources = int(offered.sum())
         self.grid = np.linspace(-8, 12, 201)
-        self.near_by_chance = np.full(len(self.grid), ALONE_STRANGERS)
+        self.near_by_chance = np.full((len(offered), len(self.grid)), ALONE_STRANGERS)
         if self.n_sources > 1:
             self.near_by_chance = self._strangers_within(held_out, sources)
 
@@ -138,7 +140,11 @@ class Judge:
         probabilities = self.spread.p_values(distances)
         typical = probabilities[rows, likeliest]
 
-        as_stranger = np.interp(_reach(distances, likeliest), self.grid, self.near_by_chance)
+        reaches = _reach(distances, likeliest)
+        as_stranger = np.zeros(len(rows))
+        for source in np.unique(likeliest):
+            near = likeliest == source
+            as_stranger[near] = np.interp(reaches[near], self.grid, self.near_by_chance[source])
         sampled = typical / (typical + STRANGER_ODDS * as_stranger)
         share = shares[rows, likeliest]
 
@@ -153,25 +159,31 @@ class Judge:
         return np.where(self.offered, log_densities, -np.inf)
 
     def _strangers_within(self, held_out: Distances, sources: Ints) -> Floats:
-        """The chance that a stranger comes within each reach of the grid.
+        """The chance that a stranger comes within each reach of each source, as (sources, grid).
 
         Each source's references are strangers to the others. One more source stands for all that were not sampled:
         it is only vaguely like these, and matters most where they are few.
         """
         from scipy.special import expit
 
-        seen = []
-        unseen = []
+        seen = np.zeros((len(self.offered), len(self.grid)))
+        unseen = np.zeros(len(self.grid))
         for source in np.flatnonzero(self.offered):
             members = np.flatnonzero(sources == source)
             strangers = held_out.take(members[:: 1 + len(members) // STRANGERS_PER_SOURCE])
             log_densities = self._log_densities(strangers)
+            # A twin is passed over: no bar on distance could keep its objects out without keeping out members.
+            is_twin = np.median(self.spread.p_values(strangers), axis=0) > TWIN_P_VALUE
+            is_twin[source] = False
+            if np.sum(self.offered & ~is_twin) > 1:
+                log_densities[:, is_twin] = -np.inf
             log_densities[:, source] = -np.inf
-            reaches = _reach(strangers, log_densities.argmax(axis=1))
-            beyond = self.grid[:, None] - reaches
-            seen.append(expit(beyond / SEEN_BANDWIDTH).mean(axis=1))
-            unseen.append(expit(beyond / UNSEEN_BANDWIDTH).mean(axis=1))
-        return ((self.n_sources - 1) * np.mean(seen, axis=0) + np.mean(unseen, axis=0)) / self.n_sources
+            nearest = log_densities.argmax(axis=1)
+            beyond = self.grid - _reach(strangers, nearest)[:, None]
+            np.add.at(seen, nearest, expit(beyond / SEEN_BANDWIDTH) / len(nearest))
+            unseen += expit(beyond / UNSEEN_BANDWIDTH).mean(axis=0) / self.n_sources
+        seen = OWN_NEIGHBOURS * np.minimum(seen, 1) + (1 - OWN_NEIGHBOURS) * seen.sum(axis=0) / self.n_sources
+        return ((self.n_sources - 1) * seen + unseen) / self.n_sources
 
 
 def _reach(distances: Distances, sources: Ints) -> Floats:

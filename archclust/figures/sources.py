@@ -13,12 +13,13 @@ from ..model.messages import count
 from .figure import Figure
 from .finds import source_looks
 from .labels import row_labels
-from .layers import Boxes, Layer, quads
+from .layers import Boxes, Layer, Text, quads
 from .rows import nearest_place
 from .scene import Axis, LegendEntry, Margins, NothingToDraw, Pick, Scene, Viewport
-from .style import Style
+from .style import Style, legible_on
 
 HALF_HEIGHT = 0.36  # of a bar, in rows
+LEAST_NAME = 3.5  # ems, to which a name may be shortened
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +79,20 @@ class SourceBars(Scene):
             yield Boxes(
                 quads(left, view.y(bar.row - HALF_HEIGHT), right, view.y(bar.row + HALF_HEIGHT)), bar.look.colour
             )
+        if self.legend:
+            yield from self._names(view)
+
+    def _names(self, view: Viewport) -> Iterator[Layer]:
+        """Colours repeat among many sources, so a part of a divided bar is named where there is room."""
+        style = self.style
+        if 2 * HALF_HEIGHT * (view.y(1) - view.y(0)) < style.row:
+            return
+        for bar in self.bars:
+            room = view.x(bar.stop) - view.x(bar.start) - 0.5 * style.em
+            if room >= min(style.measure(bar.look.text), LEAST_NAME * style.em):
+                middle = view.x((bar.start + bar.stop) / 2)
+                name = style.shortened(bar.look.text, room)
+                yield Text(middle, view.y(bar.row), name, legible_on(bar.look.colour))
 
     def trim(self, view: Viewport) -> Iterator[Layer]:
         return row_labels(view, self.titles, view.left - 0.4 * self.style.em, self.label_room, self.style, before=True)

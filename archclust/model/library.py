@@ -36,26 +36,27 @@ def grouped_by(project: Project, name: str) -> Project:
 def source_columns(project: Project) -> list[str]:
     """List the descriptions that could hold the sources, those first that best account for the chemistry."""
     names = [column.name for column in project.table.having(Role.DESCRIPTION)]
-    return sorted(names, key=lambda name: -_share_explained(project, name))
+    return sorted(names, key=lambda name: -_merit(project, name))
 
 
-def _share_explained(project: Project, name: str) -> float:
-    """The adjusted R² of the logarithms on the column's groups, so that a group for each object explains nothing."""
+def _merit(project: Project, name: str) -> float:
+    """The mean gain in BIC, for each object, when each of the column's groups has its own mean logarithm."""
     table = project.table
     made = groups.from_texts(table.column(name).texts, table.keys)
     if not 1 < len(made) <= groups.MOST_GROUPS:
-        return -1.0
+        return -np.inf
     labels = groups.labels_of(made, table.keys)
-    shares = []
+    gains = []
     for column in project.recipe.variables(table):
         usable = (labels > 0) & (column.measured_values > 0)
         logs = np.log(column.values[usable])
         own = np.unique(labels[usable], return_inverse=True)[1]
         sizes = np.bincount(own)
         if len(logs) >= FEWEST_IN_A_SOURCE * max(len(sizes), 1) and np.ptp(logs) > 0:
-            within = np.sum((logs - (np.bincount(own, logs) / sizes)[own]) ** 2) / (len(logs) - len(sizes))
-            shares.append(1 - within / logs.var(ddof=1))
-    return float(np.mean(shares)) if shares else -1.0
+            within = np.sum((logs - (np.bincount(own, logs) / sizes)[own]) ** 2)
+            fit = np.log(len(logs) * logs.var() / max(within, 1e-12))
+            gains.append(fit - (len(sizes) - 1) * np.log(len(logs)) / len(logs))
+    return float(np.mean(gains)) if gains else -np.inf
 
 
 def add_library(project: Project, library: Project) -> Project:

@@ -150,7 +150,8 @@ def test_a_value_that_a_setting_cannot_take_gives_its_default(project, setting, 
 def test_a_format_1_project_has_every_choice_written_down():
     project, _ = open_project(FIXTURES / "version-1.archclust")
     assert AXES.chosen(project) == [("Fish",), ("Milk", "Cereals")]
-    assert project.view.settings == RELEASED_DEFAULTS | {HULLS.key: True, AXES.key: AXES.value(project)}
+    of_format_1 = {key: value for key, value in RELEASED_DEFAULTS.items() if key != "sources.by"}
+    assert project.view.settings == of_format_1 | {HULLS.key: True, AXES.key: AXES.value(project)}
 
 
 def test_in_format_1_a_column_named_like_a_ratio_came_before_the_ratio():

@@ -22,6 +22,7 @@ from archclust.figures.elements import AXES
 from archclust.figures.layers import Curve, Points, Text
 from archclust.figures.layout import compose
 from archclust.io.examples import open_example
+from archclust.model import edits
 from archclust.model.view import Page
 from archclust.publish.exports import completed
 from archclust.publish.printer import POINTS_IN_MM, print_style
@@ -39,7 +40,8 @@ def results():
         "max_k": 5,
         "grid_methods": ["ward"],
     }
-    found = analyse_fully(configured(open_example("pottery"), settings), Cache(), ProgressMonitor(), stability=True)
+    project = edits.mark_unknown(configured(open_example("pottery"), settings), [4, 30], True)
+    found = analyse_fully(project, Cache(), ProgressMonitor(), stability=True)
     found.pipeline.get(COMPARISON)
     found.pipeline.get(SENSITIVITY)
     return completed(found, ProgressMonitor())

@@ -24,7 +24,6 @@ from ..dialogs.waiting import wait_for
 from ..presenter import ProjectPresenter
 from ..theme import em
 from ..widgets import Chooser, Number
-from .other_files import add_unknowns  # noqa: F401
 
 APART_OR_TOGETHER = {False: "Keep them apart", True: "Average them together"}
 

@@ -17,7 +17,7 @@ from archclust.figures.discriminant import DISCRIMINANT_PLOT
 from archclust.figures.find_profile import FIND_PROFILE, FindProfile
 from archclust.figures.sources import SOURCES_CHART
 
-from ..commands import data, groups, selection, sourcing
+from ..commands import data, groups, other_files, selection, sourcing
 from ..commands.exports import has_results
 from ..commands.selection_menu import move_button
 from ..pane import Pane
@@ -126,7 +126,7 @@ class UnknownsPage(Pane):
         presenter.selected.connect(self.touch)
         about_accepting = "Record the verdicts on the selected finds or, with none selected, every match"
         buttons = flow(
-            self.command("Add unknowns from a file…", data.add_unknowns, when=data.has_measurements),
+            self.command("Add unknowns from a file…", other_files.add_unknowns, when=data.has_measurements),
             self.command("Mark selection as unknown", selection.mark_unknown, when=selection.has_objects),
             self.command("Accept", sourcing.accept, about_accepting, sourcing.has_finds),
             self.command(

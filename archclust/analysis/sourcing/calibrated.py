@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...engine.parallel import ONE_BLAS_THREAD
 from ...engine.progress import ProgressMonitor
 from ...engine.source_test import NO_SOURCE, Findings, SourcingProblem, calibrated_test
 from ...engine.source_verdicts import Verdict, Verdicts
@@ -39,7 +40,8 @@ def assess(project: Project, roster: Roster, monitor: ProgressMonitor) -> Assess
         diluted=concentrations(cells.columns) & project.membership.allows_dilution,
         limit_share=project.recipe.limit_share,
     )
-    findings = calibrated_test(problem, monitor)
+    with ONE_BLAS_THREAD:
+        findings = calibrated_test(problem, monitor)
     names = [roster.groups[group] for group in groups]
     is_find = roster.is_find[is_tested]
 

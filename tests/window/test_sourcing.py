@@ -1,0 +1,95 @@
+"""Sourcing finds in the window, with the steps of the manual's tutorial."""
+
+import pandas as pd
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox, QFileDialog, QLabel, QListWidget, QTreeWidget
+
+from archclust.analysis.provenance import MEMBERSHIP
+from tests.scripting.test_sourcing import simulated
+from tests.window.user import CTRL, LEFT, column_texts
+
+
+def words_in_sight(user):
+    notes = user.find(QListWidget, "Notes")
+    texts = [notes.item(place).text() for place in range(notes.count())]
+    return " ".join(texts + [each.text() for each in user.window.findChildren(QLabel) if each.isVisible()])
+
+
+def lists_in_sight(user):
+    return {box.accessibleName() for box in user.window.findChildren(QComboBox) if box.isVisible()}
+
+
+def test_from_two_files_to_an_exported_table(user, monkeypatch):
+    finds = user.write("finds.csv", simulated(2, 1, "F").drop(columns="Source").to_csv(index=False))
+    chosen = iter([finds, user.write("outcrops.csv", simulated().to_csv(index=False))])
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(next(chosen)), ""))
+    user.will("Import", "Import", "Use as sources")
+    user.click("Source finds…")
+    user.file = user.folder / "sources.xlsx"
+    user.click("Export the sources…")
+    sheet = pd.read_excel(user.file, "Sourced finds").head(6)
+    assert sheet["Attributed to"].tolist() == list("AABBCC") and {"Reason", "Rb (ppm)"} <= set(sheet)
+    user.file = user.folder / "sources.pdf"
+    user.click("Export the sources…")
+    assert user.file.read_bytes().startswith(b"%PDF")
+
+
+def test_the_tutorial(user):
+    user.example("Obsidian (simulated)")
+    assert "Of 60 finds, 55 come from 5 sources, 1 is ambiguous and 4 match none." in words_in_sight(user)
+    assert "Test" in lists_in_sight(user) and "Method" not in lists_in_sight(user)
+    assert "held out in turn" in words_in_sight(user) and "cluster" not in words_in_sight(user).lower()
+
+    table = user.table("Unknowns")
+    verdicts = column_texts(table, 1)
+    user.click_cell(table, verdicts.index("matches none"), 0)
+    (key,) = user.selected
+    assert user.canvas("Against its likeliest sources").scene.key == key
+    assert len(column_texts(user.table("Nearest references"), 0)) == 10
+
+    before = user.results.find(MEMBERSHIP)
+    user.click_cell(table, verdicts.index("ambiguous"), 0)
+
+    def lake_east(dialog):
+        user.choose("Source", "Lake East", dialog)
+        user.click("Record", dialog)
+
+    user.will(lake_east)
+    user.click("Overrule…")
+    assert "56 come from 5 sources and 4 match none" in words_in_sight(user)
+    assert user.results.find(MEMBERSHIP) is before
+    user.click("Withdraw")
+    assert not user.project.decisions
+
+    user.tab("Sources")
+    user.choose("Count by", "Level")
+    counts = user.table("Sources")
+    assert column_texts(counts, 5)[column_texts(counts, 0).index("matches none")] == "4"
+    assert user.canvas("Finds by source").scene.titles == ["Level 1 (18)", "Level 2 (21)", "Level 3 (21)"]
+
+    user.tab("Elements")
+    scene = user.canvas("Element plot").scene
+    assert {"Black Ridge", "matches none"} <= {entry.text for entry in scene.legend} and not scene.in_front.any()
+    user.tab("Overview")
+    assert "Method" in lists_in_sight(user) and "Test" not in lists_in_sight(user)
+
+
+def test_unticking_a_group_takes_it_out_of_the_references(user):
+    user.example("Obsidian (simulated)")
+    legend = user.find(QTreeWidget, "Legend")
+    box = legend.visualItemRect(legend.topLevelItem(0))
+    QTest.mouseClick(legend.viewport(), LEFT, pos=QPoint(box.left() + 10, box.center().y()))
+    user.settle()
+    found = user.results.find(MEMBERSHIP)
+    assert "Black Ridge" not in found.groups and found.is_find.sum() == 78
+    user.press(Qt.Key.Key_Z, CTRL)
+    assert "Black Ridge" in user.results.find(MEMBERSHIP).groups
+
+
+def test_hotellings_test_is_a_choice_with_its_distances(user):
+    user.example("Obsidian (simulated)")
+    user.choose("Test", "Hotelling's T²")
+    assert "Too small or too uniform to test" in words_in_sight(user)
+    user.enter("Components", "3")
+    assert "Black Ridge\ndistance" in [field.header for field in user.table("Unknowns").source.table.fields]
