@@ -1,16 +1,17 @@
-"""Writing a file so that a failure, or a crash, leaves any earlier one whole."""
+"""Writing a file, or a set of files, so that a failure leaves any earlier ones whole."""
 
 import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from ..model.messages import ArchClustError
 
+EARLIER = "earlier"  # the folder for files that an export no longer writes
 REMEDIES = {
     errno.ENOSPC: "The disk is full. Free some space, or choose another disk.",
     errno.EACCES: "It is open in another program, or you may not write there. Close it, or choose another place.",
@@ -38,6 +39,52 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def replacing_together(folder: Path, outdated: Iterable[Path] = ()) -> Iterator[Path]:
+    """Give an empty folder to write in. Its files then all take their places in `folder`, or else none does.
+
+    Each of the `outdated` files that is not written anew is moved to a folder named `earlier`, beside it.
+    """
+    work = folder / f".{secrets.token_hex(6)}.archclust-part"
+    drafts = work / "new"
+    displaced = work / "old"
+    make_folder(drafts)
+    make_folder(displaced)
+    try:
+        yield drafts
+        sources = {folder / draft.relative_to(drafts): draft for draft in sorted(drafts.rglob("*")) if draft.is_file()}
+        sources |= {path.parent / EARLIER / path.name: path for path in outdated if path not in sources}
+        _move_all(sources, displaced)
+        shutil.rmtree(displaced, ignore_errors=True)
+    finally:
+        shutil.rmtree(drafts, ignore_errors=True)
+        for emptied in (displaced, work):  # an old file that could not be put back is kept
+            with suppress(OSError):
+                emptied.rmdir()
+
+
+def _move_all(sources: dict[Path, Path], displaced: Path) -> None:
+    """Move each target's source to it, and take every move back if one fails.
+
+    The old files are moved away first, since that is the step that fails while another program holds one.
+    """
+    old_files = [target for target in sources if target.is_file()]
+    moves = [(target, displaced / f"{number} {target.name}") for number, target in enumerate(old_files)]
+    moves += [(source, target) for target, source in sources.items()]
+    done = []
+    try:
+        for source, target in moves:
+            _check_replaceable(source)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            source.rename(target)
+            done.append((source, target))
+    except OSError as error:
+        for origin, moved in reversed(done):
+            with suppress(OSError):
+                moved.rename(origin)
+        raise ArchClustError(f"{refusal(source, error)} No file in the folder was changed.") from error
 
 
 def _check_replaceable(target: Path) -> None:

@@ -5,6 +5,7 @@ import math
 import re
 import tempfile
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -25,11 +26,11 @@ HEADER_FORMAT = {"bold": True, "bottom": 1, "bg_color": "#eef1f4"}
 
 
 def write_workbook(tables: Iterable[ResultTable], shade: Shade, path: Path, monitor: ProgressMonitor) -> None:
-    """Write each table that Excel can hold to a sheet of its own. Text stays text, and numbers keep every digit."""
+    """Write each table to a sheet of its own. Text stays text, and numbers keep every digit."""
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 
-    tables = [table for table in tables if len(table.fields) <= MOST_COLUMNS]
+    tables = [part for table in tables for part in _in_sheets(table)]
     all_cells = sum(len(table) * len(table.fields) for table in tables)
     written_cells = 0
     content = io.BytesIO()
@@ -49,6 +50,22 @@ def write_workbook(tables: Iterable[ResultTable], shade: Shade, path: Path, moni
         except FileCreateError as error:  # which wraps the OSError that names the cause
             raise error.args[0] from error
         stream.write(content.getvalue())
+
+
+def _in_sheets(table: ResultTable) -> list[ResultTable]:
+    """A table with more columns than a sheet holds is cut into several, each of which repeats the first column."""
+    if len(table.fields) <= MOST_COLUMNS:
+        return [table]
+    first, *others = table.fields
+    starts = range(0, len(others), MOST_COLUMNS - 1)
+    note = f"A sheet holds {MOST_COLUMNS:,} columns, so this table runs over {len(starts)} sheets. {table.note}"
+    parts = []
+    for number, start in enumerate(starts, 1):
+        fields = [first, *others[start : start + MOST_COLUMNS - 1]]
+        parts.append(
+            replace(table, title=f"{table.title}, {number} of {len(starts)}", fields=fields, note=note.strip())
+        )
+    return parts
 
 
 class _SheetWriter:
