@@ -84,10 +84,10 @@ def guess_sheet(sheets: Sequence[Sheet], sheet: Sheet, shape: Shape) -> Guess:
             guess = replace(guess, could_be_distances=True)
         elif distances := distances_in(guess.sheet):
             return replace(guess, distances=distances, could_be_distances=True)
-        if not shape.may_be_rearranged:
-            guess = replace(guess, could_be_rearranged=True)
-        elif arranged := rearranged(guess.sheet, sheets):
-            guess = replace(guess, sheet=arranged, could_be_rearranged=True)
+        guess = replace(guess, could_be_rearranged=True)  # also if that is refused, so that the user can do without
+        if shape.may_be_rearranged:
+            arranged = rearranged(guess.sheet, sheets)
+            guess = replace(guess, sheet=arranged or guess.sheet, could_be_rearranged=arranged is not None)
         return replace(guess, layout=layout_in(sheets, guess.sheet, shape.transposed, shape.header_rows))
     except ArchClustError as refusal:
         return replace(guess, refusal=str(refusal))

@@ -30,6 +30,7 @@ _PREFIX = re.compile(
     r"(?i:conc(?:entration)?|mean|p?xrf|icp|[oa]es|ms|i?naa|ed[sx]|epma)[ _.:-]+|[Xx](?=\d)|[(\[] ?(?=\d)"
     r"|[wω] ?\((?=[A-Z])"
 )
+_UNCERTAINTY_OF = re.compile(r"^[us]\((?P<formula>[A-Z]\w*)\)")  # as metrologists write it: u(Fe)
 _TOTAL_BEFORE = re.compile(r"(?i:total|tot|gesamt)[ _.:-]+|(?:T[ _.-]?|t|[Σ∑] ?)(?=F[eE])")
 _TOTAL_AFTER = re.compile(r"[ _.,(\[-]*(?:totale?|tot|t|gesamt|ges|общ\w*)\.?(?![^\W_])[)\]]?", re.IGNORECASE)
 _WATER_SIGN = re.compile(r"[ (]*(?P<sign>[+-])\)?(?![\w/-])")
@@ -123,6 +124,7 @@ def _analyte(text: str) -> Analyte | None:
     if loss := _LOSS.match(text.replace("_", " ")):
         return Analyte(LOI, "", qualifier=_trimmed(text[loss.end() :]))
     text = re.sub(r"[^\W_]+", _in_latin_letters, text)
+    text = _UNCERTAINTY_OF.sub(r"\g<formula> error", text)
     while prefix := _PREFIX.match(text):
         text = text[prefix.end() :]
     if total := _TOTAL_BEFORE.match(text):

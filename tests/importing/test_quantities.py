@@ -116,6 +116,20 @@ def test_sigmas_stated_elsewhere(read, text):
     assert (result.data["Fe"], result.table.having(Role.ERROR)[0].sigmas) == ([5, 6], 2)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ID,Fe,,,Ca,,\na,5,±,0.6,2,±,0.1\nb,6,±,0.5,3,±,0.1\n",
+        ",Fe,,,Ca,,\nID,ppm,SE,LOD,ppm,SE,LOD\na,5,0.6,0.1,2,0.1,0.1\nb,6,0.5,0.1,3,0.1,0.1\n",
+        "ID,Fe wt%,Ca wt%,Fe at%,Ca at%,Fe SD wt%\na,5,2,9,4,0.6\nb,6,3,8,5,0.5\n",
+        "ID,Fe,u(Fe),Ca,u(Ca)\na,5,0.6,2,0.1\nb,6,0.5,3,0.1\n",
+    ],
+)
+def test_errors_find_their_measurement(read, text):
+    result = read(text)
+    assert (result.used, list(result.table.errors_of("Fe").values)) == (["Fe", "Ca"], [0.6, 0.5])
+
+
 def test_an_absolute_error_goes_before_a_relative_one(read):
     (errors,) = read("ID,Rb (ppm),Rb RSD (%),Rb SD,Sr\na,100,2,2.5,7\n").table.having(Role.ERROR)
     assert (errors.values[0], errors.unit) == (2.5, "ppm")

@@ -42,6 +42,7 @@ FOOTERS = {
 }
 UNDER_THE_NAMES = {
     "masses and units": line("", [85, 88, 90, 137, 66]) + line("", ["ppm"] * 5),
+    "wavelengths without a label": line("", [780.023, 407.771, 343.823, 455.403, 213.857]),
     "masses alone": line("", [85, 88, 90, 138, 66]),
     "wavelengths": line("Wavelength (nm)", [780.023, 407.771, 343.823, 455.403, 213.857]),
     "a commercial lab's": line("Unit", ["ppm"] * 5)
@@ -122,6 +123,17 @@ def test_a_line_above_the_runs_names_them(read):
     for name, row in zip(IDS, VALUES):
         text += f"{name}  3/2/2021 10:10:00 AM\n" + line("1", row - 1) + line("2", row + 1) + line("x", row) + "\n"
     assert read(text).ids == [name for name in IDS for _ in range(2)]
+
+
+def test_nameless_spreads_under_published_means(read):
+    rows = "".join(line(f"Group {name},12", row) + line(",", (row / 20).round(1)) for name, row in zip(IDS, VALUES))
+    assert read(line("Group,n", NAMES) + rows).data == DATA
+
+
+def test_errors_under_each_element_of_samples_in_columns(read):
+    rows = "".join(line(name, values) + line("sd", (values / 20).round(1)) for name, values in zip(NAMES, VALUES.T))
+    result = read(line("Sample", IDS) + rows)
+    assert (result.ids, result.data, result.table.errors_of("Zn").values[0]) == (IDS, DATA, round(VALUES[0, 4] / 20, 1))
 
 
 def test_headings_over_objects_with_ids_become_a_description(read):

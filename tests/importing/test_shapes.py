@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from archclust.model.cells import Status
+from archclust.model.messages import ArchClustError
 from archclust.model.table import Role
 from tests.importing.sherds import CLEAN, DATA, HEADER, IDS, NAMES, VALUES, body, line, turned
 
@@ -90,6 +91,25 @@ def test_a_sample_measured_again_is_another_reading_but_one_element_again_is_ano
     result = read(long("Sample,Element,Value", "{id},{e},{v}", [*CELLS, *CELLS[:5], (IDS[1], "Zn", 77)]))
     assert (result.ids, result.used) == ([*IDS, IDS[0]], NAMES)
     assert result.data["Zn (2)"][:3] == [None, 77, None]
+
+
+def test_one_element_in_several_spellings(read):
+    assert read("ID,Element,Value\na,Rb,1\na,Sr,2\nb,RB,3\nb,Sr.,4\nc,Rb,5\nc,Sr,6\n").data == {
+        "Rb": [1, 3, 5],
+        "Sr": [2, 4, 6],
+    }
+
+
+@pytest.mark.parametrize(
+    ("header", "pattern", "cause"),
+    [
+        ("Element,Value", "{e},{v}", "which object"),
+        ("Sample,Element,First,Second", "{id},{e},{v},{n}.5", "holds the values"),
+    ],
+)
+def test_a_long_table_that_cannot_be_pivoted_is_refused(read, header, pattern, cause):
+    with pytest.raises(ArchClustError, match=cause):
+        read(long(header, pattern))
 
 
 def test_a_column_of_metals_makes_no_long_table(read):

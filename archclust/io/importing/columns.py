@@ -8,7 +8,7 @@ from itertools import pairwise
 from ...model.table import Role
 from ...model.units import as_concentration, unit_named
 from . import vocabulary as known
-from .companions import pair_companions
+from .companions import BY_ATOMS, pair_companions
 from .headers import Header, only_unit
 from .identity import find_id, looks_written_once
 from .naming import unique
@@ -51,14 +51,18 @@ def plan_columns(
 
 
 def _with_headers_over_values(columns: Sequence[RawColumn]) -> list[RawColumn]:
-    """A header that spans a column of < and the column of values is written over the first."""
-    columns = list(columns)
-    for signs, values in pairwise(tuple(columns)):
-        is_unnamed = values.number_count > 0 and not values.header.text
-        if signs.analyte and is_unnamed and not signs.number_count and set(signs.texts) <= {"", "<", ">"}:
-            columns[values.index] = replace(values, header=signs.header)
-            columns[signs.index] = replace(signs, header=Header(""))
-    return columns
+    """Name the numbers that follow a column of signs: a header over < is theirs, and after ± they are errors."""
+    named = list(columns)
+    for signs, numbers in pairwise(columns):
+        if signs.number_count or numbers.header.text or not numbers.number_count:
+            continue
+        written = set(signs.texts) - {""}
+        if signs.analyte and written <= {"<", ">"}:
+            named[numbers.index] = replace(numbers, header=signs.header)
+            named[signs.index] = replace(signs, header=Header(""))
+        elif written in ({"±"}, {"+/-"}) and signs.index:
+            named[numbers.index] = replace(numbers, header=Header(f"{columns[signs.index - 1].label} ±"))
+    return named
 
 
 def _ignore_second_table(plans: list[ColumnPlan], columns: Sequence[RawColumn], id_index: int) -> None:
@@ -80,8 +84,9 @@ def _name(plans: list[ColumnPlan], columns: Sequence[RawColumn], transposed: boo
     for plan in sorted(plans, key=lambda plan: (plan.role != Role.MEASUREMENT, plan.role is None)):
         column = columns[plan.index]
         if plan.role == Role.MEASUREMENT and column.analyte:
-            is_only_one = formulas[column.formula] == 1
-            name = column.formula if is_only_one else f"{column.formula} {column.qualifier}".strip()
+            name = column.formula
+            if formulas[name] > 1:
+                name = f"{name} {column.unit if column.unit in BY_ATOMS else column.qualifier}".strip()
         elif plan.is_numeric and column.qualifier:
             name = column.label
         elif plan.role == Role.ID and column.words <= known.UNIT | known.VARIABLE:  # the corner of a turned table

@@ -14,6 +14,7 @@ from .quantities import Quantity
 from .raw_column import RawColumn
 from .sheet import is_mostly
 
+BY_ATOMS = ("at%", "mol%")
 _FILLER = {"1", "2", "3", "95", "of", "standard", "abs", "int", "prop", "ext", "detection", "k", "s"}
 _WORDS_OF_COMPANIONS = known.ERROR | known.RELATIVE | known.LIMIT | known.FLAG
 
@@ -90,8 +91,9 @@ def _owner(companion: RawColumn, measured: Sequence[RawColumn]) -> RawColumn | N
     else:
         matching = [column for column in measured if column.index == companion.index - 1]
 
-    def remoteness(column: RawColumn) -> tuple[bool, float]:
-        return not column.words <= companion.words, abs(companion.index - column.index - 0.5)
+    def remoteness(column: RawColumn) -> tuple[bool, bool, float]:
+        is_by_atoms = column.unit in BY_ATOMS and column.unit != companion.unit
+        return is_by_atoms, not column.words <= companion.words, abs(companion.index - column.index - 0.5)
 
     return min(matching, key=remoteness, default=None)
 

@@ -16,6 +16,7 @@ _SEARCHED_LABELS = 300
 _MOST_ROWS_UNDER_NAMES = 6
 _MOST_ROWS_OVER_NAMES = 3
 _NAMES_OF_IDS = known.OBJECT | known.SERIAL | known.CODE
+_NEITHER_ID_NOR_ANALYTE = _NAMES_OF_IDS | known.TOTAL | known.ERROR | {"1", "2"}
 
 
 def is_transposed(sheet: Sheet) -> bool:
@@ -43,7 +44,7 @@ def analyte_count(labels: Sequence[str]) -> int:
 
 def lists_analytes(labels: Sequence[str]) -> bool:
     """Tell analytes from ids such as B or FR, which spell elements only now and then, and not as a chemist does."""
-    labels = [label for label in labels if not set(known.words(label)) <= _NAMES_OF_IDS | known.TOTAL]
+    labels = [label for label in labels if not set(known.words(label)) <= _NEITHER_ID_NOR_ANALYTE]
     formulas = []
     convincing = set()
     for label in labels:
@@ -75,7 +76,9 @@ def find_header_rows(sheet: OrientedSheet) -> tuple[int, ...]:
     """Find the row of names, with the rows of units, methods and group names around it. Empty if there is none."""
     numeric = _numeric_columns(sheet)
     results = sheet.is_result[:, numeric].sum(axis=1)
-    results[results < sheet.is_text[:, numeric].sum(axis=1) / 2] = 0  # Nd and LOD are names too
+    texts = sheet.is_text[:, numeric].sum(axis=1)
+    has_no_number = ~(sheet.kinds[:, numeric] == CellKind.NUMBER).any(axis=1)
+    results[(2 * results < texts) | (has_no_number & (results <= texts))] = 0  # Nd and LOD are names too
     names = _find_names(sheet, numeric, results)
     if names is None:
         return _unusual_header(sheet, results)

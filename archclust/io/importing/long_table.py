@@ -1,5 +1,6 @@
 """A long table, which has a row for each element of each sample, pivoted to a row for each sample."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...model.chemistry import recognise
-from ...model.messages import listing
+from ...model.messages import ArchClustError, listing
 from ...model.units import FRACTIONS, as_concentration
 from . import vocabulary as known
 from .header_rows import analyte_count, find_header_rows
@@ -73,6 +74,7 @@ def _long_columns(columns: Sequence[RawColumn]) -> _LongColumns | None:
     ids = _column_of_ids(rest)
     values = _column_of_values([column for column in rest if column is not ids])
     if not ids or not values:
+        _refuse_if_surely_long(lists[0], ids, values)
         return None
     # One row for each object is a long table only if it says that its numbers are concentrations.
     has_unit = as_concentration(values.unit) in FRACTIONS or any(column.states_units for column in companions)
@@ -80,6 +82,17 @@ def _long_columns(columns: Sequence[RawColumn]) -> _LongColumns | None:
         return None
     others = [column for column in rest if column not in (ids, values)]
     return _LongColumns(ids, lists[0], values, companions, others)
+
+
+def _refuse_if_surely_long(names: RawColumn, ids: RawColumn | None, values: RawColumn | None) -> None:
+    """Read as it stands, it would make an object of each single value."""
+    if not names.words & known.VARIABLE:
+        return
+    start = f"The table has a row for each “{names.header.text}” of each object, but"
+    if values and values.words & known.CONCENTRATION:
+        raise ArchClustError(f"{start} no column says which object. Add one, and call it Sample.")
+    if ids and ids.words & known.OBJECT and 2 * len(set(ids.texts)) <= len(ids.texts):
+        raise ArchClustError(f"{start} it is unclear which column holds the values. Call that one Value.")
 
 
 def _lists_variables(column: RawColumn) -> bool:
@@ -123,6 +136,16 @@ def _column_of_values(columns: Sequence[RawColumn]) -> RawColumn | None:
     return unexplained[0] if len(unexplained) == 1 else None
 
 
+def _in_one_spelling(names: Sequence[str]) -> list[str]:
+    """RB and Rb. are the variable that was first written Rb."""
+    first: dict[str, str] = {}
+    spellings = {
+        name: first.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        for name in dict.fromkeys(names)
+    }
+    return [spellings[name] for name in names]
+
+
 def _slots(ids: Sequence[str], names: Sequence[str]) -> list[_Slot]:
     """When most of a sample's variables come again, that is another reading. A few are another method or line."""
     seen: Counter[tuple[str, str]] = Counter()
@@ -142,7 +165,7 @@ def _slots(ids: Sequence[str], names: Sequence[str]) -> list[_Slot]:
 
 
 def _pivot(sheet: Sheet, rows: list[int], columns: _LongColumns) -> Sheet:
-    slots = _slots(columns.ids.texts, columns.names.texts)
+    slots = _slots(columns.ids.texts, _in_one_spelling(columns.names.texts))
     descriptions = [column for column in columns.others if _is_same_within_objects(column, slots)]
     unit = f" ({columns.values.unit})" if columns.values.unit else ""
     first_rows: dict[str, int] = {}

@@ -38,13 +38,14 @@ def excel_markup(data: bytes, archive: ZipFile) -> dict[str, Markup]:
         parser = WorkbookParser(archive, "xl/workbook.xml", keep_links=False)
         parser.parse()
         parts = {sheet.name: link.target for sheet, link in parser.find_sheets()}
-        has_formats = any(map(changes_meaning, _number_formats(archive)))
+        telling_styles = _telling_styles(archive)
         awaits_calculation = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
         markups = {}
         for sheet in book.worksheets:
             xml = archive.read(parts[sheet.title])
             markup = Markup((sheet.max_row or 0, sheet.max_column or 0))
             lacks_values = b"f>" in xml and (awaits_calculation or any(sign in xml for sign in _SIGNS_OF_NO_VALUE))
+            has_formats = any(b' s="%d"' % style in xml for style in telling_styles)
             # The stated size also counts formatted blanks, and some programs state none.
             if has_formats or lacks_values or not fits(*markup.size) or max(markup.size) <= 1:
                 markup = _markup_of_cells(sheet, lacks_values)
@@ -55,16 +56,18 @@ def excel_markup(data: bytes, archive: ZipFile) -> dict[str, Markup]:
     return markups
 
 
-def _number_formats(archive: ZipFile) -> set[str]:
-    """The formats that any cell of the workbook may have."""
+def _telling_styles(archive: ZipFile) -> list[int]:
+    """The numbers of the cell styles whose format changes a number's meaning."""
     from openpyxl.styles.numbers import BUILTIN_FORMATS
     from openpyxl.styles.stylesheet import Stylesheet
 
     if "xl/styles.xml" not in archive.namelist():
-        return set()
+        return []
     styles = Stylesheet.from_tree(ElementTree.fromstring(archive.read("xl/styles.xml")))
     formats = BUILTIN_FORMATS | styles.custom_formats
-    return {formats.get(style.numFmtId, "General") for style in styles.cellXfs.xf}
+    return [
+        number for number, style in enumerate(styles.cellXfs.xf) if changes_meaning(formats.get(style.numFmtId, ""))
+    ]
 
 
 def _markup_of_cells(sheet: Any, with_formulas: bool) -> Markup:

@@ -41,7 +41,7 @@ _PLAIN = {
     r"|bestimmungsgrenzen?|l[ií]mites? d[ei] \w+|предел\w* обн\w*|检出限|検出限界",
     Statistic.REFERENCE: r"(?:accepted|certified|recommended|preferred|expected)(?! (?:ref|mat|st))"
     r"|(?:ref(?:erence|\.)?|published|literature|nominal|known|true|given|target|consensus|cert\.?) val\w*|georem"
-    r"|(?:percent|%|rel(?:\.|ative)) ?(?:dev|diff|err)\w*|recovery|accuracy|precision|sollwerte?|referenzwerte?"
+    r"|(?:percent|%|rel(?:\.|ative)) ?(?:dev|diff|err)\w*|rpd|recovery|accuracy|precision|sollwerte?|referenzwerte?"
     r"|zertifiziert\w*|wiederfindung|abweichung|val\w+ (?:certifi|recom|de r[ée]f)\w*|аттест\w*|推荐值|标准值",
     Statistic.SETTING: r"(?:qc |qa |prep\w* )batch|lot (?:cq|qc)|wavelength|wellenlänge|m/z|dilution factor"
     r"|(?:atomic|molecular|molar) (?:weight|mass)|conversion factor",

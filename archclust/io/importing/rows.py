@@ -37,13 +37,14 @@ def rows_to_skip(
 
 
 def heading_rows(sheet: OrientedSheet, skipped: Mapping[int, SkipReason], data_rows: Sequence[int]) -> tuple[int, ...]:
-    """Find the lines of one cell that name the rows under them, if every object stands under one."""
+    """Find the lines of one label that name the rows under them, if every object stands under one."""
     objects = set(data_rows)
     filled = sheet.filled_rows.tolist()
     headings = []
     for row, following in pairwise(filled):
-        is_line = skipped.get(row) == SkipReason.NO_MEASUREMENTS and np.count_nonzero(sheet.kinds[row]) == 1
-        if is_line and following in objects:
+        if skipped.get(row) is not SkipReason.NO_MEASUREMENTS or following not in objects:
+            continue
+        if len(sheet.labels(row)) == 1 and np.count_nonzero(sheet.kinds[row]) <= 2:  # a running number may go with it
             headings.append(row)
     return tuple(headings) if len(headings) > 1 and headings[0] < data_rows[0] else ()
 

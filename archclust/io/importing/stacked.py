@@ -1,5 +1,6 @@
 """Blocks under one another that make one table: values, errors and limits, or majors and traces, or a continuation."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from .rearranging import Rearrangement
 from .sheet import OrientedSheet, Sheet, as_text
 
 _MOST_BLOCKS = 200
+_PERCENTAGE = re.compile(r"\d ?%")  # as in "99% confidence", which is no unit
 
 Key = tuple[str, int]  # a label, and how often it has come before in its block
 
@@ -54,7 +56,7 @@ def _blocks(sheet: OrientedSheet, first_header: int, left: int) -> list[_Block]:
         is_header &= sheet.is_text.sum(axis=1) > sheet.is_result.sum(axis=1)
     is_header[first_header] = True
     is_few_words = (sheet.is_text.sum(axis=1) == widths) & (2 * widths < widths[first_header])
-    is_title = (widths == 1) | (is_few_words & ~is_header)
+    is_title = ((widths == 1) | is_few_words) & ~is_header
     blocks: list[_Block] = []
     titles: list[str] = []
     for row in sheet.filled_rows.tolist():
@@ -153,7 +155,7 @@ def _add_block(
     """Put in the block's cells, given the places of its labels. False if it has nothing new."""
     cells = arranged.source.cells
     quantity = _block_quantity(block)
-    units = {only_unit(title) for title in block.titles} - {""}
+    units = {only_unit(_PERCENTAGE.sub("", title)) for title in block.titles} - {""}
     unit = units.pop() if len(units) == 1 else ""
     item_keys = _keys([as_text(cells[place]) for place in items])
     names = [as_text(cells[place]) for place in variables]

@@ -70,6 +70,7 @@ class _Judge:
             self.lowest = np.nanmin(np.where(objects > 0, objects, np.nan), axis=0)
             self.highest = np.nanmax(objects, axis=0)
         self.ids_have_digits = is_mostly([_has_digit(self.ids[place]) for place in unlabelled], _USUALLY)
+        self.are_described = is_mostly(self.is_described[unlabelled])
         self.ids_are_given = is_mostly([bool(self.ids[place]) for place in unlabelled], _USUALLY)
 
     def verdicts(self) -> dict[int, SkipReason]:
@@ -82,7 +83,7 @@ class _Judge:
                 found[place] = _REASONS.get(placed.label.statistic, SkipReason.STATISTIC)
         for place, block in blocks.items():
             found |= dict.fromkeys(self._computed_beside(means, place, block), SkipReason.STATISTIC)
-        found = self._settings() | found
+        found = self._settings() | self._nameless_spreads() | found
 
         unverified = [place for place in self.labels if place not in found and self._is_unverified_mean(place)]
         averaged = {place for block in blocks.values() for place in block}
@@ -226,7 +227,7 @@ class _Judge:
         if not follows or self.ids[place + 1 : place + 2] == [self.ids[place]] != [""]:
             return False
         if not self.is_described[place]:
-            return is_mostly(self.is_described[:place], _USUALLY) or self.ids_are_given
+            return self.are_described
         return self._is_named_unlike_objects(place)
 
     def _is_named_unlike_objects(self, place: int) -> bool:
@@ -235,8 +236,16 @@ class _Judge:
             return self.ids_are_given
         return self.ids_have_digits and not _has_digit(name) and known.CONTROL.isdisjoint(known.words(name))
 
+    def _nameless_spreads(self) -> dict[int, SkipReason]:
+        """In a published table, each named row may have a row of small numbers under it."""
+        nameless = np.flatnonzero(self.is_described[:-1] & ~self.is_described[1:]) + 1
+        small = [
+            place for place in nameless.tolist() if self._lies(place, self.values[place] < self.values[place - 1] / 3)
+        ]
+        return dict.fromkeys(small, SkipReason.STATISTIC) if len(small) > max(1, _USUALLY * len(nameless)) else {}
+
     def _settings(self) -> dict[int, SkipReason]:
-        """Masses, one batch number in every column, or round limits, in a row that is not named as the objects are."""
+        """Masses, wavelengths, one batch number throughout, or round limits, in a row not named as the objects are."""
         analytes = [recognise(plan.name) for plan in self.variables]
         elements = [analyte.element if analyte else "" for analyte in analytes]
         found: dict[int, SkipReason] = {}
@@ -248,9 +257,9 @@ class _Judge:
             if len(numbers) < 3 or numbers.min() <= 0:
                 continue
             is_mass = [is_isotope(element, mass) for element, mass in zip(elements, own.tolist())]
-            others = np.delete(self.values, place, axis=0)
-            is_lowest = ~(others <= own).any(axis=0) & ~np.isnan(own)
-            if numbers.min() == numbers.max() or sum(is_mass) >= 0.8 * len(numbers):
+            is_lowest = own <= self.lowest
+            is_wavelengths = place == 0 and not self.is_described[0] and all(160 < number < 900 for number in numbers)
+            if numbers.min() == numbers.max() or is_wavelengths or sum(is_mass) >= 0.8 * len(numbers):
                 found[place] = SkipReason.SETTING
             elif all(_is_round(number) for number in numbers) and is_lowest.sum() >= 0.8 * len(numbers):
                 found[place] = SkipReason.LIMIT
