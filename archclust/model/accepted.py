@@ -8,7 +8,7 @@ import numpy as np
 
 from .arrays import Floats
 from .chemistry import element_share, pretty, recognise
-from .iron import partial_iron, total_iron
+from .iron import partial_iron
 from .messages import ArchClustError, listing
 from .project import Project
 from .quality import AcceptedValue, Control, Kind
@@ -31,11 +31,9 @@ def accepted_in(table: Table) -> tuple[AcceptedValue, ...]:
     """List the accepted values in a table with a row for each standard. A limit is no value."""
     columns = table.having(Role.MEASUREMENT)
     parts = partial_iron(columns)
-    total = total_iron(columns)
-    if parts and total:
-        columns = [total, *(column for column in columns if column not in parts)]
+    wholes = [column for column in columns if column not in parts]
     accepted = []
-    for column in sorted(columns, key=lambda column: not column.used):
+    for column in sorted(wholes, key=lambda column: not column.used):
         for row in np.flatnonzero(column.measured_values > 0):
             accepted.append(AcceptedValue(table.ids[row], column.name, float(column.values[row]), column.unit))
     return tuple(accepted)

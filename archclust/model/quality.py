@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 
 from .arrays import Bools, Ints, Texts
 
@@ -30,7 +32,7 @@ class AcceptedValue:
 
     standard: str
     analyte: str  # the name of a variable, such as Fe2O3 or Rb
-    value: float
+    value: Annotated[float, Meta(gt=0)]
     unit: str
 
 

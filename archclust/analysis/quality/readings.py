@@ -1,5 +1,6 @@
 """A project's rows as quality control sees them: by material, batch and time."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -78,6 +79,17 @@ class Run:
     def rows_of_kind(self, kind: Kind) -> Bools:
         """Mark the ticked rows of one kind."""
         return self._rows_by_kind[kind]
+
+    def keys_of(self, material: str, batch: str) -> Ints:
+        """Give the keys of the readings of the material with this name, in the batch with that one."""
+        return np.array(self._keys_by_names.get((material, batch), []), np.int64)
+
+    @cached_property
+    def _keys_by_names(self) -> dict[tuple[str, str], list[int]]:
+        keys = defaultdict(list)
+        for key, material, batch in zip(self.measured.keys.tolist(), self.material_of, self.batches.labels):
+            keys[self.materials[material].name, self.batches.names[batch]].append(key)
+        return keys
 
     def batch_name(self, place: int) -> str:
         if not self.batches.title:
