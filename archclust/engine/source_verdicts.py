@@ -15,14 +15,13 @@ from .source_distance import Distances
 TAILS = (3, 4, 6, 8, 12, 18, 30, 60)  # the degrees of freedom that are tried
 EXCLUDING_DEVIATION = 8.0  # standard deviations in one variable, which rule a source out whatever the others say
 ALWAYS_REJECTED = 0.005  # a p-value
-NEVER_REJECTED = 0.1
+NEVER_REJECTED = 0.07
 CONFIDENCE_TO_NAME = 0.8
 STRANGER_ODDS = 0.2  # the weight of an unsampled source against the likeliest one
 ALONE_STRANGERS = 0.15  # the chance that a stranger comes as near, where there is no second source to show it
 SEEN_BANDWIDTH = 0.3  # of a logistic kernel, in natural logarithms of a squared distance
-UNSEEN_BANDWIDTH = 1.0
+UNSEEN_BANDWIDTH = 1.3
 STRANGERS_PER_SOURCE = 40
-OWN_NEIGHBOURS = 0.5  # the weight of the strangers that come to a source itself, against those of all sources
 TWIN_P_VALUE = 0.15  # the median, for one source's references in another that is its twin
 TEMPERATURES = (1.0, 1.25, 1.6, 2.0, 2.5, 3.2, 4.0, 6.0)
 MISLABELLED = 0.1  # the weight of a wrong label, so that a few of them do not make every share unsure
@@ -125,7 +124,7 @@ class Judge:
         self.offered = offered
         self.n_sources = int(offered.sum())
         self.grid = np.linspace(-8, 12, 201)
-        self.near_by_chance = np.full((len(offered), len(self.grid)), ALONE_STRANGERS)
+        self.near_by_chance = np.full(len(self.grid), ALONE_STRANGERS)
         if self.n_sources > 1:
             self.near_by_chance = self._strangers_within(held_out, sources)
 
@@ -140,11 +139,7 @@ class Judge:
         probabilities = self.spread.p_values(distances)
         typical = probabilities[rows, likeliest]
 
-        reaches = _reach(distances, likeliest)
-        as_stranger = np.zeros(len(rows))
-        for source in np.unique(likeliest):
-            near = likeliest == source
-            as_stranger[near] = np.interp(reaches[near], self.grid, self.near_by_chance[source])
+        as_stranger = np.interp(_reach(distances, likeliest), self.grid, self.near_by_chance)
         sampled = typical / (typical + STRANGER_ODDS * as_stranger)
         share = shares[rows, likeliest]
 
@@ -159,15 +154,15 @@ class Judge:
         return np.where(self.offered, log_densities, -np.inf)
 
     def _strangers_within(self, held_out: Distances, sources: Ints) -> Floats:
-        """The chance that a stranger comes within each reach of each source, as (sources, grid).
+        """The chance that a stranger comes within each reach of the grid.
 
         Each source's references are strangers to the others. One more source stands for all that were not sampled:
         it is only vaguely like these, and matters most where they are few.
         """
         from scipy.special import expit
 
-        seen = np.zeros((len(self.offered), len(self.grid)))
-        unseen = np.zeros(len(self.grid))
+        seen = []
+        unseen = []
         for source in np.flatnonzero(self.offered):
             members = np.flatnonzero(sources == source)
             strangers = held_out.take(members[:: 1 + len(members) // STRANGERS_PER_SOURCE])
@@ -178,12 +173,10 @@ class Judge:
             if np.sum(self.offered & ~is_twin) > 1:
                 log_densities[:, is_twin] = -np.inf
             log_densities[:, source] = -np.inf
-            nearest = log_densities.argmax(axis=1)
-            beyond = self.grid - _reach(strangers, nearest)[:, None]
-            np.add.at(seen, nearest, expit(beyond / SEEN_BANDWIDTH) / len(nearest))
-            unseen += expit(beyond / UNSEEN_BANDWIDTH).mean(axis=0) / self.n_sources
-        seen = OWN_NEIGHBOURS * np.minimum(seen, 1) + (1 - OWN_NEIGHBOURS) * seen.sum(axis=0) / self.n_sources
-        return ((self.n_sources - 1) * seen + unseen) / self.n_sources
+            beyond = self.grid - _reach(strangers, log_densities.argmax(axis=1))[:, None]
+            seen.append(expit(beyond / SEEN_BANDWIDTH).mean(axis=0))
+            unseen.append(expit(beyond / UNSEEN_BANDWIDTH).mean(axis=0))
+        return ((self.n_sources - 1) * np.mean(seen, axis=0) + np.mean(unseen, axis=0)) / self.n_sources
 
 
 def _reach(distances: Distances, sources: Ints) -> Floats:

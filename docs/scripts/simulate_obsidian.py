@@ -7,7 +7,7 @@ ELEMENTS = ["Mn", "Fe", "Zn", "Rb", "Sr", "Y", "Zr", "Nb", "Ba"]
 MEANS = {
     "Black Ridge": [420, 8200, 48, 150, 95, 22, 120, 18, 620],
     "Lake East": [610, 13500, 112, 205, 2, 62, 410, 56, 30],
-    "Lake West": [600, 13900, 116, 208, 2, 69, 425, 57, 30],
+    "Lake West": [605, 13600, 113, 206, 2, 68, 414, 56, 30],
     "Red Dome": [330, 6400, 36, 118, 160, 14, 95, 11, 910],
     "South Cone": [480, 9100, 58, 172, 44, 31, 165, 27, 340],
     "unsampled": [400, 8900, 50, 141, 61, 24, 178, 19, 690],
@@ -21,7 +21,7 @@ FINDS = {
 LOG_SPREADS = [0.05, 0.04, 0.06, 0.03, 0.05, 0.04, 0.03, 0.05, 0.06]
 LIMITS = {"Sr": 5, "Ba": 50}
 
-rng = np.random.default_rng(1)
+rng = np.random.default_rng(2)
 
 
 def analyses(source, number):

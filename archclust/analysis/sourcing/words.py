@@ -41,6 +41,19 @@ def membership_sentence(project: Project, found: Membership) -> str:
     return f"Of {count(len(finds.keys), 'find')}, {listing(fates)}."
 
 
+def verdict_lines(project: Project, found: Membership) -> list[str]:
+    """Give a line for each find, with its verdict, its reason and any decision that overrules it."""
+    finds = attribution(project, found)
+    ids = project.table.ids[project.table.rows_of(finds.keys)]
+    lines = []
+    for name, place, decision in zip(ids, finds.places, finds.decisions):
+        line = f"{name}: {found.verdicts[place]}. {found.assessment.reasons[place]}"
+        if decision and decision.overrules:
+            line += f" Overruled: {decision.source}. {decision.remark}"
+        lines.append(line.strip())
+    return lines
+
+
 def trust_sentence(found: Membership) -> str:
     """Put the self-test in one line."""
     tested = self_test(found)
