@@ -8,6 +8,7 @@ import numpy as np
 from ..analysis.findings import doubtful
 from ..analysis.provenance import PROJECTED
 from ..analysis.results import Results
+from ..analysis.spaces import GROUPING
 from ..analysis.view_settings import ComponentsSetting, NumberSetting, SwitchSetting
 from ..engine.density import density_contours
 from ..model.arrays import Floats, Ints
@@ -16,7 +17,7 @@ from .figure import Figure
 from .labels import Placer
 from .layers import Layer, Segments, quads
 from .objects import SHOW_TRUST
-from .scatter import POINT_LABEL_COLUMN, POINT_LABELS, SYMBOL_COLUMN, Outline, ScatterPlot
+from .scatter import CLASS_NAMES, POINT_LABEL_COLUMN, POINT_LABELS, SYMBOL_COLUMN, Outline, ScatterPlot
 from .scene import Viewport
 from .style import Style, translucent
 
@@ -59,7 +60,9 @@ class Biplot(ScatterPlot):
 
         self.arrows = np.empty((0, 2))
         if projection.loadings is not None and ARROWS.value(project):
-            self.arrows = _scaled_to_points(_two_columns(projection.loadings, components), clustered)
+            self.arrows = _scaled_to_points(
+                _two_columns(_directions(results, projection.loadings), components), clustered
+            )
         across, up = components
         self.fit_axes(_axis_title(results, across), _axis_title(results, up), also=1.15 * self.arrows)
 
@@ -71,13 +74,15 @@ class Biplot(ScatterPlot):
         yield from self.draw_points(view, ~self.in_front)
         # What is placed first gets the best spots: a few unknowns come before the arrows, but many names after them.
         placer = self.placer(view)
+        class_names = list(self.draw_class_names(view, placer))
         if self.names_all:
             yield from self._draw_arrows(view, placer)
-            yield from self.draw_names(view, placer)
+            yield from self.draw_object_names(view, placer)
         else:
-            names = list(self.draw_names(view, placer))
+            names = list(self.draw_object_names(view, placer))
             yield from self._draw_arrows(view, placer)
             yield from names
+        yield from class_names
         yield from self.draw_points(view, self.in_front)
 
     def _draw_arrows(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
@@ -112,6 +117,21 @@ def _keys_and_scores(results: Results) -> tuple[Ints, Floats]:
     return keys, scores
 
 
+def _directions(results: Results, loadings: Floats) -> Floats:
+    """The (p, components) directions in which the variables rise, which in a learned metric are not the loadings.
+
+    There, each is the slope of a variable on the components, in its standard deviations within a typical group.
+    """
+    if not results.method.chooses_k:
+        return loadings
+    metric = results.pipeline.get(GROUPING).metric
+    to_variables = np.linalg.inv(metric.whitening)
+    deviations = np.linalg.norm(to_variables, axis=0)
+    directions = np.zeros_like(loadings)
+    directions[metric.variables] = (to_variables / deviations).T @ loadings[metric.variables]
+    return directions
+
+
 def _two_columns(values: Floats, components: tuple[int, int]) -> Floats:
     """With a single component, the second is flat."""
     if values.shape[1] == 1:
@@ -130,14 +150,27 @@ def _axis_title(results: Results, number: int) -> str:
     projection = results.projection
     kind = "PCo" if projection.loadings is None and results.of_objects else "PC"
     share = projection.shares[number - 1] if number <= len(projection.shares) else 0
+    if results.method.chooses_k:
+        return f"{kind}{number}, learned metric ({share:.1%})"
     return f"{kind}{number} ({share:.1%})"
 
 
 BIPLOT = Figure(
     title="Biplot",
     build=Biplot,
-    caption="The objects on two principal axes, with any variables as arrows.",
+    caption="The objects on two principal axes, with any variables as arrows that point to their higher values.",
     needs=(PROJECTED,),
-    settings=(COMPONENTS, SYMBOL_COLUMN, ARROWS, POINT_LABELS, POINT_LABEL_COLUMN, TRUST, HULLS, CONTOURS, BANDWIDTH),
+    settings=(
+        COMPONENTS,
+        SYMBOL_COLUMN,
+        ARROWS,
+        CLASS_NAMES,
+        POINT_LABELS,
+        POINT_LABEL_COLUMN,
+        TRUST,
+        HULLS,
+        CONTOURS,
+        BANDWIDTH,
+    ),
     report_height=95,
 )

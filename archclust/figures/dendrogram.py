@@ -1,6 +1,7 @@
 """The tree, lying on its side: the root at the left, and a row for each object."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -26,6 +27,14 @@ HEADROOM = 1.04  # the axis's end, over the height of the root
 STRIP = 1.6  # ems beside the leaves, for their class
 BAR = 2.6  # ems beside that, for their reliability
 TAG_HALF_HEIGHT = 0.6  # ems
+MOST_TAGS_ABREAST = 4
+
+
+@dataclass(frozen=True)
+class TagCell:
+    text: str
+    colour: str
+    width: float
 
 
 class Dendrogram(Scene):
@@ -43,13 +52,14 @@ class Dendrogram(Scene):
         self.names = object_labels(results)[tree.order]
         self.label_room = style.widest(self.names.tolist(), 14) if style.labels else 0
         self.stability = results.stability_at_k if SHOW_TRUST.value(results.project) else None
-        self.heights = np.concatenate([np.zeros(self.rows), tree.heights])  # of each node
-        self.rising = np.maximum.accumulate(tree.heights)  # the heights themselves may fall, as with centroids
+        # In a learned metric groups may lie a hundred times their width apart, which would squeeze them to specks.
+        drawn_heights = np.sqrt(tree.heights) if results.method.chooses_k else tree.heights
+        self.heights = np.concatenate([np.zeros(self.rows), drawn_heights])  # of each node
+        self.rising = np.maximum.accumulate(drawn_heights)  # the heights themselves may fall, as with centroids
         self.branch_labels = self._shared_labels(self.colouring.labels)
         self.tagged = self._cluster_branches()
 
-        method = method_title(results.project) if results.cuts_the_tree else "Ward's tree, for comparison"
-        self.x = Axis((HEADROOM * float(self.rising[-1]), 0), f"Height ({method})")
+        self.x = Axis((HEADROOM * float(self.rising[-1]), 0), _height_title(results))
         self.y = Axis((self.rows - 0.5, -0.5), scale="none", zooms=True)
         self.is_cut = results.cuts_the_tree and not results.is_own_partition
         if self.is_cut:
@@ -122,37 +132,49 @@ class Dendrogram(Scene):
         return np.vstack([crossbars, arms]), np.concatenate([parents, children.ravel()])
 
     def _draw_tags(self, view: Viewport) -> Iterator[Layer]:
-        """Each cluster's number and Jaccard, at the cut or else at its branch. Where they crowd, the larger win."""
+        """Each cluster's tag, at the cut or else at its branch. One that would cover another moves towards the root."""
         style = self.style
         half_height = TAG_HALF_HEIGHT * style.em
         looks = numbered_looks(clusters_of(self.results), style)
-        taken: list[float] = []
+        shows_trust = len(self.tagged) * 2 * half_height <= view.height  # a crowd has room for the numbers only
+        taken = np.empty((0, 4))  # the left, top, right and bottom of each tag so far
         for label, node in self.tagged.items():
             x = view.x(self.handle if self.is_cut else self.heights[node])
             y = view.y(self.tree.nodes.middles[node])
             if not view.holds(x, y):
                 continue
             y = float(np.clip(y, view.top + half_height, view.bottom - half_height))
-            if all(abs(y - other) >= 2.1 * half_height for other in taken):
-                taken.append(y)
-                colour = looks[label].colour if self.colouring.source == CLUSTERS else style.soft
-                yield from self._draw_tag(view, x, y, label, colour)
+            colour = looks[label].colour if self.colouring.source == CLUSTERS else style.soft
+            cells = self._tag_cells(label, colour, shows_trust)
+            width = sum(cell.width for cell in cells)
+            left = self._free_left(view, max(x - 0.4 * style.em - width, view.left), y, width, taken)
+            if left is None:
+                continue
+            taken = np.vstack([taken, quads(left, y - half_height, left + width, y + half_height)])
+            for cell in cells:
+                yield Boxes(quads(left, y - half_height, left + cell.width, y + half_height), cell.colour)
+                yield Text(left + cell.width / 2, y, cell.text, legible_on(cell.colour))
+                left += cell.width
 
-    def _draw_tag(self, view: Viewport, x: float, y: float, label: int, cluster_colour: str) -> Iterator[Layer]:
+    def _tag_cells(self, label: int, cluster_colour: str, shows_trust: bool) -> list[TagCell]:
         style = self.style
-        half_height = TAG_HALF_HEIGHT * style.em
-        cells = [(str(label), cluster_colour)]
-        if self.stability:
+        colour_of_text = {str(label): cluster_colour}
+        if self.stability and shows_trust:
             jaccard = per_object(self.stability.jaccard, np.array([label])).item()
-            text = "alone" if label in self.stability.lone else f"{jaccard:.2f}"
-            is_warned_of = jaccard <= STABLE and label not in self.stability.lone
-            cells.append((text, style.trust(jaccard) if is_warned_of else style.faint))
-        widths = [style.measure(text) + 0.6 * style.em for text, _ in cells]
-        left = max(x - 0.4 * style.em - sum(widths), view.left)
-        for (text, colour), width in zip(cells, widths):
-            yield Boxes(quads(left, y - half_height, left + width, y + half_height), colour)
-            yield Text(left + width / 2, y, text, legible_on(colour))
-            left += width
+            colour_of_text[f"{jaccard:.2f}"] = style.faint if jaccard > STABLE else style.trust(jaccard)
+        return [TagCell(text, colour, style.measure(text) + 0.6 * style.em) for text, colour in colour_of_text.items()]
+
+    def _free_left(self, view: Viewport, left: float, y: float, width: float, taken: Floats) -> float | None:
+        """The left edge, at `left` or before it, at which a tag is clear of those that are `taken`."""
+        gap = 0.15 * self.style.em
+        half_height = TAG_HALF_HEIGHT * self.style.em
+        abreast = taken[(taken[:, 1] < y + half_height) & (taken[:, 3] > y - half_height)]
+        for _ in range(MOST_TAGS_ABREAST):
+            covered = abreast[(abreast[:, 0] < left + width) & (abreast[:, 2] > left)]
+            if not len(covered):
+                return left if left >= view.left else None
+            left = float(covered[:, 0].min()) - gap - width
+        return None
 
     def trim(self, view: Viewport) -> Iterator[Layer]:
         style = self.style
@@ -210,7 +232,8 @@ class Dendrogram(Scene):
         keys = self.results.keys[self.tree.leaves(node)]
         if len(keys) == 1:
             return Pick(describe(self.results, keys[0]), keys)
-        return Pick(f"{count_clustered(self.results, len(keys))}, joined at {self.heights[node]:.4g}", keys)
+        height = self.tree.heights[node - self.rows]
+        return Pick(f"{count_clustered(self.results, len(keys))}, joined at {height:.4g}", keys)
 
     def _branch_near(self, view: Viewport, x: float, y: float) -> int | None:
         segments, nodes = self._branches(view)
@@ -228,6 +251,14 @@ class Dendrogram(Scene):
         return int(np.clip(1 + (self.rising > x).sum(), 2, min(self.rows, MOST_K_BY_DRAG)))
 
 
+def _height_title(results: Results) -> str:
+    if results.method.chooses_k:
+        return "Square root of height (learned metric)"
+    if not results.cuts_the_tree:
+        return "Height (Ward's tree, for comparison)"
+    return f"Height ({method_title(results.project)})"
+
+
 def _row_height(view: Viewport) -> float:
     return abs(view.y(1) - view.y(0))
 
@@ -235,7 +266,7 @@ def _row_height(view: Viewport) -> float:
 DENDROGRAM = Figure(
     title="Dendrogram",
     build=Dendrogram,
-    caption="The tree of the objects. Where stability was tested, each tag at the cut gives a cluster's number and "
+    caption="The tree of the objects. Where stability was tested, each tag gives a cluster's number and "
     "Jaccard, and the bars give each object's reliability.",
     settings=(LABEL_COLUMN, SHOW_TRUST),
     names_rows=True,

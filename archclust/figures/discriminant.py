@@ -5,7 +5,7 @@ from ..analysis.results import Results
 from ..engine.membership import ellipse
 from ..model.view import GROUPS
 from .figure import Figure
-from .scatter import POINT_LABEL_COLUMN, POINT_LABELS, SYMBOL_COLUMN, Outline, ScatterPlot
+from .scatter import CLASS_NAMES, POINT_LABEL_COLUMN, POINT_LABELS, SYMBOL_COLUMN, Outline, ScatterPlot
 from .scene import NothingToDraw
 from .style import Style
 
@@ -14,6 +14,7 @@ FEWEST_OUTLINED = 4  # members
 
 class DiscriminantPlot(ScatterPlot):
     equal_scales = True
+    names_classes = True
 
     def __init__(self, results: Results, style: Style) -> None:
         membership = results.find(MEMBERSHIP)
@@ -37,5 +38,5 @@ DISCRIMINANT_PLOT = Figure(
     build=DiscriminantPlot,
     caption="The groups on their first two linear discriminant axes, with 90% ellipses.",
     needs=(MEMBERSHIP,),
-    settings=(POINT_LABELS, POINT_LABEL_COLUMN, SYMBOL_COLUMN),
+    settings=(CLASS_NAMES, POINT_LABELS, POINT_LABEL_COLUMN, SYMBOL_COLUMN),
 )

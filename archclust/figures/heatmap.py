@@ -13,6 +13,7 @@ from .colouring import colouring
 from .figure import Figure
 from .labels import column_labels, row_labels, visible
 from .layers import Boxes, Layer, Segments, quads
+from .legend import Legend
 from .matrix import SCALE_WIDTH, ValueScale, colour_cells
 from .objects import LABEL_COLUMN, object_labels
 from .rows import nearest_place, places_touched, tinted_rows
@@ -90,9 +91,7 @@ class Heatmap(Scene):
         """Return whatever keeps the cells square. The names get room only where they would be legible."""
         style = self.style
         em = style.em
-        across = width - (1.4 + STRIP + SCALE_WIDTH) * em
-        if self.legend and style.legend:
-            across -= style.widest([entry.text for entry in self.legend], 11) + 2.2 * em
+        across = width - (1.4 + STRIP + SCALE_WIDTH) * em - Legend.of(self, width, height).width
         down = height - (1.4 + STRIP) * em
         side_if_named = min(across, down) - self.label_room
         legible = side_if_named >= len(self.order) * style.row or (style.on_screen and side_if_named > 22 * em)

@@ -29,9 +29,19 @@ class Placer:
             self.points = points
 
     def place(
-        self, x: float, y: float, text: str, colour: str, heading: float = 0, reaches: Floats = REACHES
+        self,
+        x: float,
+        y: float,
+        text: str,
+        colour: str,
+        heading: float = 0,
+        reaches: Floats = REACHES,
+        ground: str = "",
     ) -> list[Layer]:
-        """Return the layers of a label for the anchor at x and y, best in the direction `heading` (in radians)."""
+        """Return the layers of a label for the anchor at x and y, best in the direction `heading` (in radians).
+
+        It lies on the colour `ground`, or else on a veil of the paper's.
+        """
         style = self.style
         text = style.shortened(text, 12 * style.em)
         half_size = np.array([style.measure(text) / 2 + 0.12 * style.em, 0.56 * style.em])
@@ -55,7 +65,7 @@ class Placer:
         layers: list[Layer] = []
         if ems_away[best] > 0.7:
             layers.append(Segments(quads(x, y, *edges[best]), style.soft, 0.5 * style.line))
-        layers.append(Boxes(boxes[[best]], translucent(style.paper, 0.72)))
+        layers.append(Boxes(boxes[[best]], ground or translucent(style.paper, 0.72)))
         layers.append(Text(middles[best, 0], middles[best, 1], text, colour))
         return layers
 

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .layers import Boxes, Layer, Points, Segments, Text, quads
-from .scene import Axis, LegendEntry, Scene, Span, Viewport, Zoom
+from .layers import Layer, Segments, Text, quads
+from .legend import Legend
+from .scene import Axis, Scene, Span, Viewport, Zoom
 from .style import Style
 from .ticks import Tick, ticks
 
 # In ems
 PAGE_MARGIN = 0.7
 TICK_LENGTH = 1 / 3
-WIDEST_LEGEND = 11
-LEGEND_LINE = 1.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +30,7 @@ def compose(scene: Scene, width: float, height: float, zoom: Zoom = None) -> Pic
     """Lay out a scene, with its axes and legend, on a page of this size."""
     view = viewport(scene, width, height, zoom)
     inside = list(scene.draw(view))
-    outside = [*_axes(scene, view), *scene.trim(view), *_legend(scene, view.top, width, height)]
+    outside = [*_axes(scene, view), *scene.trim(view), *Legend.of(scene, width, height).draw(width, view.top)]
     return Picture(view, inside, outside)
 
 
@@ -40,7 +39,7 @@ def viewport(scene: Scene, width: float, height: float, zoom: Zoom = None) -> Vi
     em = scene.style.em
     xs, ys = zoom or (scene.x.span, scene.y.span)
     left, top, right, bottom = (margin + PAGE_MARGIN * em for margin in scene.margins(width, height))
-    right += _legend_width(scene, width)
+    right += Legend.of(scene, width, height).width
     if scene.x.scale != "none":
         bottom += (2.4 if scene.x.title else 1.2) * em
         left = max(left, 1.5 * em)  # for half of the first and the last label
@@ -113,43 +112,3 @@ def _y_axis(axis: Axis, view: Viewport, style: Style) -> Iterator[Layer]:
     title = style.shortened(axis.title, view.height + style.em)
     yield Text(0.9 * style.em, (view.top + view.bottom) / 2, title, style.ink, upright=True)
     yield Segments(np.vstack(lines), style.soft, style.line)
-
-
-def _legend_width(scene: Scene, page_width: float) -> float:
-    style = scene.style
-    if not scene.legend or not style.legend:
-        return 0
-    most_ems = min(WIDEST_LEGEND, 0.25 * page_width / style.em)
-    return style.widest([entry.text for entry in scene.legend], most_ems) + 2.2 * style.em
-
-
-def _legend(scene: Scene, top: float, page_width: float, page_height: float) -> Iterator[Layer]:
-    style = scene.style
-    if not style.legend:
-        return
-    line_height = LEGEND_LINE * style.em
-    most_lines = max(int((page_height - top) / line_height), 2)
-    entries = list(scene.legend)
-    if len(entries) > most_lines:
-        shown = entries[: most_lines - 1]
-        entries = [*shown, LegendEntry(f"and {len(entries) - len(shown)} more")]
-
-    left = page_width - _legend_width(scene, page_width)
-    right = page_width - 0.4 * style.em
-    for line, entry in enumerate(entries):
-        y = top + (line + 0.5) * line_height
-        if entry.colour:
-            yield _swatch(entry, left + 0.8 * style.em, y, style)
-            x = left + 1.7 * style.em
-            ink = style.ink
-        else:
-            x = left + 0.4 * style.em
-            ink = style.soft
-        yield Text(x, y, style.shortened(entry.text, right - x), ink, align="left")
-
-
-def _swatch(entry: LegendEntry, x: float, y: float, style: Style) -> Layer:
-    if entry.symbol is None:
-        half = 0.45 * style.em
-        return Boxes(quads(x - half, y - half, x + half, y + half), entry.colour)
-    return Points(np.array([x]), np.array([y]), entry.colour, entry.symbol, 0.72 * style.em, entry.hollow)

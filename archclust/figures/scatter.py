@@ -18,12 +18,14 @@ from .labels import REACHES, Placer
 from .layers import STAR, Boxes, Curve, Layer, Points, quads
 from .objects import LABEL_COLUMN, describe
 from .scene import Axis, LegendEntry, Pick, Scene, Viewport, padded
-from .style import SELECTED, Style, translucent
+from .style import SELECTED, Style, mix, translucent
 
 MOST_LABELLED = 150
 MOST_UNKNOWNS_NAMED = 20
 MOST_UNKNOWNS_IN_FRONT = 20
 MOST_OUTLINED = 40  # classes
+MOST_CLASSES_NAMED = 60
+EMS_SQUARED_FOR_A_NAME = 15
 MOST_WITH_HALOS = 12  # selected points
 
 SYMBOL_COLUMN = ColumnSetting(
@@ -39,6 +41,9 @@ POINT_LABELS = SwitchSetting(
     help=f"Name the objects, once {MOST_LABELLED} or fewer are in sight",
 )
 POINT_LABEL_COLUMN = replace(LABEL_COLUMN, title="Names from", shown_with=POINT_LABELS)
+CLASS_NAMES = SwitchSetting(
+    key="points.class_names", title="Group names", default=True, help="Write each colour's name beside its points"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +66,7 @@ class ScatterPlot(Scene):
 
     sweeps = "lasso"
     framed = True
+    names_classes = False  # whether it follows CLASS_NAMES
 
     def __init__(self, results: Results, style: Style, keys: Ints, points: Floats, source: str = "") -> None:
         super().__init__(style)
@@ -201,6 +207,28 @@ class ScatterPlot(Scene):
         return 2 * marks + self.hollow
 
     def draw_names(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
+        if self.names_classes:
+            yield from self.draw_class_names(view, placer)
+        yield from self.draw_object_names(view, placer)
+
+    def draw_class_names(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
+        """Name each class beside the most central of its points in sight. Where names crowd, the larger classes win."""
+        x, y = self.on_page(view)
+        labels = np.where(view.holds(x, y) & ~self.unknown, self.colouring.labels, 0)
+        present = [label for label in self.colouring.present() if label]
+        if not CLASS_NAMES.value(self.results.project) or not 2 <= len(present) <= MOST_CLASSES_NAMED:
+            return
+        members = {label: np.flatnonzero(labels == label) for label in present}
+        most = int(view.width * view.height / self.style.em**2 / EMS_SQUARED_FOR_A_NAME)
+        for label in sorted(present, key=lambda label: -len(members[label]))[:most]:
+            rows = members[label]
+            if rows.size:
+                central = rows[np.hypot(x[rows] - np.median(x[rows]), y[rows] - np.median(y[rows])).argmin()]
+                look = self.colouring.looks[label]
+                ground = mix(look.colour, self.style.paper, 0.35)
+                yield from placer.place(x[central], y[central], look.text, self.style.ink, ground=ground)
+
+    def draw_object_names(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
         """Name the unknowns, or every object if that is asked for, once few enough are in sight."""
         x, y = self.on_page(view)
         named = view.holds(x, y)

@@ -15,19 +15,14 @@ from ..model.arrays import Floats
 from .layers import STAR
 
 # Okabe & Ito's colours, then Tol's: both stay apart under the common kinds of colour blindness.
-SERIES = (
-    "#0072b2",
-    "#e69f00",
-    "#009e73",
-    "#cc79a7",
-    "#d55e00",
-    "#56b4e9",
-    "#882255",
-    "#999933",
-    "#6c5fc7",
-    "#44aa99",
-    "#8c6d46",
+SAFE_COLOURS = "#0072b2 #e69f00 #009e73 #cc79a7 #d55e00 #56b4e9 #882255 #999933 #6c5fc7 #44aa99 #8c6d46"
+# Each is the farthest in CIELAB from all before it, among those that are no grey and show on both white and black.
+FURTHER_COLOURS = (
+    "#5ad851 #fc2463 #fc75fc #fc997e #246300 #a20099 #a22424 #b4cf12 #00636c #bdabfc "
+    "#f336a2 #99cf87 #d8bd87 #755a7e #519900 #00d890 #a26c00 #517551 #2490fc #bd6363 "
+    "#fc6351 #fc6c90 #636300 #fcabbd #a251a2 #00d8e1 #ab5ae1 #fc99ea #9090bd"
 )
+SERIES = (*SAFE_COLOURS.split(), *FURTHER_COLOURS.split())
 GREYS = ("#000000", "#949494", "#454545", "#bdbdbd", "#6b6b6b")
 RAMP = ("#14213d", "#1d4e89", "#2a8fbd", "#7fcdbb", "#e3f2c1", "#fffdf0")
 GREY_RAMP = ("#000000", "#ffffff")

@@ -33,6 +33,7 @@ RELEASED_DEFAULTS = {
     "objects.label_column": "",
     "objects.show_trust": True,
     "points.labels": False,
+    "points.class_names": True,
     "points.symbol_column": "",
     "known.source": "",
     "biplot.components": (1, 2),

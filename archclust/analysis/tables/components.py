@@ -7,6 +7,7 @@ from ..results import Results
 from .shape import Field, ResultTable, TableDefinition, cluster_field, id_field, variable_field
 
 MOST_COMPONENTS = 50
+WHITENED = "The variables are in the learned metric: whitened by the covariance within a typical group (ZCA-cor)."
 
 
 def _scores(results: Results) -> ResultTable:
@@ -21,7 +22,8 @@ def _loadings(results: Results) -> ResultTable:
     if projection.loadings is not None:
         names.extend(results.prepared.transformed.names)
         rows.extend(projection.loadings)
-    return ResultTable("PCA loadings", [variable_field(names), *_component_fields(np.array(rows))])
+    note = WHITENED if results.method.chooses_k else ""
+    return ResultTable("PCA loadings", [variable_field(names), *_component_fields(np.array(rows))], note)
 
 
 def _component_fields(values: Floats) -> list[Field]:
