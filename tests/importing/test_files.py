@@ -242,3 +242,12 @@ def test_valid_text_that_is_hard_to_split(read, text):
 def test_ditto_marks_do_not_swallow_a_row(read):
     with pytest.raises(ArchClustError, match="Line 3 opens a quotation mark"):
         read('ID,Site,Fe,Ca\na,Ur,1,2\nb,",3,4\nc,",5,6\n')
+
+
+def test_a_binary_workbook_with_a_percent_format_is_refused(read, tmp_path):
+    begin_cell_styles = b"\xe9\x04\x04" + bytes(4)
+    style_with_format_10 = b"\x2f\x10" + b"\x00\x00\x0a\x00" + bytes(12)
+    with zipfile.ZipFile(tmp_path / "book.xlsb", "w") as archive:
+        archive.writestr("xl/styles.bin", begin_cell_styles + style_with_format_10)
+    with pytest.raises(ArchClustError, match=r"Save it as \.xlsx"):
+        read(tmp_path / "book.xlsb")

@@ -15,6 +15,10 @@ Place = tuple[int, int]  # a row and a column, from 0
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
+# BrtFmt, BrtXF and BrtBeginCellXFs in the specification [MS-XLSB]
+_FORMAT_RECORD = 44
+_STYLE_RECORD = 47
+_CELL_STYLES_RECORD = 617
 _SIGNS_OF_NO_VALUE = (b"</f></c>", b"<v/>", b"<v />", b"<v></v>")
 
 
@@ -114,6 +118,36 @@ def old_excel_markup(data: bytes) -> dict[str, Markup]:
                     markup.formats[row, column] = number_format
         markups[sheet.name] = markup
     return markups
+
+
+def binary_excel_formats(styles: bytes) -> set[str]:
+    """List the number formats of an .xlsb workbook, from its styles.bin. No library tells which cell has which."""
+    from openpyxl.styles.numbers import BUILTIN_FORMATS
+
+    formats = dict(BUILTIN_FORMATS)
+    used = set()
+    is_of_cells = False
+    stream = io.BytesIO(styles)
+    while stream.tell() < len(styles):
+        record = _seven_bit_number(stream)
+        body = stream.read(_seven_bit_number(stream))
+        if record == _FORMAT_RECORD:
+            formats[int.from_bytes(body[:2], "little")] = body[6:].decode("utf-16-le", "replace")
+        elif record == _CELL_STYLES_RECORD:
+            is_of_cells = True
+        elif record == _STYLE_RECORD and is_of_cells:
+            used.add(int.from_bytes(body[2:4], "little"))
+    return {formats.get(number, "") for number in used}
+
+
+def _seven_bit_number(stream: IO[bytes]) -> int:
+    number = 0
+    for shift in range(0, 28, 7):
+        byte = int.from_bytes(stream.read(1))
+        number |= (byte & 0x7F) << shift
+        if byte < 0x80:
+            break
+    return number
 
 
 def open_document_markup(xml: IO[bytes]) -> dict[str, Markup]:

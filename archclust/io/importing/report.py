@@ -33,7 +33,6 @@ def write_report(sheet: Sheet, layout: Layout, assembly: Assembly) -> tuple[Note
     return (
         report.summary(),
         *map(Note, sheet.remarks),
-        *report.fraction_warning(),
         *report.skipped_rows(),
         *report.doubtful_rows(),
         *report.columns(),
@@ -72,11 +71,6 @@ class _Report:
         if plans := self.layout.having(Role.ID):
             return self._named(plans[0])
         return "the lines above the objects" if self.layout.heading_rows else "none found, so the objects are numbered"
-
-    def fraction_warning(self) -> Iterator[Note]:
-        shares = [column for column in self.table.having(Role.MEASUREMENT) if column.unit in ("wt%", "%")]
-        if self.sheet.formats_unknown and shares and not any((column.values > 1).any() for column in shares):
-            yield Note("No percentage is over 1. If the cells have a percent format, save the workbook as .xlsx first.")
 
     def skipped_rows(self) -> Iterator[Note]:
         by_reason: dict[SkipReason, list[int]] = {}

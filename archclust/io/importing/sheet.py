@@ -61,7 +61,6 @@ class Sheet:
     lengths: tuple[int, ...] = ()  # the fields in each row of a text file, before padding
     hidden: bool = False
     hidden_rows: frozenset[int] = frozenset()
-    formats_unknown: bool = False  # so a cell shown as 7.1% is 0.071
     remarks: tuple[str, ...] = ()  # what was assumed in reading it
     refusal: str = ""  # why it could not be read; the workbook's other sheets still can
     origins: Ints | None = None  # of a rearranged sheet: each cell's row and column in the file, or -1

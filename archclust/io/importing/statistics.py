@@ -58,7 +58,9 @@ class _Judge:
 
         id_columns = [plan.index for plan in columns if plan.role == Role.ID]
         self.has_ids = bool(id_columns)
-        self.ids = [as_text(cell) for cell in sheet.cells[rows, id_columns[0]]] if id_columns else [""] * self.size
+        self.ids = [""] * self.size
+        if id_columns:
+            self.ids = [as_text(cell) for cell in sheet.cells[rows, id_columns[0]]]
         described = [plan.index for plan in columns if plan.role in (Role.ID, Role.DESCRIPTION)]
         self.is_described = sheet.kinds[rows][:, described].any(axis=1)
         self.labels = self._placed_labels(sheet, rows, columns)
@@ -224,7 +226,8 @@ class _Judge:
             is_nameless = placed.is_name or (follows and not self._has_own_name(place))
             if is_nameless and self._is_alone(place) and self._numbers_suit(place, placed.label):
                 return follows or not placed.label.rest
-        if not follows or self.ids[place + 1 : place + 2] == [self.ids[place]] != [""]:
+        starts_a_series = place + 1 < self.size and self.ids[place] != "" and self.ids[place] == self.ids[place + 1]
+        if not follows or starts_a_series:
             return False
         if not self.is_described[place]:
             return self.are_described

@@ -10,15 +10,17 @@ from typing import Any
 from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from ...model.messages import ArchClustError
-from .markup import Markup, Place, excel_markup, old_excel_markup, open_document_markup
-from .number_formats import as_shown
+from .markup import Markup, Place, binary_excel_formats, excel_markup, old_excel_markup, open_document_markup
+from .number_formats import as_shown, changes_meaning
 from .sheet import TOO_LARGE, Sheet, Value, check_size, tidy
 
 ZIP = b"PK\x03\x04"
 COMPOUND = b"\xd0\xcf\x11\xe0"
 MAX_UNPACKED_BYTES = 1_000_000_000
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_BINARY_STYLES = "xl/styles.bin"
 _MANIFEST = "META-INF/manifest.xml"
+_NO_MARKUP = "Number formats and hidden rows could not be read. If there are any, save the workbook again as .xlsx."
 
 Grid = list[list[Value]]
 
@@ -32,8 +34,8 @@ def read_workbook(data: bytes) -> list[Sheet]:
             for about in workbook.sheets_metadata:
                 if about.typ == SheetTypeEnum.WorkSheet:
                     sheet = _sheet(workbook, about.name, markups.get(about.name, Markup()))
-                    is_hidden = about.visible != SheetVisibleEnum.Visible
-                    sheets.append(replace(sheet, hidden=is_hidden, formats_unknown=about.name not in markups))
+                    remarks = () if about.name in markups else (_NO_MARKUP,)
+                    sheets.append(replace(sheet, hidden=about.visible != SheetVisibleEnum.Visible, remarks=remarks))
             return sheets
     except (ArchClustError, KeyboardInterrupt, SystemExit):
         raise
@@ -50,6 +52,10 @@ def _markups(data: bytes) -> dict[str, Markup]:
     archive = _checked_archive(data) if data.startswith(ZIP) else None
     if archive and "content.xml" in archive.namelist():
         return open_document_markup(archive.open("content.xml"))
+    if archive and _BINARY_STYLES in archive.namelist():
+        if any(map(changes_meaning, binary_excel_formats(archive.read(_BINARY_STYLES)))):
+            raise ArchClustError("This .xlsb workbook has percent or < formats, which can't be read. Save it as .xlsx.")
+        return {}
     try:
         return excel_markup(data, archive) if archive else old_excel_markup(data)
     except Exception:
