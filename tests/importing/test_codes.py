@@ -30,12 +30,18 @@ def test_a_code_for_a_gap_is_missing(read, code):
 
 
 def test_true_values_below_zero_stay(read):
-    assert read("ID,δ2H,δ18O,Sr\na,-99,-999,-2\nb,-80,-7,5\n").data == {
+    assert read("ID,δ2H,δ18O,Sr\na,-99,-999,-2\nb,-80,-7,1\n").data == {
         "δ2H": [-99, -80],
         "δ18O": [None, -7],
-        "Sr": [-2, 5],
+        "Sr": [-2, 1],
     }
     assert read("ID,Offset,Length\na,-99,-999\nb,-3,4\n").data == {"Offset": [-99, -3], "Length": [None, 4]}
+
+
+def test_a_round_negative_value_under_all_the_others_is_a_limit(read):
+    table = read("ID,As,Sb\na,-5,-0.3\nb,12,0.1\nc,-5,-1.7\nd,7,4\n").table
+    assert [table.column("As").text(row) for row in range(4)] == ["<5", "12", "<5", "7"]
+    assert list(table.column("Sb").values) == [-0.3, 0.1, -1.7, 4]
 
 
 def test_a_set_of_zeros_was_not_measured_and_a_single_one_is_below_detection(read):

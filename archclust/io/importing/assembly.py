@@ -13,7 +13,7 @@ from ...model.messages import ArchClustError
 from ...model.table import MAX_OBJECTS, Column, Role, Table
 from .companions import absolute_unit
 from .naming import error_name, unique
-from .numeric import ColumnCells, Numbers, read_numbers
+from .numeric import ColumnCells, Numbers, mark_negative_limits, read_numbers
 from .plan import ColumnPlan, Layout
 from .sheet import TOO_LARGE, Values, as_text
 from .ticks import completed_iron, unticked
@@ -26,6 +26,7 @@ class Change(Enum):
     IMPOSSIBLE = auto()
     UNMEASURED_ZERO = auto()
     ZERO = auto()
+    NEGATIVE_LIMIT = auto()
     LIMIT_TAKEN = auto()
 
 
@@ -112,6 +113,7 @@ def _read_codes(assembly: Assembly, layout: Layout, limits: Mapping[int, float])
     changes[Change.IMPOSSIBLE] = {index: codes.mark_impossible(column) for index, column in columns.items()}
     changes[Change.LIMIT_TAKEN] = {index: codes.take_limits(columns[index], stated_limits[index]) for index in columns}
     if not layout.is_stated:
+        changes[Change.NEGATIVE_LIMIT] = {index: mark_negative_limits(column) for index, column in columns.items()}
         has_error = np.column_stack([_limits(layout.columns[index], numbers, {}) > 0 for index in columns])
         unmeasured = codes.mark_unmeasured_zeros(list(columns.values()), has_error)
         changes[Change.UNMEASURED_ZERO] = dict(zip(columns, unmeasured.T))

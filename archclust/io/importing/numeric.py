@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...model.arrays import Bools, Codes, Floats, Texts
-from ...model.cells import CellContent, Status, read_cell, says_not_detected
+from ...model.cells import CellContent, Status, limit_text, read_cell, says_not_detected
 from ...model.chemistry import recognise
 from ...model.table import Column, Role
 from ...model.units import as_concentration, conversion, unit_named
 from .plan import ColumnPlan, NotDetected
 from .quantities import flagged_status
-from .sheet import CellKind, Value, Values, as_text, plain_numbers
+from .sheet import CellKind, Value, Values, as_text, is_round, plain_numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +68,20 @@ def read_numbers(plan: ColumnPlan, given: ColumnCells, decimal: str, not_detecte
     for stated in set(units.tolist()) - {""}:
         _convert(numbers, given, units == stated, stated)
     return numbers
+
+
+def mark_negative_limits(column: Column) -> Bools:
+    """Read -5 as <5, as some labs write it, and give those cells. Noise around zero is neither round nor set apart."""
+    values = column.measured_values
+    is_negative = values < 0
+    limits = -np.unique(values[is_negative])
+    are_limits = 0 < len(limits) <= 2 and all(map(is_round, limits)) and not (values[values >= 0] < limits.min()).any()
+    if not are_limits:
+        return np.zeros(len(values), bool)
+    column.values[is_negative] *= -1
+    column.status[is_negative] = Status.BELOW_DETECTION
+    column.texts[is_negative] = [limit_text(limit, Status.BELOW_DETECTION) for limit in column.values[is_negative]]
+    return is_negative
 
 
 def _are_plain(given: ColumnCells, decimal: str) -> Bools:

@@ -22,6 +22,7 @@ _CHANGES = {
     Change.UNMEASURED_ZERO: "The zeros in {} were read as not measured: "
     "they come in sets, and their elements are otherwise far above zero.",
     Change.ZERO: "The zeros in {} were read as below detection.",
+    Change.NEGATIVE_LIMIT: "The round negative values in {} were read as limits: −5 is <5.",
     Change.LIMIT_TAKEN: "The limits of detection in {} were taken from the errors or limits that the file states.",
 }
 _STATES = {Status.BELOW_DETECTION: "Below detection", Status.ABOVE_RANGE: "Above range", Status.MISSING: "Missing"}
@@ -159,7 +160,7 @@ class _Report:
         if places := self._places({index: ~np.isnan(part.errors) for index, part in numbers.items()}):
             yield Note(f"The errors written beside the values in {places} were split off; 1.23(4) is 1.23 ± 0.04.")
         if places := self._places({index: part.column.values < 0 for index, part in numbers.items()}):
-            yield Note(f"Negative values in {places} were kept. Correct them if they stand for limits or gaps.")
+            yield Note(f"Negative values in {places} were kept as measured.")
 
     def _cells_that(self, test: Callable[[Value], bool], *kinds: CellKind) -> dict[int, Bools]:
         rows = np.array(self.layout.data_rows)

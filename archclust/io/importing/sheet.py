@@ -194,6 +194,11 @@ def is_mostly(answers: Sequence[bool] | Bools, share: float = 0.5) -> bool:
     return bool(np.count_nonzero(answers) > share * len(answers))
 
 
+def is_round(number: float) -> bool:
+    """Tell whether the number has one significant digit, as limits of detection do."""
+    return float(f"{number:.1g}") == number
+
+
 def tidy(text: str) -> str:
     """Trim the text, and take out control characters and invisible ones."""
     if text.isascii() and text.isprintable():

@@ -15,7 +15,7 @@ from . import vocabulary as known
 from .block_means import BlockMeans
 from .plan import ColumnPlan, SkipReason
 from .row_labels import RowLabel, Statistic, name_key, statistic_label
-from .sheet import CellKind, OrientedSheet, as_text, is_mostly, rough_numbers
+from .sheet import CellKind, OrientedSheet, as_text, is_mostly, is_round, rough_numbers
 
 _MOST_VARIABLES = 16  # the fullest ones are enough to judge a row by
 _CHANCE_WITH_LABEL = 1e-3
@@ -264,14 +264,10 @@ class _Judge:
             is_wavelengths = place == 0 and not self.is_described[0] and all(160 < number < 900 for number in numbers)
             if numbers.min() == numbers.max() or is_wavelengths or sum(is_mass) >= 0.8 * len(numbers):
                 found[place] = SkipReason.SETTING
-            elif all(_is_round(number) for number in numbers) and is_lowest.sum() >= 0.8 * len(numbers):
+            elif all(is_round(number) for number in numbers) and is_lowest.sum() >= 0.8 * len(numbers):
                 found[place] = SkipReason.LIMIT
         return found
 
 
 def _has_digit(text: str) -> bool:
     return bool(re.search(r"\d", text))
-
-
-def _is_round(number: float) -> bool:
-    return float(f"{number:.1g}") == number
