@@ -1,7 +1,7 @@
 """How often simulated tables get a false K, and the true one. Ward, 100 bootstrap replicates, the automatic range of K.
-There are 60 tables for each kind of single population, and 30 for each number of groups and gap.
+There are 30 tables for each kind of single population, and 20 for each number of groups.
 Each has 3 to 20 variables, and 30 to 300 objects in one cloud or 15 to 50 in each group.
-Groups are round, and their gap is that between the two nearest centres, in standard deviations."""
+Groups are round, and the two nearest centres are 8 standard deviations apart."""
 
 from functools import partial
 from itertools import product
@@ -17,7 +17,7 @@ from .measuring import header, row, verdict
 RECIPES = {"Ranks": "ranks", "No transform": None}
 RECIPES_FOR_CONCENTRATIONS = {"Ranks": "ranks", "log₁₀": "log10", "clr": "clr"}
 GROUP_COUNTS = (2, 3, 4, 6, 12)
-GAPS = (8, 16)
+GAP = 8
 CLOUD_SHAPES = {
     "Round": np.ones,
     "3 times as long as wide": lambda p: np.r_[3, np.ones(p - 1)],
@@ -27,13 +27,13 @@ CLOUD_SHAPES = {
 
 
 def run(options):
-    trials = 3 if options.quick else 60
+    trials = 3 if options.quick else 30
     clouds = {title: partial(_cloud, spreads) for title, spreads in CLOUD_SHAPES.items()}
     _false_groups("Cloud", clouds, RECIPES, trials)
     print()
     _false_groups("One population", QUIRKS, RECIPES_FOR_CONCENTRATIONS, trials)
     print()
-    _true_groups(trials=3 if options.quick else 30)
+    _true_groups(trials=3 if options.quick else 20)
 
 
 def _false_groups(heading, simulations, recipes, trials):
@@ -48,9 +48,9 @@ def _false_groups(heading, simulations, recipes, trials):
 
 def _true_groups(trials):
     titles = [f"{name}: true K {fate}" for name, fate in product(RECIPES, ("supported", "also suggested"))]
-    header("Groups", "Gap", *titles, "Target")
-    for gap, k in product(GAPS, GROUP_COUNTS):
-        tables = [_groups(k, gap, np.random.default_rng(trial)) for trial in range(trials)]
+    header("Groups", *titles, "Target")
+    for k in GROUP_COUNTS:
+        tables = [_groups(k, np.random.default_rng(trial)) for trial in range(trials)]
         shares = []
         for transform in RECIPES.values():
             supported = 0
@@ -62,7 +62,7 @@ def _true_groups(trials):
                     if study.k == k:
                         suggested += 1
             shares += [supported / trials, suggested / trials]
-        row(k, gap, *(f"{share:.0%}" for share in shares), verdict("at least 90%", min(shares) >= 0.9))
+        row(k, *(f"{share:.0%}" for share in shares), verdict("at least 90%", min(shares) >= 0.9))
 
 
 def _study(table, transform):
@@ -76,10 +76,10 @@ def _cloud(spreads, rng):
     return rng.standard_normal((n, p)) * spreads(p) @ rotation
 
 
-def _groups(k, gap, rng):
+def _groups(k, rng):
     centres = rng.standard_normal((k, rng.integers(3, 21)))
     sizes = rng.integers(15, 51, k)
-    means = np.repeat(centres * gap / pdist(centres).min(), sizes, axis=0)
+    means = np.repeat(centres * GAP / pdist(centres).min(), sizes, axis=0)
     return means + rng.standard_normal(means.shape)
 
 

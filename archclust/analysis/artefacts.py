@@ -15,6 +15,7 @@ from ..model.messages import listing
 from ..model.project import Project
 from ..model.table import Column
 from .pipeline import Pipeline, Stage
+from .quality.review import review_of
 
 FOLLOWS = 0.8  # Goodman & Kruskal's tau, from which one division is taken to follow another
 LEAST_SHARE = 0.05  # of the objects, on each side of a division
@@ -37,7 +38,7 @@ WORDS = {
     Cause.BELOW_DETECTION: "the values of {} below detection",
     Cause.ABOVE_RANGE: "the values of {} above range",
     Cause.GAPS: "the gaps in {}",
-    Cause.BATCHES: "the batches",
+    Cause.BATCHES: "the batches in the column {}",
 }
 
 
@@ -47,7 +48,7 @@ class Artefact:
 
     cause: Cause
     classes: Ints  # (n,), from 1
-    variables: tuple[str, ...] = ()
+    variables: tuple[str, ...]  # that have the replaced values or the gaps, or the column that names the batches
 
     @property
     def words(self) -> str:
@@ -57,10 +58,10 @@ class Artefact:
     def is_followed_by(self, labels: Ints) -> bool:
         """Say whether the (n,) clusters keep the marked objects apart or, for batches, are made of whole ones.
 
-        Many groups within each batch are no artefact, as each file may hold other sources.
+        Several groups within a batch are no artefact, and nor are groups that each recur in several batches.
         """
         if self.cause is Cause.BATCHES:
-            return _tau(known=self.classes, guessed=labels) >= FOLLOWS
+            return _tau(known=self.classes, guessed=labels) >= FOLLOWS and _share_a_class(self.classes, labels)
         return self.is_kept_apart_by(labels)
 
     def is_kept_apart_by(self, labels: Ints) -> bool:
@@ -87,15 +88,23 @@ def _tau(known: Ints, guessed: Ints) -> float:
     return float((right_if_known - right_by_chance) / (table.sum() - right_by_chance))
 
 
+def _share_a_class(these: Ints, those: Ints) -> bool:
+    """Say whether some class of one division is nearly a class of the other, with more than a stray or two in it."""
+    both = cross_table(these, those)
+    either = both.sum(axis=1, keepdims=True) + both.sum(axis=0) - both
+    return bool(((both >= FEWEST_OBJECTS) & (both >= FOLLOWS * either)).any())
+
+
 def _artefacts(pipeline: Pipeline) -> tuple[Artefact, ...]:
     if not pipeline.recipe.of_objects:
         return ()
     artefacts = []
     if not pipeline.table.holds_distances:
         artefacts += _of_cells(pipeline)
-    _, batches = np.unique(pipeline.project.batch_of_rows()[pipeline.scope.rows], return_inverse=True)
-    if batches.any():
-        artefacts.append(Artefact(Cause.BATCHES, batches + 1))
+    for way in review_of(pipeline.project).ways_measured:
+        _, batches = np.unique(way.labels[pipeline.scope.rows], return_inverse=True)
+        if batches.any():
+            artefacts.append(Artefact(Cause.BATCHES, batches + 1, (way.title,)))
     return tuple(artefacts)
 
 
@@ -171,7 +180,8 @@ def _evenly(places: Ints, most: int) -> Ints:
 
 def artefacts_depend_on(project: Project) -> Hashable:
     """Give what the artefacts depend on, besides the cells in scope."""
-    return project.recipe.subject, tuple(batch.keys for batch in project.batches)
+    ways = review_of(project).ways_measured
+    return project.recipe.subject, tuple((way.title, way.labels.tobytes()) for way in ways)
 
 
 ARTEFACTS = Stage("artefacts", artefacts_depend_on, _artefacts, kept=2)

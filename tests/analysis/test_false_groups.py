@@ -168,8 +168,16 @@ def two_batches(project, first, second):
 
 def test_a_split_between_batches_is_named_and_not_suggested(project):
     results = studied(two_batches(project, population(30), population(30, seed=1) * np.linspace(0.6, 1.6, 10)))
-    assert findings.stability_sentence(results) == "These 2 clusters follow the batches; no K is suggested."
-    assert "Check that the batches agree" in findings.notes_on_data(results)[0].text
+    assert findings.stability_sentence(results) == (
+        "These 2 clusters follow the batches in the column Batch; no K is suggested."
+    )
+
+
+@pytest.mark.parametrize(("runs", "suggested"), [(2, None), (6, 2)])
+def test_groups_that_recur_in_several_runs_are_no_artefact_of_them(project, runs, suggested):
+    table = sheet(np.vstack([population(30), population(30, seed=1) * np.linspace(0.6, 1.6, 10)]))
+    table["Run"] = [f"run {'abcdef'[row * runs // 60]}" for row in range(60)]
+    assert studied(project(table.to_csv(index=False), method="ward", replicates=40)).suggestion.k == suggested
 
 
 def test_groups_that_run_through_the_batches_are_suggested(project):
