@@ -45,7 +45,7 @@ SAVED_STAGES: Mapping[str, SavedStage] = {
         SavedStage(PARTITION, Partition, saved_checks.check_partition, "the clusters", for_each_k=True),
         SavedStage(STABILITY, Stability, saved_checks.check_stability, "the stability"),
         SavedStage(BASELINE, Band, saved_checks.check_band, "the simulated clouds"),
-        SavedStage(COMPARISON, Comparison, saved_checks.check_comparison, "the comparison of recipes"),
+        SavedStage(COMPARISON, Comparison, saved_checks.check_comparison, "the comparison of recipes", for_each_k=True),
         SavedStage(SENSITIVITY, tuple[Trial, ...], saved_checks.check_trials, "the sensitivity", for_each_k=True),
         SavedStage(MEMBERSHIP, Membership, check_membership, "the verdicts"),
     )
@@ -127,9 +127,11 @@ def _results_of(pipeline: Pipeline) -> tuple[SavedResult, ...]:
     results = []
     for name, saved in SAVED_STAGES.items():
         owners = _at_each_k(pipeline) if saved.for_each_k else {None: pipeline}
+        keys_saved = set()  # one comparison serves several K
         for k, owner in owners.items():
             outcome = owner.find(saved.stage)
-            if outcome is not None:
+            if outcome is not None and owner.key(saved.stage) not in keys_saved:
+                keys_saved.add(owner.key(saved.stage))
                 results.append(SavedResult(name, k, _computed_by(owner, saved.stage, running), outcome))
     return tuple(results)
 

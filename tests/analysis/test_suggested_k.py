@@ -6,7 +6,7 @@ import pytest
 from archclust.analysis import findings
 from archclust.analysis.compare import COMPARISON
 from archclust.analysis.pipeline import Cache, Pipeline
-from archclust.analysis.results import STABILITY, analyse_fully
+from archclust.analysis.results import STABILITY, analyse, analyse_fully
 from archclust.analysis.suggestion import Suggestion
 from archclust.analysis.tables import TABLES
 from archclust.cli.summary import summary
@@ -16,6 +16,7 @@ from archclust.engine.stability import Stability, StabilityAtK
 from archclust.figures.flow import Flow
 from archclust.figures.stability import StabilityCurve
 from archclust.figures.style import Style
+from archclust.io.project_file import open_project, save_project
 
 STYLE = Style(12, lambda text: 6.0 * len(text))
 
@@ -70,6 +71,13 @@ def test_many_groups_get_their_k_in_every_view(project, groups):
     assert column(TABLES["ari"].build(results), "Suggested").values.index("yes") + 2 == 14
     assert [stack.k for stack in Flow(results, STYLE).stacks] == list(range(10, 19))
     assert results.pipeline.get(COMPARISON).ks == (*range(2, 11), 14)
+
+
+def test_a_comparison_at_a_large_suggested_k_is_saved(project, groups, tmp_path):
+    results = studied(project(groups(12, size=6, variables=10), method="ward", replicates=10, grid_methods=["ward"]))
+    results.pipeline.get(COMPARISON)
+    save_project(results.project, results.pipeline.cache, tmp_path / "many.archclust")
+    assert analyse(*open_project(tmp_path / "many.archclust")).find(COMPARISON).ks[-1] == results.k == 12
 
 
 def test_one_long_cloud_is_called_stable_nowhere(project):

@@ -9,15 +9,17 @@ ONLY_RELEASE = "0.1.0"  # that wrote format 1
 
 
 def upgrade(content: dict[str, Any], read_member: Callable[[str], np.ndarray]) -> None:
-    content["results"] = [_as_list(saved, read_member) for saved in content["results"]]
+    ks = [analysis["recipe"]["k"] for analysis in content["project"]["analyses"]]
+    content["results"] = [_as_list(saved, k, read_member) for saved, k in zip(content["results"], ks, strict=True)]
 
 
-def _as_list(saved: dict[str, Any], read_member: Callable[[str], np.ndarray]) -> list[dict[str, Any]]:
+def _as_list(saved: dict[str, Any], k: int | None, read_member: Callable[[str], np.ndarray]) -> list[dict[str, Any]]:
     _upgrade_stability(saved["stability"], read_member)
     if saved["comparison"] is not None:
         _upgrade_stability(saved["comparison"]["stability"], read_member)
     by_k = saved.pop("by_k")
-    results = _entries(saved, k=None)
+    comparison = {"comparison": saved.pop("comparison")}
+    results = _entries(saved, k=None) + _entries(comparison, k)
     for outcomes in by_k:
         labels = read_member(outcomes["partition"]["labels"])
         results += _entries(outcomes, k=int(labels.max()))
