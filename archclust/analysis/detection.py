@@ -28,7 +28,7 @@ class Detections:
 
     @property
     def are_few(self) -> bool:
-        return np.count_nonzero(self.is_undetected) > np.count_nonzero(self.is_detected)
+        return bool(self.is_undetected.sum() > self.is_detected.sum())
 
     @property
     def limit(self) -> float | None:
@@ -80,7 +80,7 @@ def only_noise(variables: dict[str, Detections]) -> set[str]:
 
 def _may_have_partner(variable: Detections) -> bool:
     """Negative values show noise about zero, or a quantity that has no limit."""
-    return np.count_nonzero(variable.values > 0) >= FEWEST_TOGETHER and not (variable.values < 0).any()
+    return int((variable.values > 0).sum()) >= FEWEST_TOGETHER and not (variable.values < 0).any()
 
 
 def _are_detected_with_another(is_detected: Bools) -> Bools:

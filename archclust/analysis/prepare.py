@@ -10,7 +10,7 @@ from ..engine.neighbours import fill_gaps
 from ..engine.progress import ProgressMonitor
 from ..engine.transforms import Frame
 from ..model.arrays import Bools, Codes, Floats, Ints, Texts
-from ..model.cells import Status
+from ..model.cells import Status, parse_cell
 from ..model.messages import ArchClustError, Note, count
 from ..model.recipe import Recipe
 from ..model.table import Column, Table
@@ -129,7 +129,22 @@ def replacement_notes(scope: Scope, prepared: Prepared, recipe: Recipe) -> list[
             keys = scope.keys[prepared.replaced[:, j] == reason]
             if keys.size:
                 notes.append(Note(f"{name}: {count(len(keys), noun)} {fate}.", tuple(keys.tolist()), name))
+        notes += _notes_on_unread_limits(scope, scope.columns[j])
     return notes
+
+
+def _notes_on_unread_limits(scope: Scope, column: Column) -> list[Note]:
+    """A format-1 project holds >10000 as unreadable, and must go on showing what it showed."""
+    unreadable = np.flatnonzero(column.status[scope.rows] == Status.UNREADABLE)
+    statuses = [parse_cell(text, unit=column.unit).status for text in column.texts[scope.rows[unreadable]]]
+    keys = scope.keys[unreadable[np.array(statuses, int) == Status.ABOVE_RANGE]]
+    if not keys.size:
+        return []
+    text = (
+        f"{column.name}: {count(len(keys), 'value')} above range estimated, as in the version that saved this project. "
+        "Type each again to have it used at its limit."
+    )
+    return [Note(text, tuple(keys.tolist()), column.name)]
 
 
 def _without_rounding(frame: Frame, are_logs: bool) -> Frame:

@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from .detection import Detections, only_noise
 from .samples import samples_of
 
 FEWEST = 3  # objects that can be clustered
+MANY = 0.25  # the share of the objects that is too much to lose, and of the variables that is enough to keep
+FEWEST_SHARED = 3  # variables
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,13 @@ class Scope:
     notes: tuple[Note, ...] = ()
     digest: bytes = b""  # the same for the same ticked numbers, whatever else in the table has changed
     samples: Ints | None = None  # each row's sample, where some rows are readings of one
+
+
+@dataclass(frozen=True, eq=False)
+class _Variables:
+    columns: list[Column]  # that can be clustered
+    notes: list[Note]  # on those that cannot
+    seldom_detected: set[str]  # kept, though mostly below detection
 
 
 def scope_of(project: Project, rows: Ints | None = None) -> Scope:
@@ -49,16 +58,20 @@ def scope_of(project: Project, rows: Ints | None = None) -> Scope:
 
     ticked = recipe.variables(table)
     check_defined(table, ticked, candidates)
-    columns, notes = _usable(table, ticked, candidates, recipe.transform)
+    variables = _without_gap_of_many(table, _usable(table, ticked, candidates, recipe.transform), candidates)
+    notes = list(variables.notes)
     kept = candidates
     if rows is None:
-        kept = candidates[~lacks_over_half(columns, candidates)]
+        kept = candidates[~lacks_over_half(variables.columns, candidates)]
     if len(kept) < len(candidates):
         _need_enough(len(kept))
-        notes = [note for note in notes if not note.keys]  # those on variables that stay are written again
         notes.append(_sparse_note(table, np.setdiff1d(candidates, kept)))
-        columns, more_notes = _usable(table, columns, kept, recipe.transform)
-        notes += more_notes
+        variables = _usable(table, variables.columns, kept, recipe.transform)
+        notes += variables.notes
+    columns = variables.columns
+    seldom_detected = [column for column in columns if column.name in variables.seldom_detected]
+    if seldom_detected:
+        notes.append(_seldom_detected_note(table, seldom_detected, kept))
     samples = samples_of(project.sample_names[kept])
     chosen = hashlib.sha256(table.keys[kept].tobytes() + repr([column.name for column in columns]).encode())
     if samples is not None:
@@ -126,9 +139,7 @@ def _need_enough(objects: int) -> None:
         )
 
 
-def _usable(
-    table: Table, columns: list[Column], rows: Ints, transform: tuple[str, ...]
-) -> tuple[list[Column], list[Note]]:
+def _usable(table: Table, columns: list[Column], rows: Ints, transform: tuple[str, ...]) -> _Variables:
     """The columns that can be clustered, and a note for each reason why others cannot."""
     if not columns:
         raise ArchClustError("No variable is ticked. Tick at least one measurement under Variables.")
@@ -154,9 +165,26 @@ def _usable(
     if not usable:
         reasons = " ".join(note.text for note in notes)
         raise ArchClustError(f"No variable can be clustered. {reasons} Tick other variables or objects.")
-    if seldom_detected:
-        notes.append(_seldom_detected_note(table.keys[rows], seldom_detected))
-    return usable, notes
+    return _Variables(usable, notes, set(seldom_detected))
+
+
+def _without_gap_of_many(table: Table, variables: _Variables, rows: Ints) -> _Variables:
+    """Where many objects had only a part of the analysis, all are compared on that part, if it is large enough."""
+    columns = variables.columns
+    has_any = ~np.all([column.absent[rows] for column in columns], axis=0)
+    sparse = rows[lacks_over_half(columns, rows) & has_any]
+    if len(sparse) < max(MANY * len(rows), 2):
+        return variables
+    shared = [column for column in columns if 2 * np.count_nonzero(column.absent[sparse]) < len(sparse)]
+    if len(shared) < max(MANY * len(columns), FEWEST_SHARED):
+        return variables
+    lacking = [column.name for column in columns if column not in shared]
+    text = (
+        f"{listing(lacking, 12)}: left out, as not measured in {count(len(sparse), 'object')} "
+        "that would otherwise have had to be left out."
+    )
+    note = Note(text, tuple(table.keys[sparse].tolist()), lacking[0])
+    return replace(variables, columns=shared, notes=[*variables.notes, note])
 
 
 def _detections(table: Table, column: Column, rows: Ints, transform: tuple[str, ...]) -> Detections:
@@ -205,11 +233,11 @@ def _why_noise(column: Column, rows: Ints, detections: Detections) -> str:
     return "mostly below detection, and otherwise near the limit"
 
 
-def _seldom_detected_note(keys: Ints, variables: dict[str, Detections]) -> Note:
-    names = list(variables)
-    is_detected = np.any([detections.is_detected for detections in variables.values()], axis=0)
+def _seldom_detected_note(table: Table, columns: list[Column], rows: Ints) -> Note:
+    names = [column.name for column in columns]
+    is_detected = np.any([column.measured_values[rows] > 0 for column in columns], axis=0)
     text = f"{listing(names, 12)}: kept though mostly below detection, as the detected values stand out from noise."
-    return Note(text, tuple(keys[is_detected].tolist()), names[0])
+    return Note(text, tuple(table.keys[rows[is_detected]].tolist()), names[0])
 
 
 def _sparse_note(table: Table, rows: Ints) -> Note:

@@ -63,7 +63,7 @@ def has_impossible_unit(column: Column) -> bool:
     """Tell whether most of the values are more than the whole, so that the stated unit can't be theirs."""
     most = whole(column.unit)
     values = column.values[column.status == Status.MEASURED]
-    return most is not None and 2 * np.count_nonzero(values > _PURE_WITHIN * most) > len(values)
+    return most is not None and 2 * int((values > _PURE_WITHIN * most).sum()) > len(values)
 
 
 def mark_impossible(column: Column) -> Bools:

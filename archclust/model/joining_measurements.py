@@ -210,7 +210,7 @@ def _is_filled(column: Column) -> Bools:
 
 
 def _measurements(column: Column) -> int:
-    return np.count_nonzero(column.status == Status.MEASURED)
+    return int((column.status == Status.MEASURED).sum())
 
 
 def _agree(own: Column, offered: Column) -> bool:

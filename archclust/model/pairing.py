@@ -127,7 +127,7 @@ def in_own_terms(pair: Pair, table: Table, other: Table, taken: list[str]) -> li
 
 def _doubt(pair: Pair) -> tuple[int, int, bool]:
     """Of several totals of iron, the one with fewest gaps goes first, as it may have been combined from the others."""
-    gaps = np.count_nonzero(pair.offered.absent) if substance_of(pair.own.name) == "Fe" else 0
+    gaps = int(pair.offered.absent.sum()) if substance_of(pair.own.name) == "Fe" else 0
     return gaps, pair.likeness, not pair.offered.used
 
 

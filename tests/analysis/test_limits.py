@@ -117,3 +117,11 @@ def test_sourcing_refuses_it_too(project):
     sources = project(table(Source=["A"] * 20 + ["B"] * 19 + [""], Sb=[*NEAR * 4, *NEAR[:7], "n.d."]))
     with pytest.raises(ArchClustError, match="Sb of object S39 says"):
         archclust.membership(sources, "Source")
+
+
+@pytest.mark.parametrize(("lacking", "objects", "variables"), [(2, 38, 7), (10, 40, 3), (20, 40, 3)])
+def test_variables_are_left_out_rather_than_many_objects(project, lacking, objects, variables):
+    cells = [*[""] * lacking, *HIGH]
+    scope = scope_of(project(table(La=cells, Ce=cells, Nd=cells, Sm=cells)))
+    assert (len(scope.rows), len(scope.columns)) == (objects, variables)
+    assert scope.notes[0].keys == tuple(range(lacking))

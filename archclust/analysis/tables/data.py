@@ -7,6 +7,7 @@ import numpy as np
 from ...model.arrays import Bools, Floats
 from ...model.cells import Status, limit_text, parse_cell
 from ...model.groups import labels_of
+from ...model.not_detected import undefined_cells
 from ...model.project import Batch, Project
 from ...model.table import DATA_SHEET, EXCLUDED, ROLES_HEADER, ROLES_SHEET, STATE_HEADER, UNKNOWN, Column, Role
 from ..results import Results
@@ -82,8 +83,8 @@ def as_reported(column: Column) -> Field:
     cells = column.values.astype(object)
     for row in np.flatnonzero(np.isin(column.status, (Status.BELOW_DETECTION, Status.ABOVE_RANGE))):
         cells[row] = limit_text(column.values[row], Status(column.status[row]))
-    unreadable = column.status == Status.UNREADABLE
-    cells[unreadable] = column.texts[unreadable]
+    as_written = (column.status == Status.UNREADABLE) | undefined_cells(column)
+    cells[as_written] = column.texts[as_written]
     # An impossible value stays a number, and so does a zero, which as <LOD would take its error for a limit.
     for row in np.flatnonzero(np.isnan(column.values) & (column.status != Status.MISSING)):
         written = parse_cell(column.texts[row])

@@ -54,7 +54,12 @@ def upgrade(content: Json, read_array: ReadArray) -> None:
             recipe["k"] = _k_shown(recipe, results[number], read_array)
         if not project["table"].get("holds_distances"):
             rows = _ticked_rows(project, analysis, read_array)
-            left_out = _too_seldom_measured(_ticked_variables(project, recipe, read_array), rows, recipe["transform"])
+            ticked = _ticked_variables(project, recipe, read_array)
+            left_out = _too_seldom_measured(ticked, rows, recipe["transform"])
+            kept_rows = _rows_shown(ticked, rows, recipe["transform"])
+            if len(kept_rows) >= FEWEST_OBJECTS and 4 * (len(rows) - len(kept_rows)) >= len(rows):
+                # Later versions would rather leave out variables than so many objects.
+                analysis["subset"] = read_array(project["table"]["keys"])[kept_rows].tolist()
             ticks = dict(recipe["ticks"]) | dict.fromkeys(left_out, False)
             recipe["ticks"] = list(ticks.items())
         recipe["parameters"] = [[name, recipe.pop(name)] for name in PARAMETER_DEFAULTS]
@@ -152,6 +157,11 @@ def _too_seldom_measured(ticked: list[_Variable], rows: Ints, transform: list[st
     if rest and np.array_equal(_rows_mostly_measured(rest, rows), kept_rows):
         names += [variable.name for variable in later]
     return names
+
+
+def _rows_shown(ticked: list[_Variable], rows: Ints, transform: list[str]) -> Ints:
+    used = [variable for variable in ticked if len(rows) >= FEWEST_OBJECTS and variable.was_used(rows, transform)]
+    return _rows_mostly_measured(used, rows) if used else rows
 
 
 def _rows_mostly_measured(variables: list[_Variable], rows: Ints) -> Ints:
