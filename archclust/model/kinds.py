@@ -27,7 +27,8 @@ def with_kinds_proposed(project: Project, keys: Ints) -> Project:
     project = _with_doubts_noted(project, [key for key in proposal.doubtful if key in new and key not in controls])
     if not controls:
         return project
-    return project.with_quality(controls=(*project.quality.controls, *controls.values()), kinds_are_reviewed=False)
+    proposed = [replace(control, is_proposed=True) for control in controls.values()]
+    return project.with_quality(controls=(*project.quality.controls, *proposed))
 
 
 def _with_doubts_noted(project: Project, keys: list[int]) -> Project:
@@ -54,7 +55,7 @@ def set_kind(project: Project, keys: Iterable[int], kind: Kind, material: str = 
         if kind is not Kind.SAMPLE:
             own_name = earlier.material if earlier else material_named(table.ids[row])
             controls[key] = Control(key, kind, material.strip() or own_name)
-    return project.with_quality(controls=tuple(controls[key] for key in sorted(controls)), kinds_are_reviewed=True)
+    return project.with_quality(controls=tuple(controls[key] for key in sorted(controls)))
 
 
 def set_kind_by_name(project: Project, names: Iterable[str], kind: Kind) -> Project:
@@ -72,9 +73,20 @@ def set_kind_by_name(project: Project, names: Iterable[str], kind: Kind) -> Proj
 
 def all_samples(project: Project) -> Project:
     """Take every row as a sample."""
-    return project.with_quality(controls=(), kinds_are_reviewed=True)
+    return project.with_quality(controls=())
 
 
 def keep_kinds(project: Project) -> Project:
     """Accept the kinds as they were proposed."""
-    return project.with_quality(kinds_are_reviewed=True)
+    return project.with_quality(controls=tuple(replace(each, is_proposed=False) for each in project.quality.controls))
+
+
+def reject_proposal(project: Project) -> Project:
+    """Take the rows that were proposed as standards and blanks as samples after all."""
+    return project.with_quality(controls=tuple(each for each in project.quality.controls if not each.is_proposed))
+
+
+def proposed_keys(project: Project) -> list[int]:
+    """List the table's rows whose proposed kind the user has yet to answer."""
+    keys = np.array([control.key for control in project.quality.controls if control.is_proposed], np.int64)
+    return keys[np.isin(keys, project.table.keys)].tolist()

@@ -24,6 +24,7 @@ class Control:
     key: int
     kind: Kind
     material: str  # its name without the mark of a repeat: BHVO-2 for the row BHVO-2_03
+    is_proposed: bool = False  # by the program, and not yet answered by the user
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,6 @@ class AcceptedValue:
 @dataclass(frozen=True)
 class QualitySetup:
     controls: tuple[Control, ...] = ()
-    kinds_are_reviewed: bool = True  # False while the window still shows the program's proposal
     accepted: tuple[AcceptedValue, ...] = ()
     sample_column: str = ""  # the description that names each reading's sample, where the ids do not
     pairing_is_reviewed: bool = False

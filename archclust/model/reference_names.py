@@ -42,6 +42,9 @@ _UNNUMBERED = r"(?:atho|kl2|ml3b|t1|gor128|gor132|sths6/80)-g|(?:be|dr|ub|gs|dt|
 
 _CODE = re.compile(rf"(?P<maker>{_MAKERS}{_GAP})?(?P<letters>[a-z]{{1,4}})[\s_-]?(?P<number>\d)(?P<lot>-?g|[ab])?")
 _PATTERNS = {maker: re.compile(pattern) for maker, pattern in _NUMBERED.items()}
+# A quick test, which nearly every sample's name fails.
+_BEGINNINGS = [re.sub(r"\?P<\w+>", "?:", pattern) for pattern in _NUMBERED.values()]
+_BEGINNING = re.compile("|".join([*_BEGINNINGS, _CALLED, _MAKERS, _UNNUMBERED, rf"(?:{'|'.join(ISSUED)}).?\d"]), re.I)
 _WRAPPING = re.compile(
     rf"^{_CALLED}[\s_:-]+|[\s_-]+[(\[]?(?:{_CALLED}|pellet|powder|glass|bead|certified|accepted|recommended)[)\]]?$"
 )
@@ -65,7 +68,7 @@ class Reference:
 @lru_cache(maxsize=65_536)
 def reference_named(text: str) -> Reference | None:
     """Recognise a text that is a reference material's name, perhaps with the mark of a repeat, and nothing else."""
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or not _BEGINNING.match(text):
         return None
     reading = split_reading(text)
     whole = _reference(reading.stem + reading.ending)
@@ -76,7 +79,7 @@ def reference_named(text: str) -> Reference | None:
 
 def blank_named(text: str) -> str:
     """Give the name of the blank that a text is a reading of, or '' if it names none, as "Blank ware" does not."""
-    if len(text) > _LONGEST:
+    if not _BLANK.match(text.lower()):
         return ""
     stem = split_reading(text).stem
     return stem if _BLANK.fullmatch(stem.lower()) else ""
@@ -84,7 +87,9 @@ def blank_named(text: str) -> str:
 
 def is_called_a_standard(text: str) -> bool:
     """Tell whether a name says only that it is a standard, as "Std 2" and "Drift monitor" do."""
-    return len(text) <= _LONGEST and bool(_CALLED_A_STANDARD.fullmatch(split_reading(text).stem.lower()))
+    if not _CALLED_A_STANDARD.match(text.lower()):
+        return False
+    return bool(_CALLED_A_STANDARD.fullmatch(split_reading(text).stem.lower()))
 
 
 def material_named(text: str) -> str:

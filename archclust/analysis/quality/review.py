@@ -3,17 +3,23 @@
 import threading
 from functools import cached_property
 
+from ...model import calibrating
+from ...model.messages import ArchClustError
 from ...model.project import Project
 from ...model.quality import Kind
 from ...model.repeat_pairing import Family, families_of
-from ...model.runs import Batches, ways_measured
+from ...model.runs import Batches, possible_batch_columns, ways_measured
 from ...model.steps.calibration import Calibrate
+from ..pipeline import Pipeline, Stage
 from .disagreements import Disagreement, disagreements_in
 from .merits import Gathered, Merit, merit_of
 from .planning import plan_calibration
 from .readings import Run
 
 MOST_VARIABLES = 300  # a spectrum or a set of markers is no list of elements
+KEPT = 2  # reviews
+NOTHING_TO_CALIBRATE = "A calibration needs standards with accepted values, or samples that two batches both measured."
+NO_GAIN = "No correction would improve the readings."
 
 
 class Review:
@@ -55,6 +61,19 @@ class Review:
         chosen = [*(project.quality.batch_columns or ()), project.batch_column]
         return ways_measured(project.table, [name for name in chosen if name in project.table.names])
 
+    @cached_property
+    def possible_batch_columns(self) -> list[str]:
+        return possible_batch_columns(self.run.project.table)
+
+    @property
+    def objection_to_calibrating(self) -> str:
+        """Why the table cannot be calibrated as it stands, or nothing."""
+        if objection := calibrating.objection_to_calibrating(self.run.project):
+            return objection
+        if not self.calibration.variables:
+            return NOTHING_TO_CALIBRATE
+        return "" if any(variable.changes_values for variable in self.calibration.variables) else NO_GAIN
+
     @property
     def is_calibrated(self) -> bool:
         return self.run.calibration is not None
@@ -74,12 +93,11 @@ class Review:
 
     def is_of(self, project: Project) -> bool:
         own = self.run.project
-        return own.table is project.table and own.steps is project.steps and own.quality is project.quality
+        return own.table is project.table and own.steps is project.steps and own.quality == project.quality
 
 
 _recent: list[Review] = []
 _lock = threading.Lock()
-KEPT = 2
 
 
 def review_of(project: Project) -> Review:
@@ -93,3 +111,21 @@ def review_of(project: Project) -> Review:
         _recent.insert(0, review)
         del _recent[KEPT:]
     return review
+
+
+def calibrated(project: Project) -> Project:
+    """Apply every correction that improves the readings, as one step."""
+    review = review_of(project)
+    if review.objection_to_calibrating:
+        raise ArchClustError(review.objection_to_calibrating)
+    return calibrating.calibrate(project, review.calibration)
+
+
+def _whole_review(pipeline: Pipeline) -> Review:
+    review = review_of(pipeline.project)
+    # These are computed here, and not on the thread that draws them.
+    _ = review.merits, review.calibration, review.disagreements, review.possible_batch_columns
+    return review
+
+
+REVIEW = Stage("review", lambda project: (project.table, project.quality), _whole_review, kept=KEPT)

@@ -1,6 +1,7 @@
 """What quality control found, in notes, headlines and sentences for the methods paragraph."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ...model.chemistry import pretty
 from ...model.messages import Note, count, listing, was_or_were
 from ...model.project import Project
 from ...model.quality import Kind
+from ...model.reference_names import identity_of
 from ...model.runs import Batches
 from ..tables.shape import number_text
 from .coincidences import Coincidence, coincidences
@@ -23,18 +25,26 @@ NEEDS = (
 )
 
 
-def kinds_phrase(project: Project) -> str:
-    """Write "12 readings of 2 standards (BHVO-2 and AGV-2) and 3 of blanks", or nothing if all rows are samples."""
-    run = review_of(project).run
-    kinds = project.quality.kinds_of(project.table.keys)
+def kinds_phrase(project: Project, keys: Iterable[int] | None = None) -> str:
+    """Write "12 readings of 2 standards (BHVO-2 and AGV-2) and 1 blank (SiO2)", for these rows or for all."""
+    wanted = set(project.table.keys.tolist() if keys is None else keys)
     parts = []
     for kind in (Kind.STANDARD, Kind.BLANK):
-        rows = kinds == kind.value
-        names = [run.materials[place].name for place in np.unique(run.material_of[rows])]
+        readings = [each.material for each in project.quality.controls if each.kind is kind and each.key in wanted]
+        names = list({identity_of(name): name for name in readings}.values())
         if names:
-            phrase = f"{count(len(names), kind.value)} ({listing(names, 5)})"
-            parts.append(phrase if rows.sum() == len(names) else f"{rows.sum():,} readings of {phrase}")
+            phrase = f"{count(len(names), kind.value)} ({listing(names, 4)})"
+            parts.append(phrase if len(readings) == len(names) else f"{len(readings):,} readings of {phrase}")
     return " and ".join(parts)
+
+
+def calibration_sentence(review: Review) -> str:
+    """Say in a few words what the calibration does or would do, or why there can be none."""
+    if not review.is_calibrated and review.objection_to_calibrating:
+        return review.objection_to_calibrating
+    variables = review.calibration.variables
+    changed = f"{sum(variable.changes_values for variable in variables)} of {count(len(variables), 'variable')}"
+    return f"Corrected: {changed}." if review.is_calibrated else f"Not yet applied. It would correct {changed}."
 
 
 def headline(project: Project) -> str:

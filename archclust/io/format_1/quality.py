@@ -6,7 +6,6 @@ from typing import Any
 def upgrade(content: dict[str, Any]) -> None:
     content["project"]["quality"] = {
         "controls": [],
-        "kinds_are_reviewed": True,
         "accepted": [],
         "sample_column": "",
         "pairing_is_reviewed": True,
