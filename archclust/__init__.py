@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 from .model.messages import ArchClustError
 
 if TYPE_CHECKING:
-    from .api import Study, analyse, membership, read
+    from .api import Quality, Study, analyse, membership, quality, read
 
-__all__ = ["ArchClustError", "Study", "analyse", "membership", "read"]
+__all__ = ["ArchClustError", "Quality", "Study", "analyse", "membership", "quality", "read"]
 
 
 def __getattr__(name: str) -> Any:

@@ -10,24 +10,29 @@ import numpy as np
 
 from .analysis import findings, provenance
 from .analysis.pipeline import Cache, Stage
+from .analysis.quality.words import headline, quality_notes
 from .analysis.results import STABILITY, Results, analyse_fully
 from .analysis.settings import configured
 from .analysis.sourcing.listing import listed_rows
 from .analysis.sourcing.settings import set_up
 from .analysis.sourcing.words import sourcing_notes
 from .analysis.tables import TABLES
+from .analysis.tables.shape import ResultTable
 from .engine.progress import ProgressMonitor
 from .engine.stability import Stability
 from .figures.catalogue import FIGURES
+from .figures.quality import QUALITY_FIGURES
 from .io.arrays import project_from_data
 from .io.importing import ReadOptions
 from .io.opening import open_file, with_options
 from .io.project_file import save_project
+from .io.quality_options import QualityOptions, with_quality_options
 from .io.safe_write import write_bytes
 from .model.arrays import Floats
 from .model.messages import ArchClustError, listing
 from .model.project import Project
 from .publish.exports import EXPORTS, export, figure_bytes, methods_with_references
+from .publish.quality import quality_figure_bytes, quality_methods, quality_tables, write_quality_workbook
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -85,6 +90,55 @@ def membership(
     return frame
 
 
+def quality(data: Any, **settings: Any) -> "Quality":
+    """Check a run by its standards, blanks and repeats, and calibrate it if asked.
+
+    The settings are `accepted` (a file or a DataFrame), `calibrate`, `batches`, `pair_repeats`, `sample_column`,
+    `standards`, `blanks`, `samples`, `all_samples` and `recommended`. `analyse` and `membership` take them too.
+    """
+    project, _ = _loaded(data, settings, ReadOptions.taken_from(settings))
+    if settings:
+        raise ArchClustError(f"Quality control has no setting “{next(iter(settings))}”. See docs/scripting.md.")
+    return Quality(project)
+
+
+class Quality:
+    """What quality control found. Its `project` is the prepared table, to pass to `analyse` or `membership`."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    def __repr__(self) -> str:
+        return f"<Quality: {self.summary}>"
+
+    @property
+    def summary(self) -> str:
+        return headline(self.project)
+
+    @property
+    def notes(self) -> list[str]:
+        return [note.text for note in quality_notes(self.project)]
+
+    @property
+    def methods(self) -> str:
+        return quality_methods(self.project)
+
+    def table(self, name: str) -> "pd.DataFrame":
+        """Give any table of the Quality page that applies to this run."""
+        return _frame(_look_up(quality_tables(self.project), name))
+
+    def figure(self, name: str, path: File) -> None:
+        """Save "drift" or "calibration", as the kind of file that the suffix names."""
+        figure = _look_up(QUALITY_FIGURES, name)
+        write_bytes(Path(path), quality_figure_bytes(figure, self.project, Path(path).suffix))
+
+    def export(self, path: File) -> None:
+        """Save the tables as one workbook."""
+        if Path(path).suffix.lower() != ".xlsx":
+            raise ArchClustError(f"The name of the workbook must end in .xlsx, and “{Path(path).name}” does not.")
+        write_quality_workbook(self.project, Path(path), ProgressMonitor())
+
+
 class Study:
     """The results of one analysis."""
 
@@ -129,15 +183,12 @@ class Study:
 
     def table(self, name: str) -> "pd.DataFrame":
         """Give any sheet of the workbook, computing what it needs."""
-        import pandas as pd
-
         definition = _look_up(TABLES, name)
         self._run(definition.needs)
         table = definition.build(self._results)
         if table is None:
             raise ArchClustError(f"This analysis has no table “{name}”.")
-        columns = [pd.Series(field.values, name=field.header.replace("\n", " "), copy=True) for field in table.fields]
-        return pd.concat(columns[1:], axis=1).infer_objects().set_index(columns[0])
+        return _frame(table)
 
     def figure(self, name: str, path: File, **page: Any) -> None:
         """Save one figure, of the kind that the file's suffix names. `page` may set any field of the project's Page."""
@@ -166,6 +217,13 @@ class Study:
         self._results = replace(self._results)  # a fresh copy, as the old one remembers what was not yet known
 
 
+def _frame(table: ResultTable) -> "pd.DataFrame":
+    import pandas as pd
+
+    columns = [pd.Series(field.values, name=field.header.replace("\n", " "), copy=True) for field in table.fields]
+    return pd.concat(columns[1:], axis=1).infer_objects().set_index(columns[0])
+
+
 def _look_up(entries: Mapping[str, Entry], name: str) -> Entry:
     if name not in entries:
         raise ArchClustError(f"There is no “{name}”. Choose from {listing([key for key in entries if key], 40)}.")
@@ -173,6 +231,13 @@ def _look_up(entries: Mapping[str, Entry], name: str) -> Entry:
 
 
 def _loaded(data: Any, settings: dict[str, Any], options: ReadOptions) -> tuple[Project, Cache]:
+    """The settings of quality control are taken out, and applied."""
+    checks = QualityOptions.taken_from(settings)
+    project, cache = _opened(data, settings, options)
+    return with_quality_options(project, checks), cache
+
+
+def _opened(data: Any, settings: dict[str, Any], options: ReadOptions) -> tuple[Project, Cache]:
     if isinstance(data, str | PathLike):
         return open_file(Path(data), options)
     if isinstance(data, Project):

@@ -51,13 +51,23 @@ def parser() -> Parser:
 
     run = add_command("run", "Cluster, and test stability if --stability is given or there is no K.")
     _add_data_options(run)
+    _add_quality_options(run)
     _add_recipe_options(run)
     _add_study_options(run)
     _add_output_options(run)
 
     membership = add_command("membership", "Test each object's membership in each group.")
     _add_data_options(membership)
+    _add_quality_options(membership)
     _add_sourcing_options(membership)
+
+    quality = add_command("quality", "Check a run by its standards, blanks and repeats.")
+    _add_quality_options(quality)
+    add = quality.add_argument
+    add("--table", metavar="NAME", help="the table to print; by default, elements")
+    add("--out", type=Path, metavar="FILE.xlsx", help="write every table")
+    add("--figures", type=Path, metavar="FOLDER", help="write the drift and the calibration as PDF and SVG")
+    add("--save", type=Path, metavar="FILE.archclust", help="save the project")
     return top
 
 
@@ -81,6 +91,20 @@ def _add_data_options(command: Parser) -> None:
     add("--variables", metavar="A,B", help="use only these")
     add("--transform", metavar="STEP,STEP", help=f"none, or steps from: {', '.join(TRANSFORMS)}")
     add("--groups", metavar="COLUMN", help="the column of groups; a blank is an unknown")
+
+
+def _add_quality_options(command: Parser) -> None:
+    add = command.add_argument
+    add("--all-samples", action="store_true", help="take no row for a standard or a blank")
+    add("--standards", metavar="NAME,NAME", help="rows with these names are standards")
+    add("--blanks", metavar="NAME,NAME", help="rows with these names are blanks")
+    add("--samples", metavar="NAME,NAME", help="rows with these names are samples")
+    add("--accepted", type=Path, metavar="FILE", help="the accepted values of the standards")
+    add("--batches", metavar="COLUMN,COLUMN", help="what tells the batches apart, or none")
+    add("--pair-repeats", choices=["likely", "all"], help="take S12_01 and S12_02 for readings of one sample")
+    add("--sample-column", metavar="COLUMN", help="the column that names each reading's sample")
+    add("--calibrate", action="store_true", help="correct each variable and batch where that improves it")
+    add("--recommended", action="store_true", help="untick the variables that are best left out")
 
 
 def _add_sourcing_options(command: Parser) -> None:

@@ -14,6 +14,7 @@ from ..analysis import findings, provenance
 from ..analysis.categories import KNOWN_CLASSES
 from ..analysis.compare import COMPARISON
 from ..analysis.pipeline import Cache, Stage
+from ..analysis.quality.words import headline, quality_notes
 from ..analysis.results import Results, analyse_fully
 from ..analysis.sensitivity import SENSITIVITY
 from ..analysis.settings import configured
@@ -29,13 +30,15 @@ from ..io.opening import is_project_file, open_file
 from ..io.other_tables import file_and_sheet
 from ..io.plain_text import delimited, table_text
 from ..io.project_file import SUFFIX, save_project
+from ..io.quality_options import QualityOptions, with_quality_options
 from ..model.cells import Status
-from ..model.messages import ArchClustError, Note
+from ..model.messages import ArchClustError, Note, listing
 from ..model.project import Project
 from ..model.steps import AppendBatch, JoinMeasurements
 from ..model.table import Role
 from ..model.view import COLUMN
 from ..publish.exports import EXPORTS, export
+from ..publish.quality import quality_methods, quality_tables, write_quality_figures, write_quality_workbook
 from ..publish.sourcing import write_sourcing_workbook
 from .arguments import OUTPUTS
 from .summary import summary
@@ -58,6 +61,7 @@ def read(options: Options) -> None:
     status_words = np.array([each.name.lower() for each in Status])
     content = {
         "ids": project.table.ids,
+        "kinds": project.quality.kinds_of(project.table.keys),
         "variables": [{"name": column.name, "header": column.header, "unit": column.unit} for column in columns],
         "values": np.array([column.measured_values for column in columns]).T,
         "status": status_words[status],
@@ -75,7 +79,7 @@ def run(options: Options) -> None:
     studies = [stage for name, stage in STUDIES.items() if options.pop(name, False)]
     with_clouds = not options.pop("no_cloud", False)
     project, cache = _open(options.pop("file"), ReadOptions.taken_from(options))
-    project = _with_view(project, options)
+    project = _with_view(_checked(project, options), options)
     if "stability" in options:
         options["replicates"] = options.pop("stability")
     project = configured(project, options)
@@ -112,7 +116,7 @@ def membership(options: Options) -> None:
     reading = ReadOptions.taken_from(options)
     project, cache = _open(options.pop("file"), reading)
     library = _open(library_path, reading.for_another_file(library_sheet))[0] if library_path else None
-    project = set_up(project, library, options)
+    project = set_up(_checked(project, options), library, options)
     if count_by:
         project = SOURCES_BY.choose(project, COLUMN + project.table.column(count_by).name)
 
@@ -133,6 +137,41 @@ def membership(options: Options) -> None:
         lines = zip(rows.ids, rows.probabilities, rows.verdicts, rows.reasons)
         cells = [[name, *probabilities, verdict, reason] for name, probabilities, verdict, reason in lines]
         _print_text(delimited([["ID", *found.groups, "Verdict", "Reason"], *cells], "\t"))
+
+
+def quality(options: Options) -> None:
+    """Print one table of quality control, or all of them as JSON."""
+    outputs = _take_outputs(options)
+    project, cache = _open(options.pop("file"), ReadOptions.taken_from(options))
+    project = _checked(project, options)
+    tables = quality_tables(project)
+    name = options.get("table", "elements")
+    if name not in tables:
+        raise ArchClustError(f"This run has no table “{name}”. Choose from {listing(list(tables), 10) or 'none'}.")
+    notes = [Note(headline(project)), *quality_notes(project)]
+    _tell(notes)
+    for kind, path in outputs.items():
+        if kind == PROJECT:
+            save_project(project, cache, path)
+        elif kind == "figures":
+            write_quality_figures(project, path)
+        else:
+            write_quality_workbook(project, path, _monitor())
+    if options.get("json"):
+        columns = {
+            name: {field.header.replace("\n", " "): field.values for field in table.fields}
+            for name, table in tables.items()
+        }
+        _print_json({"tables": columns, "notes": [note.text for note in notes], "methods": quality_methods(project)})
+    else:
+        _print_text(table_text(tables[name], "\t"))
+
+
+def _checked(project: Project, options: Options) -> Project:
+    """Apply the options of quality control, and tell of the steps that they add."""
+    checked = with_quality_options(project, QualityOptions.taken_from(options))
+    _tell(Note(sentence) for sentence in checked.history if sentence not in project.history)
+    return checked
 
 
 def _open(path: Path, reading: ReadOptions) -> tuple[Project, Cache]:
@@ -162,6 +201,8 @@ def _take_outputs(options: Options) -> dict[str, Path]:
         if name in options:
             outputs[kind] = options.pop(name)
             _check_output(kind, outputs[kind], source=options["file"])
+            if "accepted" in options:
+                _check_output(kind, outputs[kind], source=options["accepted"])
             for other in (*options.get("append", ()), *options.get("join", ())):
                 _check_output(kind, outputs[kind], source=file_and_sheet(other)[0])
     return outputs
@@ -218,4 +259,4 @@ def _print_json(content: dict[str, Any]) -> None:
     print(msgspec.json.encode(content, enc_hook=lambda value: value.tolist()).decode())
 
 
-COMMANDS = {"read": read, "run": run, "membership": membership}
+COMMANDS = {"read": read, "run": run, "membership": membership, "quality": quality}

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, replace
 from importlib.resources import as_file, files
 
+from ..model.accepted import add_accepted
 from ..model.library import grouped_by
 from ..model.project import Project
+from .accepted_values import read_accepted
 from .opening import open_file
 
 
@@ -14,6 +16,7 @@ class Example:
     about: str
     credit: str
     source_column: str = ""  # in an example of sourcing, whose finds have no entry there
+    has_accepted_values: bool = False  # of its standards, in a second file
 
 
 EXAMPLES = {
@@ -38,6 +41,12 @@ EXAMPLES = {
         "Simulated data, made for teaching. These are not measurements of real obsidian.",
         source_column="Source",
     ),
+    "run": Example(
+        "A raw pXRF run (simulated)",
+        "48 sherds read on two drifting instruments, with standards to calibrate by",
+        "Simulated data, made for teaching. The sherds, the instruments and the standards are all invented.",
+        has_accepted_values=True,
+    ),
 }
 
 
@@ -48,4 +57,7 @@ def open_example(name: str) -> Project:
     example = EXAMPLES[name]
     if example.source_column:
         project = grouped_by(project, example.source_column)
+    if example.has_accepted_values:
+        with as_file(files("archclust_resources") / "examples" / f"{name}-accepted.csv") as path:
+            project = add_accepted(project, read_accepted(path))
     return replace(project, title=example.title, credit=example.credit)

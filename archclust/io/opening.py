@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..analysis.pipeline import Cache
+from ..model.kinds import with_kinds_proposed
 from ..model.preparation import define_not_detected
 from ..model.project import Project
 from .distance_matrix import distances_in
@@ -41,4 +42,6 @@ def with_options(project: Project, options: ReadOptions) -> Project:
 def new_project(imported: Imported, title: str) -> Project:
     """Start a project from what was read."""
     project = replace(Project.imported(imported.table, title, imported.report), unknowns=imported.unknowns)
-    return project.with_recipe(transform=()) if imported.table.holds_distances else project
+    if imported.table.holds_distances:
+        return project.with_recipe(transform=())
+    return with_kinds_proposed(project, project.table.keys)

@@ -10,9 +10,10 @@ from ..analysis.tables.shape import Field, ResultTable
 from ..engine.progress import ProgressMonitor
 from ..engine.transforms import Frame
 from ..figures.layout import compose
-from ..figures.quality import QualityFigure
+from ..figures.quality import QUALITY_FIGURES, QualityFigure
 from ..figures.scene import NothingToDraw
 from ..figures.style import cell_colour
+from ..io.safe_write import make_folder, write_bytes
 from ..io.workbook import write_workbook
 from ..model.messages import ArchClustError
 from ..model.project import Project
@@ -33,13 +34,31 @@ def quality_methods(project: Project) -> str:
 def write_quality_workbook(project: Project, path: Path, monitor: ProgressMonitor) -> None:
     """Write the tables, the notes and the methods, as a paper's supplement."""
     notes = [headline(project), *(note.text for note in quality_notes(project)), quality_methods(project)]
-    tables = [*quality_tables(project).values(), ResultTable("Notes", [Field("Note", [each for each in notes if each])])]
+    tables = [
+        *quality_tables(project).values(),
+        ResultTable("Notes", [Field("Note", [each for each in notes if each])]),
+    ]
     write_workbook(tables, cell_colour, path, monitor)
+
+
+def write_quality_figures(project: Project, folder: Path) -> None:
+    """Save each figure that can be drawn, as PDF and SVG."""
+    from .figures import FOLDER_SUFFIXES  # Matplotlib is slow to load
+    from .printer import print_style
+
+    make_folder(folder)
+    for name, figure in QUALITY_FIGURES.items():
+        try:
+            figure.draw(project, print_style(project.page))
+        except NothingToDraw:
+            continue
+        for suffix in FOLDER_SUFFIXES:
+            write_bytes(folder / f"{name}{suffix}", quality_figure_bytes(figure, project, suffix))
 
 
 def quality_figure_bytes(figure: QualityFigure, project: Project, suffix: str) -> bytes:
     """Print a figure on the project's page, as the kind of file that the suffix names."""
-    from .figures import encode  # Matplotlib is slow to load
+    from .figures import encode
     from .printer import POINTS_IN_MM, Paper, print_style
 
     page = project.page

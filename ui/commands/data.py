@@ -105,10 +105,10 @@ def add_formula(presenter: ProjectPresenter) -> None:
 def average_repeats(presenter: ProjectPresenter) -> None:
     project = presenter.project
     names = {column.name: column.name for column in project.table.having(Role.ID, Role.DESCRIPTION)}
-    by = Chooser(letters=20).offer(names)
+    by = Chooser(letters=20).offer(names, project.quality.sample_column)
     about = (
         "Rows of one sample become one row: their mean, with their standard deviation as its error. "
-        "A find is never averaged with a reference."
+        "A find is never averaged with a reference, and standards keep every reading."
     )
     ask_form(presenter.window, "Average repeat readings", about, {"The sample is named in": by}, "Average")
     column = by.value

@@ -7,14 +7,16 @@ from PySide6.QtWidgets import QApplication
 
 from archclust.analysis.pipeline import Cache
 from archclust.controller.disk_file import DiskFile
+from archclust.io.accepted_values import with_kept_values
 from archclust.io.examples import open_example
 from archclust.io.importing import read_sheets, sheet_from_text
 from archclust.io.opening import is_project_file, new_project
 from archclust.io.project_file import SUFFIX, open_project, save_project
 from archclust.model.messages import ArchClustError
+from archclust.model.project import Project
 
 from ..dialogs.importing import import_sheets
-from ..dialogs.messages import ask_which
+from ..dialogs.messages import ask_which, refusals_shown
 from ..dialogs.paths import file_to_open, file_to_write
 from ..dialogs.waiting import wait_for
 from ..presenter import ProjectPresenter
@@ -57,7 +59,14 @@ def _import_table(window: ProjectWindow, path: Path) -> None:
     imported, title = import_sheets(window, window.preferences, sheets, path.stem)
     project = project_with_sheets(window, imported, title, sheets)
     close(window)
-    window.show_project(project, Cache())
+    _show_new(window, project)
+
+
+def _show_new(window: ProjectWindow, project: Project) -> ProjectPresenter:
+    """Its standards get any accepted values that the lab has given before. It opens even if those are damaged."""
+    with refusals_shown(window):
+        project = with_kept_values(project, window.preferences.folder)
+    return window.show_project(project, Cache())
 
 
 def open_clipboard(window: ProjectWindow) -> None:
@@ -67,7 +76,7 @@ def open_clipboard(window: ProjectWindow) -> None:
     sheet = wait_for(window, "Reading", lambda _: sheet_from_text(text))
     imported, title = import_sheets(window, window.preferences, [sheet], "Pasted table")
     close(window)
-    presenter = window.show_project(new_project(imported, title), Cache())
+    presenter = _show_new(window, new_project(imported, title))
     presenter.controller.mark_unsaved()
 
 

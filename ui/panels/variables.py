@@ -1,14 +1,16 @@
 """Ticking the variables that are clustered."""
 
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QLineEdit, QListView, QListWidget, QListWidgetItem, QMenu, QSizePolicy, QToolButton
 
 from archclust.figures.style import Style
 from archclust.model import edits
 from archclust.model.chemistry import pretty
+from archclust.model.element_sets import ElementSet, variables_in
 from archclust.model.table import Role
 
 from ..commands.sourcing import membership_of
@@ -19,7 +21,8 @@ from ..views.painting import qcolour
 from ..widgets import quiet_button, row, tip
 from .section import Section
 
-MOST_LINES = 6
+FEWEST_LINES = 4  # that stay in sight, however little room the panel has
+FEWEST_TO_SEARCH = 10  # variables
 WIDTH = 18.4  # ems
 
 
@@ -33,12 +36,22 @@ class VariableList:
     style: Style
 
 
+class _Grid(QListWidget):
+    """As tall as its lines, where the panel has the room."""
+
+    full_height = 0
+
+    def sizeHint(self) -> QSize:
+        return QSize(em(WIDTH), self.full_height)
+
+
 class VariablesPanel(Section):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter, "Variables")
         self.names: list[str] = []
         self._shown: VariableList | None = None
-        self.list = QListWidget()
+        self.list = _Grid()
+        self.list.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
         self.list.setFlow(QListView.Flow.LeftToRight)
         self.list.setWrapping(True)
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
@@ -47,10 +60,19 @@ class VariablesPanel(Section):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemChanged.connect(self._follow_item)
         self.all = quiet_button("All")
-        self.all.clicked.connect(lambda: self._tick(self.names, True))
+        self.all.clicked.connect(lambda: self._tick(self._names_in_sight(), True))
         self.none = quiet_button("None")
-        self.none.clicked.connect(lambda: self._tick(self.names, False))
-        self.build(self.list, beside=row(self.all, self.none, gap=0))
+        self.none.clicked.connect(lambda: self._tick(self._names_in_sight(), False))
+        self.sets = quiet_button("Only", "Tick one set of elements, and no others")
+        self.sets.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        menu = QMenu(self.sets)
+        self.set_actions = {each: menu.addAction(each.value, partial(self._tick_only, each)) for each in ElementSet}
+        self.sets.setMenu(menu)
+        self.search = QLineEdit(placeholderText="Find, as in Rb Sr", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find variables")
+        self.search.setToolTip(tip("All and None then tick only the variables that are found."))
+        self.search.textChanged.connect(self._filter)
+        self.build(self.search, self.list, beside=row(self.all, self.none, self.sets, gap=0))
 
     def refresh(self) -> None:
         variables = self._variables()
@@ -97,8 +119,29 @@ class VariablesPanel(Section):
         self.list.setGridSize(size)
         for place in range(len(names)):
             self.list.item(place).setSizeHint(size)
-        lines = min(ceil(len(names) / across), MOST_LINES)
-        self.list.setFixedHeight(lines * size.height() + em(0.3))
+        lines = ceil(len(names) / across)
+        self.list.full_height = lines * size.height() + em(0.3)
+        self.list.setMinimumHeight(min(lines, FEWEST_LINES) * size.height() + em(0.3))
+        self.list.updateGeometry()
+
+        for element_set, action in self.set_actions.items():
+            action.setEnabled(bool(variables_in(self.presenter.project.table, element_set)))
+        self.sets.setVisible(any(action.isEnabled() for action in self.set_actions.values()))
+        self.search.setVisible(len(names) >= FEWEST_TO_SEARCH or bool(self.search.text()))
+        self._filter()
+
+    def _names_in_sight(self) -> list[str]:
+        words = self.search.text().casefold().replace(",", " ").split()
+        return [name for name in self.names if not words or any(word in name.casefold() for word in words)]
+
+    def _filter(self) -> None:
+        in_sight = set(self._names_in_sight())
+        for place, name in enumerate(self.names):
+            self.list.setRowHidden(place, name not in in_sight)
+
+    def _tick_only(self, element_set: ElementSet) -> None:
+        names = variables_in(self.presenter.project.table, element_set)
+        self.presenter.edit("Tick variables", edits.use_only, names)
 
     def _follow_item(self, item: QListWidgetItem) -> None:
         self._tick([self.names[self.list.row(item)]], item.checkState() == Qt.CheckState.Checked)

@@ -9,12 +9,15 @@ from archclust.analysis.results import Results
 from archclust.figures.colouring import Colouring, colouring
 from archclust.figures.layers import STAR
 from archclust.figures.scene import LegendEntry
-from archclust.figures.style import ALERT, mix
+from archclust.figures.style import ALERT, AMBER, mix
 from archclust.model.arrays import Bools, Ints
+from archclust.model.calibrating import before_carbonate_correction
 from archclust.model.cells import Status, parse_cell
 from archclust.model.chemistry import pretty
 from archclust.model.formula import written
+from archclust.model.quality import Kind
 from archclust.model.search import column_ordering, matches, ordering
+from archclust.model.steps.calibration import calibration_in
 from archclust.model.table import Column, Role
 from archclust.model.units import whole
 
@@ -49,6 +52,7 @@ ROLES = {
 EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 BY_CLASS = None  # in place of a column's name, to sort by cluster or group
 UNKNOWN = "Unknown"
+OUTSIDE_RANGE = "Far outside the range of the calibration"
 LONG_TEXT = 20  # letters; a longer text may be cut short, and so is also a tooltip
 
 
@@ -88,6 +92,8 @@ class DataModel(LinkedModel):
         self._replacements: Replacements | None = None
         self._colouring: Colouring | None = None
         self._ticked: set[str] = set()
+        self._kinds = presenter.project.quality.kinds_of(self.table.keys)
+        self._outside_range: dict[str, Bools] = {}
 
     def follow(self, arrange: bool = False) -> None:
         """Take up the project's table. Rows stay where they are while cells are edited, unless asked to `arrange`."""
@@ -97,6 +103,9 @@ class DataModel(LinkedModel):
         self.table = project.table
         self.keys = project.table.keys
         self._ticked = {column.name for column in project.recipe.variables(self.table)}
+        self._kinds = project.quality.kinds_of(self.keys)
+        calibration = calibration_in(project.steps)
+        self._outside_range = calibration.outside_range(before_carbonate_correction(project)) if calibration else {}
 
         self._replacements = None
         if results and results.project.table is self.table:
@@ -137,6 +146,8 @@ class DataModel(LinkedModel):
 
     def row_heading(self, row: int) -> LegendEntry:
         place = self.rows[row]
+        if self._kinds[place] != Kind.SAMPLE:
+            return LegendEntry(self._kinds[place].capitalize(), screen_style().soft, 0, hollow=True)
         if self.table.keys[place] in self.presenter.project.unknowns:
             return LegendEntry(UNKNOWN, screen_style().ink, STAR)
         if self._colouring and self._colouring.labels[place] > 0:
@@ -150,7 +161,7 @@ class DataModel(LinkedModel):
             texts += [look.text for look in self._colouring.looks[1:]]
         if self.presenter.project.unknowns:
             texts.append(UNKNOWN)
-        return texts
+        return texts + [kind.capitalize() for kind in set(self._kinds) - {Kind.SAMPLE}]
 
     def flags(self, index: Any) -> Qt.ItemFlag:
         return EDITABLE
@@ -173,6 +184,9 @@ class DataModel(LinkedModel):
         if status == Status.MEASURED and not text:
             text = f"{column.values[row]:.7g}"
         used = self._replacements.text(row, column.name) if self._replacements else ""
+        is_outside = column.name in self._outside_range and self._outside_range[column.name][row]
+        if is_outside and not used and self._kinds[row] == Kind.SAMPLE:
+            return Look(text, mix(AMBER, screen_style().paper, 0.45), soft=soft, right=True, tip=OUTSIDE_RANGE)
         if column.role is not Role.MEASUREMENT or (status == Status.MEASURED and not used):
             return Look(text, soft=soft, right=True)
 

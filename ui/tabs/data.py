@@ -26,6 +26,7 @@ from ..table.results import ResultCard
 from ..theme import em
 from ..views.plot import Plot
 from ..widgets import Chooser, chip, flow, label, row, split, tint_chip, tip, tool
+from .quality import KINDS_TAB, QualityPage
 from .tab_set import Tab, TabSet
 
 SHADE_KEY = {
@@ -147,9 +148,11 @@ class VariablesPage(Pane):
 
 
 TABLE_TAB = Tab("Table", EditorPage)
+QUALITY_TAB = Tab("Quality", QualityPage, "quality.md")
 TABS = (
     TABLE_TAB,
     Tab("Variables", VariablesPage),
+    QUALITY_TAB,
     Tab("After replacement", lambda presenter: ResultCard(presenter, data.PREPARED_TABLE)),
     Tab("After the transform", lambda presenter: ResultCard(presenter, data.TRANSFORMED_TABLE)),
 )
@@ -158,6 +161,11 @@ TABS = (
 class DataTab(TabSet):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter, TABS)
+
+    def show_kinds(self) -> None:
+        page = self.turn_to(QUALITY_TAB)
+        assert isinstance(page, QualityPage)
+        page.tabs.turn_to(KINDS_TAB)
 
     def editor_page(self) -> EditorPage:
         """Turn to the editor, and return its page."""

@@ -72,7 +72,7 @@ class QualityPlot(Plot):
                 scene = self.quality_figure.draw(self.presenter.project, screen_style())
             except NothingToDraw as reason:
                 message = str(reason)
-        self.show_scene(scene, message)
+        self.canvas.show_scene(scene, message)
 
     def export(self) -> None:
         if self.presenter.results:
@@ -91,7 +91,9 @@ class KindsPage(Pane):
         about = "Standards or blanks with one name are readings of one material, and share its accepted values"
         rename = self.command("Name the material…", quality.name_material, about, quality.has_selected_controls)
         presenter.selected.connect(self.touch)
-        self.stack(flow(row(label("Mark the selected rows as"), *marks), rename), QualityCard(presenter, tables.kinds, ""))
+        self.stack(
+            flow(row(label("Mark the selected rows as"), *marks), rename), QualityCard(presenter, tables.kinds, "")
+        )
 
 
 class PrecisionPage(Pane):
@@ -104,7 +106,9 @@ class PrecisionPage(Pane):
             label("Accepted values"),
             self.command("Open…", quality.open_accepted, ABOUT_ACCEPTED, _has_standards),
             self.command("Paste", quality.paste_accepted, ABOUT_ACCEPTED, _has_standards),
-            self.command("Use the kept ones", quality.use_kept_values, "Those given in earlier projects", _has_standards),
+            self.command(
+                "Use the kept ones", quality.use_kept_values, "Those given in earlier projects", _has_standards
+            ),
             self.command("Remove", quality.remove_accepted, "From this project only", _has_accepted),
         )
         self.stack(flow(accepted), split(by_element, by_standard, shares=(4, 5)))

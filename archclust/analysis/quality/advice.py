@@ -13,7 +13,7 @@ from ...model.project import Project
 from ...model.quality import Kind
 from ..detection import Detections, only_noise
 from ..tables.variation import variation_in
-from .merits import Merit
+from .merits import Merit, median_of
 from .review import Review, review_of
 
 LEAST_SIGNAL = 1.5  # samples that are all the same give about 1
@@ -30,6 +30,7 @@ FEWEST_KEPT = 2
 class Verdict(StrEnum):
     USE = "Use"
     CARE = "Use with care"
+    CALIBRATE = "Calibrate"
     LEAVE_OUT = "Leave out"
 
 
@@ -51,6 +52,10 @@ def advice_on(project: Project, in_use: Frame | None) -> list[Advice]:
     taus = dict(zip(variation.names, variation.matrix.sum(axis=0))) if variation else {}
     total = variation.total if variation else np.nan
     noise = _only_noise(review)
+    disputed = {each.variable for each in review.disagreements}
+    mendable = set()
+    if not review.objection_to_calibrating:
+        mendable = {variable.column for variable in review.calibration.variables if variable.changes_values}
     advice = []
     for merit in review.merits:
         name = merit.column.name
@@ -58,14 +63,11 @@ def advice_on(project: Project, in_use: Frame | None) -> list[Advice]:
         share = np.nan
         if len(taus) >= FEWEST_TO_DOMINATE and total > 0:
             share = (tau - total) / len(taus) / total  # τ.i = p × var(clr i) + the total variation
-        fault = _fault(merit, name in noise)
-        doubt = _doubt(merit, share)
-        verdict = Verdict.USE
-        if fault:
+        verdict, reason = _judged(merit, share, is_disputed=name in disputed, is_mendable=name in mendable)
+        if name in noise:
             verdict = Verdict.LEAVE_OUT
-        elif doubt:
-            verdict = Verdict.CARE
-        advice.append(Advice(merit, name in ticked, tau, total / tau if tau > 0 else np.nan, verdict, fault or doubt))
+            reason = "Mostly below detection"
+        advice.append(Advice(merit, name in ticked, tau, total / tau if tau > 0 else np.nan, verdict, reason))
     return advice
 
 
@@ -105,28 +107,23 @@ def _only_noise(review: Review) -> set[str]:
     return only_noise(variables)
 
 
-def _fault(merit: Merit, is_noise: bool) -> str:
-    if is_noise:
-        return "Mostly below detection"
-    if merit.signal_to_noise < LEAST_SIGNAL:
-        return "Samples differ little more than repeats do"
+def _judged(merit: Merit, share_of_variation: float, is_disputed: bool, is_mendable: bool) -> tuple[Verdict, str]:
+    """One wild reading is a reason to look at that reading, and none to lose the element."""
+    if merit.signal_to_noise < LEAST_SIGNAL and not is_disputed:
+        return Verdict.LEAVE_OUT, "Samples differ little more than repeats do"
     if merit.is_batch_effect_measured and merit.batch_effect > LARGE_BATCH_EFFECT:
-        return "The batches read it differently"
-    return ""
-
-
-def _doubt(merit: Merit, share_of_variation: float) -> str:
-    if merit.below_detection > OFTEN_BELOW:
-        return "Often below detection"
-    if merit.rsd > POOR_RSD:
-        return "Poor precision"
-    if merit.signal_to_noise < GOOD_SIGNAL:
-        return "Noise is a large part of its spread"
-    if merit.batch_effect > LARGE_BATCH_EFFECT:
-        return "It follows the batches, as may their samples"
-    recoveries = merit.calibrated_recoveries[np.isfinite(merit.calibrated_recoveries)]
-    if recoveries.size and abs(np.median(recoveries) - 1) > POOR_RECOVERY:
-        return "Far from the accepted values"
-    if share_of_variation > DOMINANT:
-        return "Most of the variation: check for alteration"
-    return ""
+        return Verdict.CALIBRATE if is_mendable else Verdict.LEAVE_OUT, "The batches read it differently"
+    if abs(median_of(merit.calibrated_recoveries) - 1) > POOR_RECOVERY:
+        return Verdict.CALIBRATE if is_mendable else Verdict.CARE, "Far from the accepted values"
+    doubts = {
+        "Some repeat readings disagree": is_disputed,
+        "Often below detection": merit.below_detection > OFTEN_BELOW,
+        "Poor precision": merit.rsd > POOR_RSD,
+        "Noise is a large part of its spread": merit.signal_to_noise < GOOD_SIGNAL,
+        "It follows the batches, as may their samples": merit.batch_effect > LARGE_BATCH_EFFECT,
+        "Most of the variation: check for alteration": share_of_variation > DOMINANT,
+    }
+    for reason, applies in doubts.items():
+        if applies:
+            return Verdict.CARE, reason
+    return Verdict.USE, ""

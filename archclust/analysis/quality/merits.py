@@ -8,11 +8,11 @@ from ...model.arrays import Bools, Floats
 from ...model.cells import Status
 from ...model.quality import Kind
 from ...model.table import Column
+from ..detection import DEVIATIONS_IN_A_LIMIT
 from .planning import names_mean_the_same, rows_in_several_batches
 from .readings import Run
 from .sets import Moments, ReadingSets, repeated_samples, sets_of
 
-DEVIATIONS_IN_A_LIMIT = 3
 FEWEST_BLANKS = 3
 FEWEST_SAMPLES = 3
 ROUNDS = 50  # of fitting the materials' levels and the batches' offsets in turn
@@ -71,12 +71,11 @@ def merit_of(run: Run, sets: Gathered, column: Column) -> Merit:
     standards = sets.standards.moments(run.measured, column)
     standards_in_use = sets.standards.moments(run.calibrated, in_use)
     repeats = sets.repeats.moments(run.calibrated, in_use)
-    blanks = sets.blanks.moments(run.calibrated, in_use)
     by_identity = run.targets.values.get(column.name, {})
     accepted = np.array([by_identity.get(run.materials[each].identity, np.nan) for each in sets.standards.materials])
 
     standards_rsd = standards_in_use.pooled(standards_in_use.relative_deviations)
-    limit = DEVIATIONS_IN_A_LIMIT * blanks.pooled(np.where(blanks.counts >= FEWEST_BLANKS, blanks.deviations, np.nan))
+    limit = _detection_limit(run, sets.blanks, in_use)
     is_sample = run.rows_of_kind(Kind.SAMPLE)
     offsets = _batch_offsets(run, sets.shared, in_use)
     return Merit(
@@ -87,12 +86,27 @@ def merit_of(run: Run, sets: Gathered, column: Column) -> Merit:
         calibrated_recoveries=standards_in_use.means / accepted,
         standards_rsd=standards_rsd,
         repeats_rsd=repeats.pooled(repeats.relative_deviations),
-        detection_limit=limit if limit > 0 else np.nan,
+        detection_limit=limit,
         below_detection=_share_below(in_use, is_sample, limit),
         signal_to_noise=_signal_to_noise(run, in_use, repeats.pooled(repeats.deviations), standards_rsd),
         batch_effect=_batch_effect(run, in_use, offsets),
         is_batch_effect_measured=offsets is not None,
     )
+
+
+def median_of(values: Floats) -> float:
+    """Give the median of the values that are not NaN, or NaN."""
+    known = values[~np.isnan(values)]
+    return float(np.median(known)) if known.size else np.nan
+
+
+def _detection_limit(run: Run, sets: ReadingSets, column: Column) -> float:
+    """3 SD of the blanks: within each blank and batch where those have enough readings, and else over all."""
+    blanks = sets.moments(run.calibrated, column)
+    deviation = blanks.pooled(np.where(blanks.counts >= FEWEST_BLANKS, blanks.deviations, np.nan))
+    if np.isnan(deviation) and blanks.counts.sum() >= FEWEST_BLANKS:
+        deviation = float(np.nanstd(column.measured_values[sets.rows], ddof=1))
+    return DEVIATIONS_IN_A_LIMIT * deviation if deviation > 0 else np.nan
 
 
 def _share_below(column: Column, is_sample: Bools, limit: float) -> float:

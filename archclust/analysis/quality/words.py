@@ -13,9 +13,9 @@ from ...model.project import Project
 from ...model.quality import Kind
 from ...model.reference_names import identity_of
 from ...model.runs import Batches
-from ..tables.shape import number_text
 from .coincidences import Coincidence, coincidences
 from .disagreements import Disagreement
+from .merits import median_of
 from .review import Review, review_of
 
 MOST_NAMED = 4  # of the samples whose readings disagree
@@ -106,7 +106,7 @@ def _disagreement_notes(review: Review) -> list[Note]:
     for material, (worst, *others) in list(by_material.items())[:MOST_NAMED]:
         text = (
             f"The readings of {run.materials[material].name} disagree: {pretty(worst.variable)} is "
-            f"{number_text(worst.mean)} ± {number_text(worst.deviation)}"
+            f"{_figure(worst.mean)} ± {_figure(worst.deviation)}"
         )
         if others:
             text += f", and they differ in {listing([pretty(each.variable) for each in others])} too"
@@ -116,6 +116,10 @@ def _disagreement_notes(review: Review) -> list[Note]:
     if more:
         notes.append(Note(f"Readings also disagree in {listing(more)}. The Quality page under Data lists them."))
     return notes
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
 def _range_notes(review: Review) -> list[Note]:
@@ -191,12 +195,6 @@ def quality_sentences(project: Project) -> list[str]:
     if any(merit.detection_limit > 0 for merit in merits):
         sentences.append("Detection limits were estimated as three standard deviations of the blanks.")
     return sentences
-
-
-def median_of(values: Floats) -> float:
-    """Give the median of the values that are not NaN, or NaN."""
-    known = values[~np.isnan(values)]
-    return float(np.median(known)) if known.size else np.nan
 
 
 def _span(shares: Floats) -> str:

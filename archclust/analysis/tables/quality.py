@@ -10,8 +10,8 @@ from ...model.project import Project
 from ...model.quality import Kind
 from ...model.steps.calibration import Correction, Outcome
 from ..quality.advice import Verdict, advice_on
+from ..quality.merits import median_of
 from ..quality.review import Review, review_of
-from ..quality.words import median_of
 from ..results import Results
 from .shape import Field, ResultTable, TableDefinition, number_text, variable_field, with_unit
 
