@@ -1,5 +1,5 @@
 """How often simulated tables get a false K, and the true one. Ward, 100 bootstrap replicates, the automatic range of K.
-There are 30 tables for each kind of single population, and 20 for each number of groups.
+There are 30 tables for each shape of cloud, and 20 for each other row.
 Each has 3 to 20 variables, and 30 to 300 objects in one cloud or 15 to 50 in each group.
 Groups are round, and the two nearest centres are 8 standard deviations apart."""
 
@@ -27,13 +27,13 @@ CLOUD_SHAPES = {
 
 
 def run(options):
-    trials = 3 if options.quick else 30
+    trials = 3 if options.quick else 20
     clouds = {title: partial(_cloud, spreads) for title, spreads in CLOUD_SHAPES.items()}
-    _false_groups("Cloud", clouds, RECIPES, trials)
+    _false_groups("Cloud", clouds, RECIPES, trials=3 if options.quick else 30)
     print()
     _false_groups("One population", QUIRKS, RECIPES_FOR_CONCENTRATIONS, trials)
     print()
-    _true_groups(trials=3 if options.quick else 20)
+    _true_groups(trials)
 
 
 def _false_groups(heading, simulations, recipes, trials):

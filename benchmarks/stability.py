@@ -40,11 +40,12 @@ def run(options):
         for size in sizes:
             values, _ = simulated(size)
             project = project_from_data(values, {}).with_recipe(
-                transform=(), method=case.method, scheme=case.scheme, replicates=replicates
+                transform=(), method=case.method, scheme=case.scheme, replicates=replicates, max_k=10
             )
             _race(f"{size:,} objects", project, case.target)
     for name, project, _ in with_known_groups(options):
-        _race(f"{name} ({len(project.table):,} objects)", project.with_recipe(replicates=replicates), target=5)
+        by_ward = project.with_recipe(method="ward", replicates=replicates, max_k=10)
+        _race(f"{name} ({len(project.table):,} objects)", by_ward, target=5)
 
 
 def _race(table, project, target):
