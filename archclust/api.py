@@ -1,6 +1,7 @@
 """The few calls that a script needs."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -14,6 +15,7 @@ from .analysis.quality.words import headline, quality_notes
 from .analysis.results import STABILITY, Results, analyse_fully
 from .analysis.settings import configured
 from .analysis.sourcing.listing import listed_rows
+from .analysis.sourcing.roster import is_sourcing
 from .analysis.sourcing.settings import set_up
 from .analysis.sourcing.words import sourcing_notes
 from .analysis.tables import TABLES
@@ -194,6 +196,9 @@ class Study:
         """Save one figure, of the kind that the file's suffix names. `page` may set any field of the project's Page."""
         figure = _look_up(FIGURES, name)
         self._run(figure.needs)
+        if is_sourcing(self._results.project):
+            with suppress(ArchClustError):  # finds have the colour of their verdict, if they can be tested
+                self._run([provenance.MEMBERSHIP])
         project = self._results.project
         results = replace(self._results, project=replace(project, page=replace(project.page, **page)))
         write_bytes(Path(path), figure_bytes(figure, results, Path(path).suffix))

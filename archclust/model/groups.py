@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -55,11 +56,13 @@ def plain_label(text: str) -> str:
     return "".join(text.casefold().split())
 
 
+@lru_cache(maxsize=1024)
 def says_unknown(text: str) -> bool:
     """Tell whether a label is blank, or says that the object's origin is not known."""
     return bool(_UNKNOWN_ORIGIN.fullmatch(plain_label(text)))
 
 
+@lru_cache(maxsize=1024)
 def names_a_group(text: str) -> bool:
     """Tell whether a label is a group's name, and not a blank or a word such as "outlier"."""
     return not says_unknown(text) and not _SET_ASIDE.fullmatch(plain_label(text))

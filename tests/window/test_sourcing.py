@@ -37,7 +37,7 @@ def test_from_two_files_to_an_exported_table(user, monkeypatch):
 
 def test_the_tutorial(user):
     user.example("Obsidian (simulated)")
-    assert "Of 60 finds, 55 come from 5 sources, 1 is ambiguous and 4 match none." in words_in_sight(user)
+    assert "Of 60 finds, 51 come from 5 sources, 5 are ambiguous and 4 match none." in words_in_sight(user)
     assert "Test" in lists_in_sight(user) and "Method" not in lists_in_sight(user)
     assert "held out in turn" in words_in_sight(user) and "cluster" not in words_in_sight(user).lower()
 
@@ -57,7 +57,7 @@ def test_the_tutorial(user):
 
     user.will(lake_east)
     user.click("Overrule…")
-    assert "56 come from 5 sources and 4 match none" in words_in_sight(user)
+    assert "52 come from 5 sources, 4 are ambiguous and 4 match none" in words_in_sight(user)
     assert user.results.find(MEMBERSHIP) is before
     user.click("Withdraw")
     assert not user.project.decisions

@@ -9,10 +9,11 @@ from ...engine.membership import THRESHOLD, dilution_factors, hotelling
 from ...engine.progress import ProgressMonitor
 from ...engine.projection import principal_components
 from ...engine.source_verdicts import Verdict, Verdicts
-from ...model.arrays import Floats, Ints, Texts
+from ...model.arrays import Bools, Floats, Ints, Texts
 from ...model.messages import ArchClustError, Note, count, listing
 from ...model.project import Project
 from ...model.recipe import Recipe
+from ...model.table import places_of
 from ..prepare import Prepared, Replaced, prepare, replacement_notes
 from ..rules import check
 from ..scope import Scope, scope_of
@@ -38,56 +39,75 @@ def assess(project: Project, roster: Roster, monitor: ProgressMonitor) -> Assess
     labels = np.zeros(len(project.table), np.int64)
     labels[roster.rows] = roster.labels
     finds = roster.rows[roster.is_find]
-    whole = _test(project, scope, finds, labels, len(roster.groups), monitor)
-
-    n = len(project.table)
-    probabilities = np.full((n, len(roster.groups)), np.nan)
-    distances = probabilities.copy()
-    dilutions = np.full(n, np.nan)
-    points = np.zeros((n, whole.scores.shape[1]))
-    points[np.concatenate([scope.rows, finds])] = whole.scores
-    probabilities[scope.rows] = whole.probabilities[: len(scope.rows)]
-    distances[scope.rows] = whole.distances[: len(scope.rows)]
-
-    # A find is tested only on what it has: estimates taken from the references would vouch for it.
     lacking = np.column_stack([column.absent[finds] for column in scope.columns])
-    patterns, pattern_of = np.unique(lacking, axis=0, return_inverse=True)
-    for number, pattern in enumerate(patterns):
-        monitor.report("Testing the finds", number / len(patterns))
-        if 2 * pattern.sum() > len(pattern):
-            continue
-        rows = finds[pattern_of == number]
-        part = replace(scope, columns=tuple(column for column, lacks in zip(scope.columns, pattern) if not lacks))
-        with suppress(ArchClustError):  # the transform cannot do without what they lack, as with alr's divisor
-            tested = _test(project, part, rows, labels, len(roster.groups), monitor.silent())
-            probabilities[rows] = tested.probabilities[len(scope.rows) :]
-            distances[rows] = tested.distances[len(scope.rows) :]
-            dilutions[rows] = tested.dilutions[len(scope.rows) :]
+    whole = _test(project, scope, finds, labels, len(roster.groups), monitor)
+    _test_on_what_they_have(whole, project, scope, finds, labels, monitor)
 
-    probabilities = probabilities[roster.rows]
+    places = places_of(roster.rows, np.concatenate([scope.rows, finds]))
+    in_scope = places >= 0
+    probabilities = np.where(in_scope[:, None], whole.probabilities[places], np.nan)
+    points = np.where(in_scope[:, None], whole.scores[places], 0)
     is_own = roster.labels[:, None] == np.arange(1, len(roster.groups) + 1)
-    with_finds = replace(scope, keys=np.concatenate([scope.keys, project.table.keys[finds]]))
-    replaced = whole.prepared.replaced.copy()
-    replaced[len(scope.rows) :][lacking] = Replaced.NO
-    notes = [*scope.notes, *replacement_notes(with_finds, replace(whole.prepared, replaced=replaced), project.recipe)]
-    if lacking.any():
-        incomplete = project.table.keys[finds[lacking.any(axis=1)]].tolist()
-        text = (
-            f"{count(len(incomplete), 'find')} with gaps: tested on the rest, or not at all where over half is missing."
-        )
-        notes.append(Note(text, tuple(incomplete)))
+    verdicts = _verdicts(probabilities)
+    reasons = _reasons(probabilities, roster.groups)
+
+    # A loose group that happens to be large enough must not claim the objects of one that could not be tested.
+    nearest = _nearest_groups(points, np.where(in_scope, roster.labels, 0))
+    is_untested_group = np.isnan(probabilities).all(axis=0)
+    for row in np.flatnonzero(is_untested_group[nearest] & (verdicts.kinds != Verdict.NOT_TESTED)):
+        reasons[row] += f" It lies nearest to {roster.groups[nearest[row]]}, which could not be tested."
+        if verdicts.kinds[row] == Verdict.MATCH:
+            verdicts.kinds[row] = Verdict.DOUBTFUL
+
     return Assessment(
         variables=tuple(column.name for column in scope.columns),
-        verdicts=_verdicts(probabilities),
-        distances=distances[roster.rows],
-        reasons=_reasons(probabilities, roster.groups),
+        verdicts=verdicts,
+        distances=np.where(in_scope[:, None], whole.distances[places], np.nan),
+        reasons=reasons,
         misfits=(is_own & (probabilities < THRESHOLD)).any(axis=1),
         without_own=_verdicts(np.where(is_own, np.nan, probabilities)).kinds,
-        points=points[roster.rows],
-        dilutions=dilutions[roster.rows],
-        notes=tuple(notes),
+        points=points,
+        dilutions=np.where(in_scope, whole.dilutions[places], np.nan),
+        notes=tuple(_notes(project, scope, whole.prepared, project.table.keys[finds], lacking)),
         warnings=tuple(_size_warnings(roster, probabilities, whole.scores.shape[1])),
     )
+
+
+def _test_on_what_they_have(
+    whole: _Tested, project: Project, scope: Scope, finds: Ints, labels: Ints, monitor: ProgressMonitor
+) -> None:
+    """Put in `whole` a test of each find with gaps on its other variables: estimates would vouch for it."""
+    first_find = len(scope.rows)
+    lacking = np.column_stack([column.absent[finds] for column in scope.columns])
+    patterns, pattern_of = np.unique(lacking, axis=0, return_inverse=True)
+    for number in np.flatnonzero(patterns.any(axis=1)):
+        monitor.report("Testing the finds", number / len(patterns))
+        these = np.flatnonzero(pattern_of == number)
+        places = first_find + these
+        whole.probabilities[places] = np.nan
+        whole.distances[places] = np.nan
+        whole.dilutions[places] = np.nan
+        kept = tuple(column for column, lacks in zip(scope.columns, patterns[number]) if not lacks)
+        if 2 * len(kept) < len(scope.columns):
+            continue
+        with suppress(ArchClustError):  # the transform cannot do without what they lack, as with alr's divisor
+            n_groups = whole.probabilities.shape[1]
+            part = _test(project, replace(scope, columns=kept), finds[these], labels, n_groups, monitor.silent())
+            whole.probabilities[places] = part.probabilities[first_find:]
+            whole.distances[places] = part.distances[first_find:]
+            whole.dilutions[places] = part.dilutions[first_find:]
+
+
+def _notes(project: Project, scope: Scope, prepared: Prepared, keys: Ints, lacking: Bools) -> list[Note]:
+    replaced = prepared.replaced.copy()
+    replaced[len(scope.rows) :][lacking] = Replaced.NO
+    with_finds = replace(scope, keys=np.concatenate([scope.keys, keys]))
+    notes = [*scope.notes, *replacement_notes(with_finds, replace(prepared, replaced=replaced), project.recipe)]
+    incomplete = keys[lacking.any(axis=1)].tolist()
+    if incomplete:
+        text = "with gaps: tested on the rest, or not at all where over half is missing."
+        notes.append(Note(f"{count(len(incomplete), 'find')} {text}", tuple(incomplete)))
+    return notes
 
 
 def _as_tested(project: Project) -> Project:
@@ -150,6 +170,15 @@ def _verdicts(probabilities: Floats) -> Verdicts:
         probabilities=probabilities,
         shares=np.full(probabilities.shape, np.nan),
     )
+
+
+def _nearest_groups(points: Floats, labels: Ints) -> Ints:
+    """The place, from 0, of the group whose mean is nearest to each point."""
+    present = np.unique(labels[labels > 0])
+    if not len(present):
+        return np.zeros(len(points), np.int64)
+    squares = [np.sum((points - points[labels == label].mean(axis=0)) ** 2, axis=1) for label in present]
+    return present[np.argmin(squares, axis=0)] - 1
 
 
 def _reasons(probabilities: Floats, groups: tuple[str, ...]) -> Texts:

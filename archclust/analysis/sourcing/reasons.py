@@ -57,7 +57,7 @@ class Reasons:
     def _doubtful(self, row: int) -> str:
         first = self.findings.verdicts.likeliest[row]
         against = self._mismatches(row, first, self.findings.deviations[row], most=1)
-        reason = against or "objects of other sources come as near to it"
+        reason = against or self._unusual(row) or "objects of other sources come as near to it"
         return f"{self.sources[first]} or a source that was not sampled: {reason}."
 
     def _none(self, row: int) -> str:
@@ -65,7 +65,8 @@ class Reasons:
         deviations = self.findings.deviations[row]
         against = self._mismatches(row, first, deviations, MOST_NAMED)
         if not against:
-            return f"Nearest is {self.sources[first]}: no one variable is far off, but together they do not fit."
+            reason = self._unusual(row) or "the variables do not fit it together, though no one of them is far off"
+            return f"Nearest is {self.sources[first]}, but {reason}."
         diluted = deviations[self.is_concentration]
         if len(diluted) > MOST_NAMED and np.mean(diluted < -NOTABLE) >= MOSTLY:
             return f"{against}. Most elements are low, as temper would make them."
@@ -78,15 +79,26 @@ class Reasons:
         return f" Dilution was allowed for (× {factor:.2f})."
 
     def _mismatches(self, row: int, source: int, deviations: Floats, most: int) -> str:
-        """The variables that lie farthest from the source, as "Sr is 2, and D has 8 to 14"."""
-        sizes = np.abs(deviations)
-        clauses = []
-        for variable in np.argsort(-sizes)[:most].tolist():
-            if sizes[variable] >= max(NOTABLE, sizes.max() / 2):
-                has = self._range(int(source), variable, without=row)
-                value = self._cell(row, variable)
-                clauses.append(f"{self.variables[variable]} is {value}, and {self.sources[source]} has {has}")
+        """The variables that lie farthest outside the source's range, as "Sr is 2, and D has 8 to 14"."""
+        values = self.problem.measurements.values
+        clauses: list[str] = []
+        for variable in _notable(deviations):
+            # A member is compared with the others of its source.
+            members = self._members(int(source), variable)
+            ends = [member for member in (*members[:2], *members[-2:]) if member != row]
+            if not ends or values[ends[0], variable] < values[row, variable] < values[ends[-1], variable]:
+                continue
+            has = " to ".join(dict.fromkeys([self._cell(ends[0], variable), self._cell(ends[-1], variable)]))
+            value = self._cell(row, variable)
+            clauses.append(f"{self.variables[variable]} is {value}, and {self.sources[source]} has {has}")
+            if len(clauses) == most:
+                break
         return "; ".join(clauses)
+
+    def _unusual(self, row: int) -> str:
+        """What stands out in an object that lies inside its likeliest source's range in every notable variable."""
+        names = [self.variables[variable] for variable in _notable(self.findings.deviations[row])[:MOST_NAMED]]
+        return f"it is unusual there in {listing(names)}" if names else ""
 
     def _cell(self, row: int, variable: int) -> str:
         measurements = self.problem.measurements
@@ -96,16 +108,6 @@ class Reasons:
         if measurements.above[row, variable]:
             return f">{number}"
         return number
-
-    def _range(self, source: int, variable: int, without: int) -> str:
-        """A member is compared with the others of its source."""
-        members = self._members(source, variable)
-        ends = [row for row in (*members[:2], *members[-2:]) if row != without]
-        if not ends:
-            return "no value of it"
-        lowest = self._cell(ends[0], variable)
-        highest = self._cell(ends[-1], variable)
-        return lowest if lowest == highest else f"{lowest} to {highest}"
 
     def _members_in_order(self, source: int, variable: int) -> list[int]:
         values = self.problem.measurements.values[:, variable]
@@ -120,6 +122,13 @@ class Reasons:
         if len(differing) <= MOST_NAMED + 1:
             return f"they differ only in {listing(differing)}"
         return f"it lies between them; they differ most in {listing(differing[:MOST_NAMED])}"
+
+
+def _notable(deviations: Floats) -> list[int]:
+    """The variables that deviate much, and at least half as much as the worst, which comes first."""
+    sizes = np.abs(deviations)
+    notable = np.flatnonzero(sizes >= max(NOTABLE, sizes.max() / 2))
+    return notable[np.argsort(-sizes[notable])].tolist()
 
 
 def _digits_needed(values: Floats) -> int:
