@@ -20,6 +20,7 @@ UNUSED_IN_STANDARD_LIBRARY = ("ensurepip", "idlelib", "pydoc_data", "sqlite3", "
 UNUSED_EXTENSIONS = ("_curses*", "_hashlib.*", "_sqlite3.*", "_ssl.*", "_tkinter.*", "readline.*")
 UNUSED_IN_SITE_PACKAGES = (
     *("bin", "share", ".lock", "*/**/tests", "pyqtgraph/examples", "matplotlib/*/sample_data", "*/lib/cmake"),
+    *("reportlab/fonts", "docx/templates/default-docx-template"),  # one of those fonts is under the GPL
     *("conda-site.pth", "*/direct_url.json"),  # these name folders of the computer that built the bundle
 )
 
