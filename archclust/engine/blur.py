@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from ..model.arrays import Floats, Ints
+from ..model.arrays import Floats
 from .cutting import rough_pieces
 from .group_shape import residuals_of
 from .progress import ProgressMonitor
@@ -39,10 +39,6 @@ class Blurred:
             widths=np.where(is_measured, bounds.upper - bounds.lower, 0),
             tails=spreads * is_above - spreads * is_below,
         )
-
-    def part(self, rows: Ints, variables: Ints) -> "Blurred":
-        cells = np.ix_(rows, variables)
-        return Blurred(values=self.values[cells], widths=self.widths[cells], tails=self.tails[cells])
 
     def draw(self, rng: Generator) -> Floats:
         values = self.values + self.widths * rng.random(self.values.shape)

@@ -16,8 +16,8 @@ def nested_tree(space: Space, labels: Ints, monitor: ProgressMonitor) -> Tree:
 
     A merge that is cheaper than one below it is raised to that one's height, so that every cut is a level one.
     """
-    pairs = []
-    heights = []
+    pairs = [np.empty((0, 2), np.int64)]
+    heights = [np.empty(0)]
     firsts = []
     tops = []
     for members in cluster_members(labels):

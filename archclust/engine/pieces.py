@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..model.arrays import Floats, Ints
-from .agreement import NOT_DRAWN, disagreements
+from .agreement import as_codes, disagreements
 from .blur import Blurred
 from .cutting import cut, number_of_pieces, standardised
 from .gaps import Measured, merged
@@ -16,28 +16,25 @@ from .space import Space
 
 PIECE_SIZES = (3, 10)  # each run draws its mean size from this range
 ROUNDS = 2  # of learning the metric and cutting again
-SHARE_OF_OBJECTS = 0.9  # that each run of a consensus takes
-SHARE_OF_VARIABLES = 0.75
+SHARE_OF_VARIABLES = 0.75  # that each run of a consensus takes
 FEWEST_VARIABLES = 5
 MOST_DISAGREEMENT = 0.5  # the share of runs that may part two sets which the consensus joins
 
 
 def agreed_pieces(table: Blurred, runs: int, seed: int, monitor: ProgressMonitor) -> Ints:
-    """Label from 0 the (n,) sets of objects that most runs keep together, each run on most objects and variables."""
+    """Label from 0 the (n,) sets of objects that most runs keep together. Each run leaves out some of the variables."""
     n, p = table.values.shape
-    objects_taken = int(np.ceil(SHARE_OF_OBJECTS * n))
     variables_taken = max(int(np.ceil(SHARE_OF_VARIABLES * p)), FEWEST_VARIABLES)
     quiet = monitor.silent()
 
-    def run(number: int) -> tuple[Ints, Ints]:
+    def run(number: int) -> Ints:
         rng = np.random.default_rng([seed, number, 2])
-        rows = np.sort(rng.permutation(n)[:objects_taken])
         variables = rng.permutation(p)[:variables_taken]
-        return rows, merged_pieces(table.part(rows, variables).draw(rng), rng, quiet)
+        return merged_pieces(table.draw(rng).take(variables, axis=1), rng, quiet)
 
-    found = np.full((runs, n), NOT_DRAWN, np.uint8)
-    for number, (rows, labels) in enumerate(in_parallel(run, range(runs))):
-        found[number, rows] = labels + 1
+    found = np.empty((runs, n), np.uint8)
+    for number, labels in enumerate(in_parallel(run, range(runs))):
+        found[number] = as_codes(labels + 1)
         monitor.report("Finding groups", number / runs)
 
     tree = average(Space.of_matrix(disagreements(found, quiet)), quiet)
