@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 SPEED = ("stability", "tree", "workbook", "window", "first_run", "alleles", "features", "responsiveness")
-VALIDATION = ("clouds", "recovery", "holdout", "sourcing")
+VALIDATION = ("automatic", "honesty", "clouds", "recovery", "holdout", "sourcing")
 PARTS = (*SPEED, *VALIDATION)
 
 
@@ -18,7 +18,7 @@ def main():
     parser.add_argument("--tables", type=Path, help="a folder of CSV tables; the program's examples by default")
     parser.add_argument(
         "--known",
-        default="Class,GROUP,Code,CORE,Region,Site",
+        default="group,Class,GROUP,Code,CORE,Region,Site",
         help="the first of these columns that a table has holds its known groups (default: %(default)s)",
     )
     options = parser.parse_args()
