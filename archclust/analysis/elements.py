@@ -37,6 +37,7 @@ class Quantity:
     values: Floats  # NaN where missing: a plot shows nothing that was estimated
     replaced: Bools
     unit: str = ""
+    formula: Formula = ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -68,6 +69,9 @@ class QuantitiesSetting(ViewSetting[tuple[Formula, ...]]):
             formulas += [(name,) for name in best if (name,) not in formulas]
         return formulas[:wanted]
 
+    def in_force(self, results: Results) -> tuple[Formula, ...]:
+        return self.value_for(self.formulas(results))
+
     @staticmethod
     def value_for(formulas: Iterable[Formula]) -> tuple[Formula, ...]:
         """Write formulas as the setting saves them."""
@@ -91,7 +95,7 @@ def quantity(results: Results, formula: Formula, positive: bool) -> Quantity:
     below = _variable(results, formula[1], positive=True)
     factor = conversion(above.unit, below.unit) or 1.0
     ratios = factor * above.values / below.values
-    return Quantity(f"{above.title}/{below.title}", ratios, above.replaced | below.replaced)
+    return Quantity(f"{above.title}/{below.title}", ratios, above.replaced | below.replaced, formula=formula)
 
 
 def _variable(results: Results, name: str, positive: bool) -> Quantity:
@@ -99,7 +103,7 @@ def _variable(results: Results, name: str, positive: bool) -> Quantity:
     recipe = Recipe(limit_share=results.recipe.limit_share, transform=("log10",) if positive else ())
     values, codes = replace_limits(column, plotted_rows(results), len(results.pipeline.scope.rows), recipe)
     replaced = ~np.isin(codes, (Replaced.NO, Replaced.ESTIMATED))
-    return Quantity(pretty(name), values, replaced, column.unit)
+    return Quantity(pretty(name), values, replaced, column.unit, (name,))
 
 
 def best_for_colours(results: Results, log: bool) -> list[str]:

@@ -22,11 +22,17 @@ class ViewSetting(ABC, Generic[Value]):
     default: Value
     help: str = ""
     shown_with: "SwitchSetting | None" = None  # the switch without which this setting has no control
+    objection: Callable[[Project], str] | None = None  # says why it has no effect for now, if it has none
+    companions: "tuple[ViewSetting[Any], ...]" = ()  # rare settings, whose controls are behind this one's
 
     def value(self, project: Project) -> Value:
         """Give what the user chose, or the default if that is nothing that this setting can take."""
         chosen: Any = project.view.settings.get(self.key)
         return chosen if self.accepts(chosen) else self.default
+
+    def in_force(self, results: Results) -> Value:
+        """Give the value with anything that is chosen automatically written down, for a figure that is kept."""
+        return self.value(results.project)
 
     def choose(self, project: Project, value: Any) -> Project:
         """Give the project with this setting changed."""
@@ -50,6 +56,16 @@ class NumberSetting(ViewSetting[float]):
 
     def accepts(self, value: object) -> bool:
         return isinstance(value, int | float) and self.least <= value <= self.most
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TextSetting(ViewSetting[str]):
+    """A text with no control of its own, which a tab sets from what the user clicks."""
+
+    default: str = ""
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, str)
 
 
 @dataclass(frozen=True)
@@ -103,6 +119,40 @@ class ColumnSetting(ListSetting):
     def offer(self, project: Project, results: Results | None) -> Offer:
         titles = {COLUMN + column.name: column.name for column in self.columns(project.table)}
         return Offer({"": self.title_of_none(project.table), **titles}, self.value(project))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RowsSetting(ViewSetting[tuple[tuple[str, ...], ...]]):
+    """Rows of texts, each at least `width` long. A subclass says what they mean."""
+
+    default: tuple[tuple[str, ...], ...] = ()
+    width: int = 1
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, tuple) and all(isinstance(row, tuple) and len(row) >= self.width for row in value)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class VariablesSetting(RowsSetting):
+    """Some of the variables that were clustered."""
+
+    def names(self, project: Project) -> list[str]:
+        return [row[0].removeprefix(COLUMN) for row in self.value(project)]
+
+    @staticmethod
+    def value_for(names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
+        return tuple((COLUMN + name,) for name in names)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ObjectsSetting(ViewSetting[tuple[int, ...]]):
+    """Some objects, by their keys. The user chooses them by selecting them."""
+
+    default: tuple[int, ...] = ()
+    title_of_clearing: str
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, tuple) and all(isinstance(key, int) for key in value)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

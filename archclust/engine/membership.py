@@ -7,7 +7,6 @@ import numpy as np
 from ..model.arrays import Bools, Floats
 
 THRESHOLD = 0.01  # the probability under which an object does not match a group
-ELLIPSE_LEVEL = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,15 +49,15 @@ def hotelling(points: Floats, is_member: Bools) -> Hotelling | None:
     return Hotelling(fdtrc(p, others - p, ratios), np.sqrt(squares))
 
 
-def ellipse(members: Floats, vertices: int = 121) -> Floats | None:
-    """Outline where 90% of new members fall, given (n, 2) members. None if the group is too small or flat."""
+def ellipse(members: Floats, level: float = 0.9, vertices: int = 121) -> Floats | None:
+    """Outline where the share `level` of new members fall, given (n, 2) members. None if they are too few or flat."""
     from scipy.special import fdtri
 
     n = len(members)
     whiten = whitener(members)
     if whiten is None:
         return None
-    radius = np.sqrt(2 * (n - 1) * (n + 1) / (n * (n - 2)) * fdtri(2, n - 2, ELLIPSE_LEVEL))
+    radius = np.sqrt(2 * (n - 1) * (n + 1) / (n * (n - 2)) * fdtri(2, n - 2, level))
     angles = np.linspace(0, 2 * np.pi, vertices)
     circle = radius * np.column_stack([np.cos(angles), np.sin(angles)])
     return members.mean(axis=0) + circle @ np.linalg.inv(whiten)

@@ -9,15 +9,18 @@ from ..analysis.findings import doubtful
 from ..analysis.provenance import PROJECTED
 from ..analysis.results import Results
 from ..analysis.spaces import GROUPING
-from ..analysis.view_settings import ComponentsSetting, NumberSetting, SwitchSetting
+from ..analysis.view_settings import ComponentsSetting, NumberSetting, SwitchSetting, VariablesSetting
 from ..engine.density import density_contours
 from ..model.arrays import Floats, Ints
 from ..model.chemistry import pretty
+from ..model.project import Project
+from ..model.view import CLUSTERS
 from .figure import Figure
-from .labels import Placer
+from .labels import Placer, Spots
 from .layers import Layer, Segments, quads
 from .objects import SHOW_TRUST
-from .scatter import CLASS_NAMES, POINT_LABEL_COLUMN, POINT_LABELS, SYMBOL_COLUMN, Outline, ScatterPlot
+from .outlines import NO_OUTLINE, Outline, outline_setting
+from .scatter import POINT_SETTINGS, ScatterPlot
 from .scene import Viewport
 from .style import Style, translucent
 
@@ -28,8 +31,22 @@ COMPONENTS = ComponentsSetting(key="biplot.components", title="Components", defa
 ARROWS = SwitchSetting(
     key="biplot.arrows", title="Arrows", default=True, help="The variables that weigh most on these axes"
 )
-TRUST = replace(SHOW_TRUST, title="Trust", help="Draw objects under 80% reliability hollow")
-HULLS = SwitchSetting(key="biplot.hulls", title="Hulls", default=False)
+CHOSEN_ARROWS = VariablesSetting(
+    key="biplot.chosen_arrows",
+    title="Which…",
+    help="Tick the variables that get an arrow. With none ticked, those that weigh most on these axes do.",
+    shown_with=ARROWS,
+)
+
+
+def _not_of_clusters(project: Project) -> str:
+    if project.view.colour_by == CLUSTERS:
+        return ""
+    return "Reliability is that of the clusters, so it is shown only while the colours are theirs."
+
+
+TRUST = replace(SHOW_TRUST, title="Trust", help="Draw objects under 80% reliability hollow", objection=_not_of_clusters)
+OUTLINE = outline_setting("biplot.outline", default=NO_OUTLINE)
 CONTOURS = SwitchSetting(
     key="biplot.contours", title="Density", default=False, help="Contours that hold 25, 50, 75 and 90% of the density"
 )
@@ -49,58 +66,70 @@ class Biplot(ScatterPlot):
         super().__init__(results, style, keys, _two_columns(scores, components))
         clustered = self.points[: len(results.keys)]
 
-        if results.stability_at_k and TRUST.value(project):
+        if TRUST.value(project) and results.stability_at_k and self.colouring.source == CLUSTERS:
             self.hollow[: len(clustered)] = doubtful(results.stability_at_k)
             self.explain_hollow("Doubtful")
         if CONTOURS.value(project):
             for line in density_contours(clustered, BANDWIDTH.value(project)):
                 self.outlines.append(Outline(line, style.soft, filled=False))
-        if HULLS.value(project):
-            self.outlines.extend(self.hulls())
+        self.outline_classes(OUTLINE)
 
         self.arrows = np.empty((0, 2))
+        self.arrow_names: list[str] = []
+        self.arrows_are_chosen = False
         if projection.loadings is not None and ARROWS.value(project):
-            self.arrows = _scaled_to_points(
-                _two_columns(_directions(results, projection.loadings), components), clustered
-            )
+            self._make_arrows(_two_columns(_directions(results, projection.loadings), components))
         across, up = components
         self.fit_axes(_axis_title(results, across), _axis_title(results, up), also=1.15 * self.arrows)
+        self.x = replace(self.x, subject=("component", str(across)))
+        self.y = replace(self.y, subject=("component", str(up)))
 
-    def draw(self, view: Viewport) -> Iterator[Layer]:
+    def _make_arrows(self, directions: Floats) -> None:
+        """Those that the user chose, or else all, the longest first."""
+        names = self.results.prepared.transformed.names
+        variables = np.argsort(-np.hypot(*directions.T), kind="stable").tolist()
+        wanted = set(CHOSEN_ARROWS.names(self.results.project))
+        chosen = [variable for variable in variables if names[variable] in wanted]
+        self.arrows_are_chosen = bool(chosen)
+        variables = chosen or variables
+        self.arrows = _scaled_to_points(directions[variables], self.points[self.shown])
+        self.arrow_names = [pretty(names[variable]) for variable in variables]
+
+    def draw_outlines(self, view: Viewport) -> Iterator[Layer]:
         across = quads(view.left, view.y(0), view.right, view.y(0))
         up = quads(view.x(0), view.top, view.x(0), view.bottom)
         yield Segments(np.vstack([across, up]), self.style.faint, self.style.line)
-        yield from self.draw_outlines(view)
-        yield from self.draw_points(view, ~self.in_front)
-        # What is placed first gets the best spots: a few unknowns come before the arrows, but many names after them.
-        placer = self.placer(view)
-        class_names = list(self.draw_class_names(view, placer))
-        if self.names_all:
-            yield from self._draw_arrows(view, placer)
-            yield from self.draw_object_names(view, placer)
-        else:
-            names = list(self.draw_object_names(view, placer))
-            yield from self._draw_arrows(view, placer)
-            yield from names
-        yield from class_names
-        yield from self.draw_points(view, self.in_front)
+        yield from super().draw_outlines(view)
+
+    def draw_names(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
+        """What is placed first gets the best spots, but is drawn over the arrows."""
+        assert self.names
+        places = np.column_stack(self.on_page(view))
+        first = [*self.names.of_classes(placer, places, self.outlines), *self.names.of_singled_out(placer, places)]
+        yield from self._draw_arrows(view, placer)
+        yield from first
+        yield from self.names.of_the_rest(placer, places)
 
     def _draw_arrows(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
-        """Only the longest arrows are drawn, and of those only the ones that there is room to name."""
+        """Unless they were chosen, only the longest are drawn, and only if their names can stand clear of points."""
         style = self.style
-        variables = self.results.prepared.transformed.names
         most = max(FEWEST_ARROWS, int(view.width * view.height / style.em**2 / EMS_SQUARED_FOR_AN_ARROW))
+        if self.arrows_are_chosen:
+            most = len(self.arrows)
         names = []
-        for variable in np.argsort(-np.hypot(*self.arrows.T), kind="stable")[:most]:
-            x = view.x(self.arrows[variable, 0])
-            y = view.y(self.arrows[variable, 1])
+        for (across, up), text in zip(self.arrows[:most], self.arrow_names):
+            x = view.x(across)
+            y = view.y(up)
             heading = np.arctan2(y - view.y(0), x - view.x(0))
-            name = placer.place(x, y, pretty(variables[variable]), style.ink, heading)
-            if name:
+            spots = Spots.beyond(x, y, heading)
+            name = placer.place_among(spots, text, must_hide_none=True)
+            if not name and self.arrows_are_chosen:
+                name = placer.place_among(spots, text)
+            if name or self.arrows_are_chosen:
                 angles = heading + np.array([0.4, -0.4])
                 barbs = quads(x - 0.5 * style.em * np.cos(angles), y - 0.5 * style.em * np.sin(angles), x, y)
                 shaft = quads(view.x(0), view.y(0), x, y)
-                yield Segments(np.vstack([barbs, shaft]), translucent(style.ink, 0.5), 0.9 * style.line)
+                yield Segments(np.vstack([barbs, shaft]), translucent(style.ink, 0.6), 0.9 * style.line)
                 names.extend(name)
         yield from names
 
@@ -160,17 +189,6 @@ BIPLOT = Figure(
     build=Biplot,
     caption="The objects on two principal axes, with any variables as arrows that point to their higher values.",
     needs=(PROJECTED,),
-    settings=(
-        COMPONENTS,
-        SYMBOL_COLUMN,
-        ARROWS,
-        CLASS_NAMES,
-        POINT_LABELS,
-        POINT_LABEL_COLUMN,
-        TRUST,
-        HULLS,
-        CONTOURS,
-        BANDWIDTH,
-    ),
+    settings=(COMPONENTS, ARROWS, CHOSEN_ARROWS, OUTLINE, TRUST, CONTOURS, BANDWIDTH, *POINT_SETTINGS),
     report_height=95,
 )

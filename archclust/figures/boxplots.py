@@ -1,4 +1,4 @@
-"""A small plot for each of the variables that separate the clusters best."""
+"""A small plot for each of the variables that separate the classes best."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,25 +6,31 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..analysis.results import Results
-from ..analysis.tables.clusters import NO_VARIABLES, separation_of
+from ..analysis.summaries import SUMMARISED, separation_of
 from ..analysis.tables.means import MEASURED, UNITS
+from ..analysis.tables.separating import NO_VARIABLES
 from ..analysis.tables.shape import with_unit
+from ..analysis.view_settings import TextSetting
 from ..engine.labels import UNGROUPED
 from ..engine.quality import separation
 from ..engine.transforms import rank_columns
 from ..model.arrays import Floats, Ints
 from ..model.chemistry import pretty
-from ..model.view import CLUSTERS
-from .colouring import colouring
+from .class_choices import SUMMARY_GROUP_CONTROL
 from .figure import Figure
+from .labels import SMALLEST_TYPE
 from .layers import Boxes, Layer, Points, Segments, Text, quads
 from .rows import nearest_place
 from .scene import Axis, LegendEntry, NothingToDraw, Pick, Scene, Viewport, padded
+from .shortening import shortened_apart
 from .style import Style, mix
+from .summarised import summarised
 from .ticks import ticks
 
 MOST_VARIABLES = 6
-MOST_CLASSES = 30
+WIDEST_NAME = 7  # ems under a box
+
+FIRST_VARIABLE = TextSetting(key="boxplots.first", title="The variable that comes first")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,38 +39,67 @@ class BoxedVariable:
     values: Floats  # of each object
 
 
-class BoxPlots(Scene):
-    """In each panel the boxes stand at x = 0, 1, 2 … The variable named `first` comes first."""
+@dataclass(frozen=True)
+class BoxLayout:
+    """How the panels lie on the page, and the names under their boxes."""
 
-    def __init__(self, results: Results, style: Style, first: str = "") -> None:
+    columns: int
+    width: float
+    height: float
+    name_room: float  # 0 if the names cannot be written
+    upright: bool
+    scale: float = 1
+
+
+class BoxPlots(Scene):
+    """In each panel the boxes stand at x = 0, 1, 2 and so on."""
+
+    def __init__(self, results: Results, style: Style) -> None:
         super().__init__(style)
         if not results.has_variables:
             raise NothingToDraw(NO_VARIABLES)
         self.keys = results.keys
-        self.colouring = colouring(results, style, CLUSTERS)
-        self.shown_labels = [label for label in self.colouring.present() if label <= MOST_CLASSES]
-        self.variables = _best_variables(results, first)
+        shown = summarised(results, style)
+        self.colouring = shown.colouring
+        self.shown_labels = shown.labels
+        self.remarks = shown.remarks
+        labels = np.where(np.isin(self.colouring.labels, shown.labels), self.colouring.labels, UNGROUPED)
+        self.variables = _best_variables(results, labels)
+        self.is_shown = np.isin(self.colouring.labels, shown.labels)
+        self.names = [self.colouring.looks[label].text for label in shown.labels]
         self.x = Axis((0, 1), scale="none")
         self.y = Axis((0, 1), scale="none")
-        if UNGROUPED in self.shown_labels:  # its name is too long to stand under a box
-            look = self.colouring.looks[UNGROUPED]
-            self.legend = [LegendEntry(look.text, look.colour)]
+        self.legend = [LegendEntry(entry.text, entry.colour) for entry in shown.legend]
 
-    def _panels(self, view: Viewport) -> Iterator[tuple[BoxedVariable, Viewport]]:
-        em = self.style.em
+    def _grid(self, view: Viewport) -> BoxLayout:
+        """The names stand level under the boxes if they fit, or else upright. Failing that, the legend serves."""
+        style = self.style
         columns = min(len(self.variables), self._most_columns(view))
         width = view.width / columns
         height = view.height / np.ceil(len(self.variables) / columns)
+        pitch = (width - 4 * style.em) / len(self.names)
+        widest = style.widest(self.names, WIDEST_NAME)
+        if widest <= pitch - 0.2 * style.em:
+            return BoxLayout(columns, width, height, name_room=pitch, upright=False)
+        fits_upright = pitch >= SMALLEST_TYPE * style.row and widest <= 0.45 * height
+        scale = min(pitch / style.row, 1)
+        return BoxLayout(columns, width, height, name_room=widest if fits_upright else 0, upright=True, scale=scale)
+
+    def _panels(self, view: Viewport) -> Iterator[tuple[BoxedVariable, Viewport]]:
+        em = self.style.em
+        grid = self._grid(view)
+        names_height = grid.scale * grid.name_room + 0.7 * em if grid.upright else 1.5 * em
         xs = (-0.6, len(self.shown_labels) - 0.4)
         for place, variable in enumerate(self.variables):
-            row, column = divmod(place, columns)
-            left = view.left + width * column
-            top = view.top + height * row
-            ys = padded(variable.values)
-            numbers = [tick.label for tick in ticks(Axis(ys), ys, height / (2 * em))]
+            row, column = divmod(place, grid.columns)
+            left = view.left + grid.width * column
+            top = view.top + grid.height * row
+            bottom = top + max(grid.height - names_height, 2 * em)
+            values = variable.values[self.is_shown]
+            ys = padded(values if np.isfinite(values).any() else [0])
+            numbers = [tick.label for tick in ticks(Axis(ys), ys, (bottom - top) / (2 * em))]
             gutter = self.style.widest(numbers, 5) + 0.8 * em
-            right = left + max(width, gutter + em)
-            bottom = top + max(height - 1.5 * em, 2 * em)
+            right = left + max(grid.width, gutter + em)
             yield variable, Viewport(left + gutter, top + 1.5 * em, right, bottom, xs, ys)
 
     def _most_columns(self, view: Viewport) -> int:
@@ -76,16 +111,23 @@ class BoxPlots(Scene):
         return variable.values[(self.colouring.labels == label) & ~np.isnan(variable.values)]
 
     def trim(self, view: Viewport) -> Iterator[Layer]:
-        style = self.style
-        widest_name = style.measure(self.colouring.looks[max(self.shown_labels)].text)
+        grid = self._grid(view)
         for variable, panel in self._panels(view):
             yield from self._draw_axis(panel, variable.title)
-            names_fit = panel.width / len(self.shown_labels) >= widest_name
             for place, label in enumerate(self.shown_labels):
                 look = self.colouring.looks[label]
                 yield from self._draw_box(panel, place, look, self._known_values(variable, label))
-                if names_fit and label != UNGROUPED:
-                    yield Text(panel.x(place), panel.bottom + 0.7 * style.em, look.text, style.ink)
+            if grid.name_room:
+                yield from self._draw_names(panel, grid)
+
+    def _draw_names(self, panel: Viewport, grid: BoxLayout) -> Iterator[Layer]:
+        style = self.style
+        for place, name in enumerate(shortened_apart(self.names, grid.name_room, style)):
+            x = panel.x(place)
+            if grid.upright:
+                yield Text(x, panel.bottom + 0.3 * style.em, name, style.ink, "right", upright=True, scale=grid.scale)
+            else:
+                yield Text(x, panel.bottom + 0.7 * style.em, name, style.ink)
 
     def _draw_axis(self, panel: Viewport, title: str) -> Iterator[Layer]:
         style = self.style
@@ -135,14 +177,15 @@ class BoxPlots(Scene):
             yield Points(x, panel.y(variable.values[shown]), self.style.ink, 0, 0.35 * self.style.em)
 
 
-def _best_variables(results: Results, first: str) -> list[BoxedVariable]:
+def _best_variables(results: Results, labels: Ints) -> list[BoxedVariable]:
     prepared = results.prepared
     frame = prepared.measured if UNITS.value(results.project) == MEASURED else prepared.transformed
     if frame.names == prepared.transformed.names:
-        shares = separation_of(results)
+        shares = separation_of(prepared.transformed.values, labels)
     else:  # the transform made new variables, so the measured ones are judged by their ranks
-        shares = separation(rank_columns(frame.values), results.labels)
+        shares = separation(rank_columns(frame.values), labels)
     columns = np.argsort(-shares, kind="stable").tolist()
+    first = FIRST_VARIABLE.value(results.project)
     columns.sort(key=lambda column: frame.names[column] != first)
     return [
         BoxedVariable(with_unit(pretty(frame.names[column]), frame.units[column]), frame.values[:, column])
@@ -153,7 +196,7 @@ def _best_variables(results: Results, first: str) -> list[BoxedVariable]:
 BOX_PLOTS = Figure(
     title="Box plots",
     build=BoxPlots,
-    caption="The variables that best separate the clusters: median, quartiles, and whiskers to the last value within "
+    caption="The variables that best separate the classes: median, quartiles, and whiskers to the last value within "
     "1.5 interquartile ranges.",
-    settings=(UNITS,),
+    settings=(SUMMARISED, UNITS, FIRST_VARIABLE, SUMMARY_GROUP_CONTROL),
 )

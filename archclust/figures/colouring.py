@@ -1,11 +1,11 @@
 """The colour and symbol of each object, the same in every view."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..analysis.categories import Categories, categories, clusters_of, labels_in_use
+from ..analysis.categories import Categories, categories, clusters_of
 from ..analysis.results import Results
 from ..model.arrays import Floats, Ints
 from ..model.groups import Group
@@ -37,8 +37,8 @@ class Colouring:
         return self.classes.labels
 
     def present(self) -> list[int]:
-        """List the labels in use, that for no class last."""
-        return labels_in_use(self.labels)
+        """List the labels in use, in the order of the legend."""
+        return self.classes.present()
 
     def legend(self) -> list[LegendEntry]:
         return [LegendEntry(self.title), *(self.looks[label] for label in self.present()[:MOST_LOOKS])]
@@ -76,7 +76,7 @@ def colouring(results: Results, style: Style, source: str = "", keys: Ints | Non
     if classes.source != GROUPS:
         return Colouring(classes, numbered_looks(classes, style))
     looks = [group_look(group, style) for group in results.project.groups]
-    return Colouring(classes, (_look_of_none(classes, style), *looks))
+    return Colouring(classes, _as_chosen(classes, looks, style))
 
 
 def group_look(group: Group, style: Style) -> LegendEntry:
@@ -87,11 +87,20 @@ def group_look(group: Group, style: Style) -> LegendEntry:
 def numbered_looks(classes: Categories, style: Style) -> tuple[LegendEntry, ...]:
     """Give each label the next colour and symbol of the series, and label 0 a neutral grey."""
     looks = [LegendEntry(name, style.colour(mark), symbol(mark)) for mark, name in enumerate(classes.names)]
-    return (_look_of_none(classes, style), *looks)
+    return _as_chosen(classes, looks, style)
 
 
-def _look_of_none(classes: Categories, style: Style) -> LegendEntry:
-    return LegendEntry(classes.name_of_none, neutral_grey(style), symbol=0)
+def _as_chosen(classes: Categories, looks: list[LegendEntry], style: Style) -> tuple[LegendEntry, ...]:
+    """The look of no class, and then these looks with any colour and symbol that the user has chosen."""
+    final = [LegendEntry(classes.name_of_none, neutral_grey(style), symbol=0)]
+    for look in looks:
+        chosen = classes.chosen_looks.get(look.text)
+        if chosen and chosen.colour and not style.greyscale:
+            look = replace(look, colour=chosen.colour)
+        if chosen and chosen.symbol is not None:
+            look = replace(look, symbol=symbol(chosen.symbol))
+        final.append(look)
+    return tuple(final)
 
 
 def neutral_grey(style: Style) -> str:

@@ -1,20 +1,25 @@
 """The user's groups on their first two linear discriminant axes."""
 
+from dataclasses import replace
+
+from ..analysis.categories import categories, clusters_of
 from ..analysis.provenance import MEMBERSHIP
 from ..analysis.results import Results
-from ..engine.membership import ellipse
 from ..model.view import GROUPS
+from .class_choices import GROUP_CONTROL
 from .figure import Figure
-from .scatter import CLASS_NAMES, POINT_LABEL_COLUMN, POINT_LABELS, SYMBOL_COLUMN, Outline, ScatterPlot
+from .outlines import ELLIPSE, outline_setting
+from .scatter import POINT_SETTINGS, ScatterPlot
 from .scene import NothingToDraw
 from .style import Style
 
-FEWEST_OUTLINED = 4  # members
+OUTLINE = outline_setting("discriminant.outline", default=ELLIPSE)
+# Its colours are the groups', whatever the window's are.
+OWN_GROUP_CONTROL = replace(GROUP_CONTROL, classes=lambda results: categories(results, GROUPS) or clusters_of(results))
 
 
 class DiscriminantPlot(ScatterPlot):
     equal_scales = True
-    names_classes = True
 
     def __init__(self, results: Results, style: Style) -> None:
         membership = results.find(MEMBERSHIP)
@@ -25,10 +30,7 @@ class DiscriminantPlot(ScatterPlot):
         super().__init__(results, style, membership.keys, membership.discriminant.scores, GROUPS)
         first, second = membership.discriminant.shares
         self.fit_axes(f"Discriminant 1 ({first:.1%})", f"Discriminant 2 ({second:.1%})")
-        for members in self.classes():
-            vertices = ellipse(members.points) if len(members.points) >= FEWEST_OUTLINED else None
-            if vertices is not None:
-                self.outlines.append(Outline(vertices, members.look.colour))
+        self.outline_classes(OUTLINE)
         self.hollow = membership.misfits
         self.explain_hollow("Misfit")
 
@@ -36,7 +38,7 @@ class DiscriminantPlot(ScatterPlot):
 DISCRIMINANT_PLOT = Figure(
     title="Discriminant plot",
     build=DiscriminantPlot,
-    caption="The groups on their first two linear discriminant axes, with 90% ellipses.",
+    caption="The groups on their first two linear discriminant axes.",
     needs=(MEMBERSHIP,),
-    settings=(CLASS_NAMES, POINT_LABELS, POINT_LABEL_COLUMN, SYMBOL_COLUMN),
+    settings=(OUTLINE, OWN_GROUP_CONTROL, *(setting for setting in POINT_SETTINGS if setting is not GROUP_CONTROL)),
 )

@@ -22,3 +22,14 @@ class Figure:
     report_height: float = 100  # mm
     exported_if: Callable[[Results], bool] | None = None  # where it is not always wanted in the report and the folder
     variant_of: "Figure | None" = None  # the figure of the catalogue, if a tab has adapted it
+    own_height: float | None = None  # mm, in place of the page's
+
+    @property
+    def all_settings(self) -> tuple[ViewSetting[Any], ...]:
+        """Its settings, and the rare ones behind them."""
+        companions = [companion for setting in self.settings for companion in setting.companions]
+        return (*self.settings, *companions)
+
+    def caption_for(self, scene: Scene) -> str:
+        """Write the caption of a scene that it has built."""
+        return " ".join([self.caption, *scene.remarks]).strip()

@@ -139,5 +139,16 @@ SYMBOLS = (
     _polygon(3, [0.68], turn=3 / 4),  # triangle, pointing left
     _polygon(10, [0.85, 0.36]),  # star
 )
+SYMBOL_NAMES = (
+    "Circle",
+    "Triangle",
+    "Square",
+    "Diamond",
+    "Triangle, down",
+    "Plus",
+    "Triangle, right",
+    "Cross",
+    "Triangle, left",
+)  # of those that a class can have
 STAR = len(SYMBOLS) - 1  # kept for unknowns
 BASELINE = 0.35  # ems below the middle of a line of text

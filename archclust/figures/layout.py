@@ -8,7 +8,7 @@ import numpy as np
 
 from .layers import Layer, Segments, Text, quads
 from .legend import Legend
-from .scene import Axis, Scene, Span, Viewport, Zoom
+from .scene import Axis, Inset, Scene, Span, Viewport, Zoom
 from .style import Style
 from .ticks import Tick, ticks
 
@@ -24,6 +24,7 @@ class Picture:
     view: Viewport
     inside: list[Layer]  # cut off at the viewport's edge
     outside: list[Layer]
+    insets: "list[tuple[Inset, Picture]]"  # the figures within it, each with its own picture
 
 
 def compose(scene: Scene, width: float, height: float, zoom: Zoom = None) -> Picture:
@@ -31,7 +32,8 @@ def compose(scene: Scene, width: float, height: float, zoom: Zoom = None) -> Pic
     view = viewport(scene, width, height, zoom)
     inside = list(scene.draw(view))
     outside = [*_axes(scene, view), *scene.trim(view), *Legend.of(scene, width, height).draw(width, view.top)]
-    return Picture(view, inside, outside)
+    insets = [(inset, compose(inset.scene, inset.width, inset.height)) for inset in scene.insets(view)]
+    return Picture(view, inside, outside, insets)
 
 
 def viewport(scene: Scene, width: float, height: float, zoom: Zoom = None) -> Viewport:

@@ -7,18 +7,22 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.elements import Quantity, plotted_rows
 from ..analysis.results import Results
 from ..analysis.tables.shape import with_unit
-from .elements import AXES, LOG_AXES, OUTLINE, ElementScatter, PanelPoints, axis_quantities, chose_over_two_axes
+from ..analysis.view_settings import SwitchSetting
+from .class_choices import HIDDEN, NOT_OUTLINED, SHOW_FINDS, classes_in_colour, shown_objects
+from .elements import AXES, OUTLINE, ElementScatter, PanelPoints, axis_quantities, chose_over_two_axes
 from .figure import Figure
-from .labels import Placer
 from .layers import Curve, Layer, Text
 from .scatter import SYMBOL_COLUMN
-from .scene import Axis, Margins, Viewport, padded
+from .scene import Axis, Margins, Span, Viewport, padded
 from .style import Style
 from .ticks import Tick, ticks
 
 GRID_AXES = replace(AXES, axes=("1", "2", "3", "4"))
+LOG_AXES = SwitchSetting(key="elements.log_axes", title="Log axes", default=True)
+GRID_GROUP_CONTROL = replace(HIDDEN, companions=(NOT_OUTLINED, SHOW_FINDS))
 INSET = 0.02  # between a panel and the edge of its unit square
 
 
@@ -26,17 +30,19 @@ class PairGrid(ElementScatter):
     """The lower triangle of pairs. Quantity i runs across from x = i to i + 1, and up from y = i to i − 1."""
 
     framed = False
+    has_names = False
 
     def __init__(self, results: Results, style: Style) -> None:
         self.log = LOG_AXES.value(results.project)
-        self.quantities = axis_quantities(results, GRID_AXES, self.log, fewest=2)
-        self.spans = [padded(each.values if np.isfinite(each.values).any() else [0], 0.14) for each in self.quantities]
+        self.quantities = axis_quantities(results, GRID_AXES, [self.log] * len(GRID_AXES.axes), fewest=2)
+        self.spans = _spans_in_show(results, self.quantities)
         self.pairs = list(combinations(range(len(self.quantities)), 2))
         super().__init__(results, style, [self._panel_points(across, up) for across, up in self.pairs])
-        for panel, (across, up) in enumerate(self.pairs):
-            low, high = _corners(across, up)
-            for outline in self.outline_classes(self.panel == panel):
-                self.outlines.append(replace(outline, vertices=outline.vertices.clip(low, high)))
+        self.outline_classes(OUTLINE, self.panel)
+        self.outlines = [
+            replace(outline, vertices=outline.vertices.clip(*_corners(*self.pairs[outline.panel])))
+            for outline in self.outlines
+        ]
         self.size = min(self.size, 0.45 * style.em)
         self.side = len(self.quantities) - 1  # in panels
         self.x = Axis((0, self.side), scale="none")
@@ -54,14 +60,9 @@ class PairGrid(ElementScatter):
         return INSET + (1 - 2 * INSET) * (values - low) / (high - low)
 
     def margins(self, width: float, height: float) -> Margins:
-        return Margins(left=4.6 * self.style.em, top=self.remarks_height(), bottom=2.2 * self.style.em)
-
-    def draw_names(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
-        """The panels are too small for names."""
-        return iter(())
+        return Margins(left=4.6 * self.style.em, bottom=2.2 * self.style.em)
 
     def trim(self, view: Viewport) -> Iterator[Layer]:
-        yield from super().trim(view)
         for across, up in self.pairs:
             (left, top), (right, bottom) = _corners(across, up)
             x = view.x(np.array([left, right, right, left, left]))
@@ -100,6 +101,15 @@ class PairGrid(ElementScatter):
         yield Text(0.9 * style.em, view.y(index - 0.5), self._title(index, height), style.ink, upright=True)
 
 
+def _spans_in_show(results: Results, quantities: list[Quantity]) -> list[Span]:
+    """The range of each quantity among the objects that are not hidden."""
+    project = results.project
+    keys = project.table.keys[plotted_rows(results)]
+    shown = shown_objects(project, classes_in_colour(results, keys), np.isin(keys, list(project.unknowns)))
+    values = [each.values[shown & np.isfinite(each.values)] for each in quantities]
+    return [padded(known if known.size else [0], 0.14) for known in values]
+
+
 def _corners(across: int, up: int) -> tuple[tuple[float, float], tuple[float, float]]:
     """The top left and the bottom right of the panel of two quantities."""
     return (across + INSET, up - 1 + INSET), (across + 1 - INSET, up - INSET)
@@ -108,8 +118,8 @@ def _corners(across: int, up: int) -> tuple[tuple[float, float], tuple[float, fl
 PAIR_GRID = Figure(
     title="Grid of pairs",
     build=PairGrid,
-    caption="Pairs of variables as measured. An ellipse holds 90% of new members.",
-    settings=(GRID_AXES, LOG_AXES, OUTLINE, SYMBOL_COLUMN),
+    caption="Pairs of variables as measured.",
+    settings=(GRID_AXES, LOG_AXES, OUTLINE, GRID_GROUP_CONTROL, SYMBOL_COLUMN),
     report_height=140,
     exported_if=chose_over_two_axes,
 )

@@ -1,24 +1,24 @@
-"""Each cluster's mean of each transformed variable."""
+"""Each class's mean of each transformed variable."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from ..analysis.results import Results
-from ..analysis.tables.clusters import NO_VARIABLES, separation_of
+from ..analysis.summaries import SUMMARISED, separation_of
+from ..analysis.tables.separating import NO_VARIABLES
 from ..engine.transforms import spread
 from ..model.chemistry import pretty
-from ..model.view import CLUSTERS
-from .colouring import colouring
+from .class_choices import SUMMARY_GROUP_CONTROL
 from .figure import Figure
 from .labels import column_labels
 from .layers import Curve, Layer, Points, Segments, quads
 from .rows import nearest_place
 from .scene import Axis, Margins, NothingToDraw, Pick, Scene, Viewport, padded
 from .style import Style
+from .summarised import summarised
 
 MOST_VARIABLES = 60
-MOST_CLASSES = 30
 
 
 class Profiles(Scene):
@@ -29,24 +29,26 @@ class Profiles(Scene):
         if not results.has_variables:
             raise NothingToDraw(NO_VARIABLES)
         transformed = results.prepared.transformed
-        best_separating = np.argsort(-separation_of(results), kind="stable")[:MOST_VARIABLES]
+        shown = summarised(results, style)
+        self.colouring = shown.colouring
+        self.shown_labels = shown.labels
+        self.legend = shown.legend
+        self.remarks = shown.remarks
+        shares = separation_of(transformed.values, self.colouring.labels)
+        best_separating = np.argsort(-shares, kind="stable")[:MOST_VARIABLES]
         columns = np.sort(best_separating)
         values = transformed.values[:, columns]
         centred = np.nan_to_num(values - np.nanmean(values, axis=0))
 
         self.keys = results.keys
-        self.colouring = colouring(results, style, CLUSTERS)
-        self.shown_labels = [label for label in self.colouring.present() if label <= MOST_CLASSES]
         means = [centred[self.colouring.labels == label].mean(axis=0) for label in self.shown_labels]
         self.means = np.array(means) / spread(centred)  # classes × variables
         self.names = [pretty(transformed.names[column]) for column in columns]
         self.label_room = style.widest(self.names, 11)
         self.x = Axis((-0.5, len(columns) - 0.5), scale="none")
-        # The means of a single class are all 0, but for rounding, which must not set the scale.
-        extent = self.means if len(means) > 1 else [-1, 1]
+        # The means of a class that holds every object are all 0, but for rounding, which must not set the scale.
+        extent = self.means if np.abs(self.means).max() > 1e-9 else [-1, 1]
         self.y = Axis(padded(extent), "Mean (SDs from overall)")
-        if not style.on_screen:
-            self.legend = self.colouring.legend()
 
     def margins(self, width: float, height: float) -> Margins:
         return Margins(bottom=self.label_room)
@@ -77,6 +79,7 @@ class Profiles(Scene):
 PROFILES = Figure(
     title="Profiles",
     build=Profiles,
-    caption="Each cluster's mean of each transformed variable.",
+    caption="Each class's mean of each transformed variable.",
+    settings=(SUMMARISED, SUMMARY_GROUP_CONTROL),
     report_height=70,
 )

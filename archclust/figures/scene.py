@@ -26,6 +26,7 @@ class Axis:
     title: str = ""
     scale: Literal["linear", "log", "whole", "none"] = "linear"  # "log": the values are logarithms; "none": no axis
     zooms: bool = False
+    subject: tuple[str, ...] = ()  # what it shows, where that can change; typed limits and titles are kept under it
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,17 @@ class Margins(NamedTuple):
     bottom: float = 0
 
 
+@dataclass(frozen=True, eq=False)
+class Inset:
+    """A scene within a scene, and its rectangle on the page."""
+
+    scene: "Scene"
+    left: float
+    top: float
+    width: float
+    height: float
+
+
 class Scene:
     """A figure, ready to be laid out on the screen or on paper. A subclass sets the axes and overrides what it needs.
 
@@ -116,6 +128,11 @@ class Scene:
 
     def __init__(self, style: Style) -> None:
         self.style = style
+        self.remarks: list[str] = []  # sentences that stand under the figure on screen and join its caption
+
+    def note_typed_limits(self) -> None:
+        """Adapt to limits that the user has typed. They hold exactly, even at the cost of equal scales."""
+        self.equal_scales = False
 
     def margins(self, width: float, height: float) -> Margins:
         """Return the room that `trim` needs on a page of this size."""
@@ -127,6 +144,10 @@ class Scene:
 
     def trim(self, view: Viewport) -> Iterator[Layer]:
         """Yield the layers that may lie in the margins, such as the names of rows."""
+        return iter(())
+
+    def insets(self, view: Viewport) -> Iterator[Inset]:
+        """Yield the figures that lie within this one. Only the printer draws them."""
         return iter(())
 
     def highlight(self, view: Viewport, selected: Ints) -> Iterator[Layer]:

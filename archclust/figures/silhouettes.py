@@ -8,13 +8,14 @@ from ..analysis.results import DIAGNOSTICS, Results
 from ..analysis.tables.clusters import silhouettes_of
 from ..model.arrays import Ints
 from ..model.view import CLUSTERS
+from .class_choices import classes_in_colour
 from .colouring import colouring
 from .curves import UNMEASURED
 from .figure import Figure
 from .layers import Curve, Layer, Text
 from .objects import describe
 from .rows import nearest_place, tinted_rows
-from .scene import Axis, Margins, NothingToDraw, Pick, Scene, Viewport, runs
+from .scene import Axis, LegendEntry, Margins, NothingToDraw, Pick, Scene, Viewport, runs
 from .style import Style
 
 MOST_CLUSTERS = 200
@@ -32,7 +33,11 @@ class Silhouettes(Scene):
         order = np.lexsort((-widths, results.labels))
         order = order[~np.isnan(widths[order])]
         self.results = results
-        self.looks = colouring(results, style, CLUSTERS).looks
+        clusters = colouring(results, style, CLUSTERS)
+        self.looks = clusters.looks
+        if classes_in_colour(results).source != CLUSTERS:  # these colours then mean something else in other figures
+            shown = [self.looks[label] for label in clusters.present()[:MOST_CLUSTERS] if label]
+            self.legend = [LegendEntry(clusters.title), *(LegendEntry(look.text, look.colour) for look in shown)]
         # Of each row:
         self.keys = results.keys[order]
         self.labels = results.labels[order]

@@ -27,7 +27,7 @@ GREYS = ("#000000", "#949494", "#454545", "#bdbdbd", "#6b6b6b")
 RAMP = ("#14213d", "#1d4e89", "#2a8fbd", "#7fcdbb", "#e3f2c1", "#fffdf0")
 GREY_RAMP = ("#000000", "#ffffff")
 ALERT = "#d1432c"
-SELECTED = "#f2b705"
+SELECTED = "#66707a"  # every hue may be some group's, and amber and red are warnings
 NEUTRAL = "#8a9199"
 
 # A colour for each reading of a cluster's Jaccard, from unstable to highly stable.
@@ -163,8 +163,11 @@ def cell_colour(field: Field, row: int, paper: str = "#ffffff") -> str:
             return mix(RED, paper, 0.55)
         case "reliability":
             return mix(AMBER, paper, 0.55) if value < 100 * RELIABLE else ""
-        case "probability":
-            return mix(BLUE, paper, 0.45) if value >= 100 * THRESHOLD else ""
+        case "probability" if value < 100 * THRESHOLD:
+            return ""
+        case "probability":  # from a hint at the threshold to full at 100%, by equal steps for equal ratios
+            strength = np.interp(np.log(value / 100), [np.log(THRESHOLD), 0], [0.1, 0.85])
+            return mix(BLUE, paper, round(float(strength), 2))
         case _:
             return mix(AMBER, paper, 0.45) if value else ""
 

@@ -9,10 +9,12 @@ from ..analysis.elements import Quantity
 from ..analysis.results import Results
 from ..model.arrays import Floats
 from ..model.units import conversion
-from .elements import AXES, HULL, NO_OUTLINE, OUTLINE, ElementScatter, PanelPoints, axis_quantities, chose_over_two_axes
+from .elements import AXES, OUTLINE, ElementScatter, PanelPoints, axis_quantities, chose_over_two_axes
 from .figure import Figure
+from .labels import Placer
 from .layers import Curve, Layer, Segments, Text
-from .scatter import POINT_LABEL_COLUMN, POINT_LABELS, SYMBOL_COLUMN
+from .outlines import HULL, NO_OUTLINE, outline_setting
+from .scatter import POINT_SETTINGS
 from .scene import Axis, Viewport
 from .style import Style
 
@@ -21,7 +23,7 @@ GRID_SHARES = np.array([0.2, 0.4, 0.6, 0.8])
 
 CORNERS = replace(AXES, axes=("Top", "Left", "Right"))
 # An ellipse would spill out of the triangle.
-HULLS_ONLY = replace(OUTLINE, titles={kind: OUTLINE.titles[kind] for kind in (HULL, NO_OUTLINE)}, default=HULL)
+HULLS_ONLY = outline_setting(OUTLINE.key, default=HULL, kinds=(HULL, NO_OUTLINE))
 
 
 class Ternary(ElementScatter):
@@ -29,14 +31,22 @@ class Ternary(ElementScatter):
     equal_scales = True
 
     def __init__(self, results: Results, style: Style) -> None:
-        self.quantities = axis_quantities(results, CORNERS, log=False, fewest=3)
+        self.quantities = axis_quantities(results, CORNERS, logs=(False, False, False), fewest=3)
         super().__init__(results, style, [_in_triangle(self.quantities)])
-        if HULLS_ONLY.value(results.project) == HULL:
-            self.outlines = self.hulls()
+        self.outline_classes(HULLS_ONLY)
         self.x = Axis((-0.1, 1.1), scale="none", zooms=True)
         self.y = Axis((-0.13, 0.96), scale="none", zooms=True)
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
+        yield from self._draw_triangle(view)
+        yield from super().draw(view)
+
+    def placer(self, view: Viewport) -> Placer:
+        placer = super().placer(view)
+        placer.reserve(layer for layer in self._draw_triangle(view) if isinstance(layer, Text))
+        return placer
+
+    def _draw_triangle(self, view: Viewport) -> Iterator[Layer]:
         style = self.style
         corners = np.column_stack([view.x(TRIANGLE[:, 0]), view.y(TRIANGLE[:, 1])])
         for corner, each in enumerate(self.quantities):
@@ -46,7 +56,6 @@ class Ternary(ElementScatter):
             yield Text(x, y + ems_below * style.em, each.title, style.ink)
         ring = corners[[0, 1, 2, 0]]
         yield Curve(ring[:, 0], ring[:, 1], style.soft, style.line)
-        yield from super().draw(view)
 
     def _draw_grid(self, corners: Floats) -> Iterator[Layer]:
         """The lines of equal share of the first corner's quantity, each with its percentage."""
@@ -75,6 +84,6 @@ TERNARY = Figure(
     title="Ternary diagram",
     build=Ternary,
     caption="Three variables, as percentages of their sum.",
-    settings=(CORNERS, POINT_LABELS, POINT_LABEL_COLUMN, HULLS_ONLY, SYMBOL_COLUMN),
+    settings=(CORNERS, HULLS_ONLY, *POINT_SETTINGS),
     exported_if=chose_over_two_axes,
 )

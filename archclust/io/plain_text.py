@@ -12,6 +12,7 @@ from ..model.cells import format_number
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+_NEWICK_PUNCTUATION = re.compile(r"[()\[\]':;,]")
 
 
 def as_text(text: str) -> str:
@@ -49,6 +50,7 @@ def newick(tree: Tree, names: Sequence[str]) -> str:
     leaves = len(tree)
     children = tree.nodes.children.tolist()
     heights = [0.0] * leaves + tree.heights.tolist()
+    labels = _newick_labels(names)
     parts = []
     # Nodes and text, the last first: recursion would overflow on a deep tree.
     pending: list[int | str] = [";\n", 2 * leaves - 2]
@@ -57,10 +59,24 @@ def newick(tree: Tree, names: Sequence[str]) -> str:
         if isinstance(node, str):
             parts.append(node)
         elif node < leaves:
-            parts.append("'" + " ".join(names[node].replace("'", "''").splitlines()) + "'")
+            parts.append(labels[node])
         else:
             left, right = children[node - leaves]
             to_left = heights[node] - heights[left]
             to_right = heights[node] - heights[right]
             pending += [f":{to_right:.10g})", right, f":{to_left:.10g},", left, "("]
     return "".join(parts)
+
+
+def _newick_labels(names: Sequence[str]) -> list[str]:
+    """A blank is written as an underscore, as the format has it. R's ape keeps quotes, so they are a last resort."""
+    given = set(names)
+    labels = []
+    for name in names:
+        bare = "_".join(name.split())
+        is_another_name = bare != name and bare in given
+        if bare and not is_another_name and not _NEWICK_PUNCTUATION.search(name):
+            labels.append(bare)
+        else:
+            labels.append("'" + " ".join(name.replace("'", "''").splitlines()) + "'")
+    return labels

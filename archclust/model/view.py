@@ -1,8 +1,10 @@
 """How results are shown and printed. Both are saved with the project, but neither is a step to undo."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 # A source is a way to class the objects: CLUSTERS, GROUPS, or COLUMN followed by a column's name.
 CLUSTERS = "clusters"
@@ -10,6 +12,29 @@ GROUPS = "groups"
 COLUMN = "column:"
 
 SettingValue = bool | float | str | tuple[int | tuple[str, ...], ...]
+Settings = Mapping[str, SettingValue]  # by each setting's key
+
+
+@dataclass(frozen=True)
+class ClassLook:
+    """What the user chose for one cluster, group or category, which holds in every figure."""
+
+    source: str
+    name: str
+    colour: Annotated[str, msgspec.Meta(pattern="^(#[0-9a-fA-F]{6})?$")] = ""  # a group has its own
+    symbol: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    place: int | None = None  # in legends and tables
+
+
+@dataclass(frozen=True)
+class KeptFigure:
+    """How a figure was set up when the user kept it. It is drawn from the data as they are now."""
+
+    name: str
+    figure: str  # its name in the catalogue
+    analysis: str  # the name of the one that it shows
+    colour_by: str
+    settings: Settings
 
 
 @dataclass(frozen=True)
@@ -20,10 +45,33 @@ class View:
     """
 
     colour_by: str = CLUSTERS
-    settings: Mapping[str, SettingValue] = field(default_factory=dict)  # by each setting's key
+    settings: Settings = field(default_factory=dict)
+    looks: tuple[ClassLook, ...] = ()
+    kept: tuple[KeptFigure, ...] = ()
+    plate: tuple[str, ...] = ()  # the names of the kept figures that are printed together, in order
 
     def with_setting(self, key: str, value: SettingValue) -> "View":
         return replace(self, settings={**self.settings, key: value})
+
+    def looks_of(self, source: str) -> dict[str, ClassLook]:
+        """Give the looks that were chosen for the classes of one source, by their names."""
+        return {look.name: look for look in self.looks if look.source == source}
+
+    def with_looks(self, looks: Iterable[ClassLook]) -> "View":
+        """Take these looks in place of any that their classes had."""
+        by_class = {(look.source, look.name): look for look in (*self.looks, *looks)}
+        return replace(self, looks=tuple(by_class.values()))
+
+    def keeping(self, figure: KeptFigure) -> "View":
+        """Keep a figure, in place of any of the same name. A new one joins the plate."""
+        by_name = {kept.name: kept for kept in self.kept}
+        plate = self.plate if figure.name in by_name else (*self.plate, figure.name)
+        by_name[figure.name] = figure
+        return replace(self, kept=tuple(by_name.values()), plate=plate)
+
+    def without_kept(self, name: str) -> "View":
+        kept = tuple(figure for figure in self.kept if figure.name != name)
+        return replace(self, kept=kept, plate=tuple(other for other in self.plate if other != name))
 
     def renamed(self, new_names: Mapping[str, str]) -> "View":
         """Follow columns to their new names. An empty new name is that of a deleted column."""
@@ -34,7 +82,38 @@ class View:
                 return tuple(follow(part) for part in value)
             return references.get(value, value)
 
-        return View(follow(self.colour_by), {key: follow(value) for key, value in self.settings.items()})
+        def follow_all(settings: Settings) -> Settings:
+            return {key: follow(value) for key, value in settings.items()}
+
+        return replace(
+            self,
+            colour_by=follow(self.colour_by),
+            settings=follow_all(self.settings),
+            looks=tuple(replace(look, source=follow(look.source)) for look in self.looks),
+            kept=tuple(
+                replace(kept, colour_by=follow(kept.colour_by), settings=follow_all(kept.settings))
+                for kept in self.kept
+            ),
+        )
+
+    def with_group_renamed(self, old: str, new: str) -> "View":
+        """Give a group's new name all that was chosen for the old. The old keeps it too, in case of an Undo."""
+
+        def follow(value: Any) -> Any:
+            if not isinstance(value, tuple):
+                return value
+            others = tuple(part for part in value if part != (GROUPS, new))
+            return (*others, (GROUPS, new)) if (GROUPS, old) in value else others
+
+        def follow_all(settings: Settings) -> Settings:
+            return {key: follow(value) for key, value in settings.items()}
+
+        look = self.looks_of(GROUPS).get(old, ClassLook(GROUPS, old))
+        return replace(
+            self.with_looks([replace(look, name=new)]),
+            settings=follow_all(self.settings),
+            kept=tuple(replace(kept, settings=follow_all(kept.settings)) for kept in self.kept),
+        )
 
 
 @dataclass(frozen=True)
@@ -48,3 +127,6 @@ class Page:
     greyscale: bool = False
     legend: bool = True
     labels: bool = True  # of the rows of a dendrogram or heatmap
+    grows: bool = False  # whether a figure may outgrow a journal's page, to give each row's name its line
+    plate_columns: Annotated[int, msgspec.Meta(ge=1)] = 2
+    plate_row_height: Annotated[float, msgspec.Meta(ge=20, le=2000)] = 80.0  # mm

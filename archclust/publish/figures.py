@@ -1,53 +1,86 @@
 """Figures as files."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..analysis.results import Results
 from ..engine.progress import ProgressMonitor
-from ..figures.catalogue import FIGURES
+from ..figures.catalogue import FIGURES, scene_of
 from ..figures.figure import Figure
-from ..figures.layout import compose, viewport
+from ..figures.growing import rows_height, rows_in_sight
+from ..figures.kept import kept_figures
+from ..figures.layout import compose
 from ..figures.scene import NothingToDraw, Scene, Zoom
+from ..figures.style import Style
 from ..io.safe_write import make_folder, write_bytes
+from ..model.groups import unused_name
 from ..model.messages import ArchClustError, listing
-from .printer import POINTS_IN_MM, Paper, print_style
+from .printer import BITMAP_OPTIONS, POINTS_IN_MM, Paper, print_style
 
 KINDS = {".pdf": "pdf", ".svg": "svg", ".png": "png", ".tif": "tiff", ".tiff": "tiff"}
-BITMAP_KINDS = ("png", "tiff")
 FOLDER_SUFFIXES = (".pdf", ".svg")
 MOST_ROWS_LABELLED = 500
+JOURNAL_PAGE_HEIGHT = 240  # mm
+NOT_IN_A_FILE_NAME = re.compile(r'[<>:"/\\|?*.\x00-\x1f]')
+LONGEST_STEM = 60  # letters of a kept figure's name in that of its file
 MOST_PIXELS = 200_000_000
 LEAST_DPI = 10
 VECTOR_DPI = 300  # of any bitmap inside a PDF or an SVG
 
 
+@dataclass(frozen=True, eq=False)
+class FittedScene:
+    """A figure's scene for print, with the size of its page in points."""
+
+    scene: Scene
+    width: float
+    height: float
+    height_for_names: float = 0  # that the names of its rows would need, if they had to be left out
+
+
 def print_figure(figure: Figure, results: Results, zoom: Zoom = None) -> Paper:
-    """Draw a figure at the size of the project's page, except that it grows until each named row has its line."""
-    page = results.project.page
-    if not (20 <= page.width <= 2000 and 20 <= page.height <= 2000 and 3 <= page.font_size <= 36):
-        raise ArchClustError("A figure must be from 20 to 2,000 mm each way, with type of 3 to 36 points.")
-    try:
-        scene = figure.build(results, print_style(page))
-    except NothingToDraw as reason:
-        raise ArchClustError(f"This figure cannot be drawn. {reason}") from reason
-    width = page.width * POINTS_IN_MM
-    height = grown_height(scene, width, page.height * POINTS_IN_MM, zoom)
-    paper = Paper(width, height, scene.style)
-    paper.put_picture(compose(scene, width, height, zoom))
+    """Draw a figure on the project's page."""
+    return printed(fitted_scene(figure, results, zoom), zoom)
+
+
+def printed(fitted: FittedScene, zoom: Zoom = None) -> Paper:
+    paper = Paper(fitted.width, fitted.height, fitted.scene.style)
+    paper.put_picture(compose(fitted.scene, fitted.width, fitted.height, zoom))
     return paper
 
 
+def fitted_scene(figure: Figure, results: Results, zoom: Zoom = None) -> FittedScene:
+    """Build a figure for the project's page. It grows until each named row has its line, if a journal's page allows."""
+    page = results.project.page
+    if not (20 <= page.width <= 2000 and 20 <= page.height <= 2000 and 3 <= page.font_size <= 36):
+        raise ArchClustError("A figure must be from 20 to 2,000 mm each way, with type of 3 to 36 points.")
+    style = print_style(page)
+    scene = _scene(figure, results, style)
+    width = page.width * POINTS_IN_MM
+    height = (figure.own_height or page.height) * POINTS_IN_MM
+    if not style.labels or not scene.rows:
+        return FittedScene(scene, width, height)
+    needed = rows_height(scene, width, height, zoom)
+    may_grow = page.grows and rows_in_sight(scene, zoom) <= MOST_ROWS_LABELLED
+    if may_grow or not figure.names_rows or needed <= max(height, JOURNAL_PAGE_HEIGHT * POINTS_IN_MM):
+        return FittedScene(scene, width, grown_height(scene, width, height, zoom))
+    return FittedScene(_scene(figure, results, replace(style, labels=False)), width, height, needed)
+
+
+def _scene(figure: Figure, results: Results, style: Style) -> Scene:
+    try:
+        return scene_of(figure, results, style)
+    except NothingToDraw as reason:
+        raise ArchClustError(f"This figure cannot be drawn. {reason}") from reason
+
+
 def grown_height(scene: Scene, width: float, height: float, zoom: Zoom = None) -> float:
-    """Give the height at which each of the scene's rows has a line of text, and at least `height`."""
-    rows: float = scene.rows
-    if zoom and scene.rows:
-        bottom, top = zoom[1]
-        rows = abs(top - bottom)
-    if not scene.style.labels or not 0 < rows <= MOST_ROWS_LABELLED:
+    """Give the height at which each of the scene's rows has a line of text, unless they are too many to name."""
+    if not scene.style.labels or rows_in_sight(scene, zoom) > MOST_ROWS_LABELLED:
         return height
-    shortfall = rows * scene.style.row - viewport(scene, width, height).height
-    return height + max(shortfall, 0)
+    return rows_height(scene, width, height, zoom)
 
 
 def encode(paper: Paper, suffix: str, dpi: int) -> bytes:
@@ -59,7 +92,7 @@ def encode(paper: Paper, suffix: str, dpi: int) -> bytes:
         )
     if dpi < LEAST_DPI:
         raise ArchClustError(f"At {dpi} dpi this image would be too small. Choose another dpi, or save it as PDF.")
-    if kind not in BITMAP_KINDS:
+    if kind not in BITMAP_OPTIONS:
         return paper.encoded(kind, VECTOR_DPI)
     if paper.width * paper.height * (dpi / 72) ** 2 > MOST_PIXELS:
         raise ArchClustError(f"At {dpi} dpi this image would be too large. Choose another dpi, or save it as PDF.")
@@ -71,23 +104,36 @@ def drawable(results: Results) -> Iterator[str]:
     for name, figure in FIGURES.items():
         if figure.exported_if and not figure.exported_if(results):
             continue
-        try:
-            figure.build(results, print_style(results.project.page))
-        except NothingToDraw:
-            continue
-        yield name
+        if _can_be_drawn(figure, results):
+            yield name
+
+
+def _can_be_drawn(figure: Figure, results: Results) -> bool:
+    try:
+        figure.build(results, print_style(results.project.page))
+    except NothingToDraw:
+        return False
+    return True
 
 
 def write_figures(results: Results, folder: Path, monitor: ProgressMonitor) -> None:
-    """Save every drawable figure in the folder."""
+    """Save every drawable figure in the folder, those that the user has kept too, and a file of their captions."""
     make_folder(folder)
-    names = list(drawable(results))
-    for done, name in enumerate(names):
-        monitor.report("Drawing the figures", done / len(names))
-        paper = print_figure(FIGURES[name], results)
+    figures = {name: FIGURES[name] for name in drawable(results)}
+    for title, figure in kept_figures(results.project).items():
+        if _can_be_drawn(figure, results):
+            figures[unused_name(f"kept {NOT_IN_A_FILE_NAME.sub('-', title.lower())[:LONGEST_STEM]}", figures)] = figure
+    captions = []
+    for done, (name, figure) in enumerate(figures.items()):
+        monitor.report("Drawing the figures", done / len(figures))
+        fitted = fitted_scene(figure, results)
+        paper = printed(fitted)
         for suffix in FOLDER_SUFFIXES:
             write_bytes(folder / f"{name}{suffix}", encode(paper, suffix, results.project.page.dpi))
-    for name in FIGURES.keys() - names:
+        captions.append(f"{name}: {figure.title}. {figure.caption_for(fitted.scene)}\n")
+    write_bytes(folder / "captions.txt", "\n".join(captions).encode())
+    kept_before = {path.stem for path in folder.glob("kept *")}
+    for name in {*FIGURES, *kept_before} - figures.keys():
         for suffix in FOLDER_SUFFIXES:
             _set_aside(folder / f"{name}{suffix}")
 

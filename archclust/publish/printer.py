@@ -12,11 +12,14 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import matplotlib
+import numpy as np
 from fontTools import subset
 from fontTools.ttLib import TTFont
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
+from PIL import Image
 
 from ..figures.layers import Layer, Text
 from ..figures.layout import Picture
@@ -37,6 +40,7 @@ SETTINGS: Any = {
 }
 # With no date in it, a file is the same each time that it is printed.
 UNDATED = {"pdf": {"CreationDate": None, "Creator": "ArchClust"}, "svg": {"Date": None, "Creator": "ArchClust"}}
+BITMAP_OPTIONS: dict[str, dict[str, Any]] = {"png": {}, "tiff": {"compression": "tiff_lzw"}}
 
 _one_at_a_time = threading.RLock()  # matplotlib's settings and fonts are global
 
@@ -86,6 +90,8 @@ class Paper:
         """Lay a picture over what is there, with its top left at this place."""
         view = picture.view
         self.put(picture.inside, left, top, clip=Bbox.from_extents(view.left, view.top, view.right, view.bottom))
+        for inset, inner in picture.insets:
+            self.put_picture(inner, left + inset.left, top + inset.top)
         self.put(picture.outside, left, top)
 
     def figure(self) -> Figure:
@@ -103,15 +109,26 @@ class Paper:
 
     def encoded(self, kind: str, dpi: float) -> bytes:
         """Return the page as a file of this kind: pdf, svg, png or tiff."""
-        options: dict[str, Any] = {"metadata": UNDATED.get(kind)}
-        if kind == "tiff":
-            options["pil_kwargs"] = {"compression": "tiff_lzw"}
+        if kind in BITMAP_OPTIONS:
+            return self._bitmap(kind, dpi)
         stream = io.BytesIO()
         with _printing():
-            self.figure().savefig(stream, format=kind, dpi=dpi, facecolor="white", **options)
+            self.figure().savefig(stream, format=kind, dpi=dpi, facecolor="white", metadata=UNDATED[kind])
         if kind == "svg":
             letters = "".join(placed.layer.text for placed in self.placed if isinstance(placed.layer, Text))
             return _with_font(stream.getvalue(), letters)
+        return stream.getvalue()
+
+    def _bitmap(self, kind: str, dpi: float) -> bytes:
+        """Matplotlib would add an alpha channel, which journals refuse."""
+        with _printing():
+            figure = self.figure()
+            figure.set_dpi(dpi)
+            canvas = FigureCanvasAgg(figure)
+            canvas.draw()
+            image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        stream = io.BytesIO()
+        image.save(stream, format=kind, dpi=(dpi, dpi), **BITMAP_OPTIONS[kind])
         return stream.getvalue()
 
 

@@ -10,7 +10,7 @@ from archclust.analysis.pipeline import Cache
 from archclust.analysis.results import analyse, analyse_fully
 from archclust.analysis.sensitivity import SENSITIVITY
 from archclust.engine.progress import ProgressMonitor
-from archclust.figures.biplot import HULLS
+from archclust.figures.biplot import OUTLINE
 from archclust.figures.elements import AXES
 from archclust.io.examples import open_example
 from archclust.model import edits, groups, table_edits
@@ -28,7 +28,7 @@ def full_project():
     project = edits.set_groups(
         project, groups.recolour(groups.from_members({"A": range(10), "B": range(10, 20)}), "A", "#123456")
     )
-    project = HULLS.choose(edits.mark_unknown(project, [24], True), True)
+    project = OUTLINE.choose(edits.mark_unknown(project, [24], True), "hull")
     project = AXES.choose(project, AXES.value_for([("Fish",), ("Milk", "Cereals")]))
     project = replace(
         project,

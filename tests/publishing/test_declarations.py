@@ -8,9 +8,10 @@ from archclust.analysis.categories import KNOWN_CLASSES, known_classes
 from archclust.analysis.pipeline import Cache
 from archclust.analysis.results import analyse
 from archclust.analysis.settings import configured
+from archclust.analysis.summaries import SUMMARISED
 from archclust.analysis.tables import TABLES
 from archclust.analysis.view_settings import ViewSetting
-from archclust.figures.biplot import BANDWIDTH, COMPONENTS, CONTOURS, HULLS
+from archclust.figures.biplot import BANDWIDTH, COMPONENTS, CONTOURS, OUTLINE
 from archclust.figures.catalogue import FIGURES
 from archclust.figures.elements import AXES
 from archclust.figures.heatmap import MODE
@@ -38,7 +39,20 @@ RELEASED_DEFAULTS = {
     "known.source": "",
     "biplot.components": (1, 2),
     "biplot.arrows": True,
-    "biplot.hulls": False,
+    "biplot.outline": "none",
+    "biplot.chosen_arrows": (),
+    "discriminant.outline": "ellipse",
+    "points.named": (),
+    "points.finds": True,
+    "points.find_labels": True,
+    "classes.hidden": (),
+    "classes.not_outlined": (),
+    "classes.names_for_legend": False,
+    "summaries.classes": "",
+    "boxplots.first": "",
+    "cross.across": "",
+    "elements.log_across": True,
+    "elements.log_up": True,
     "biplot.contours": False,
     "biplot.bandwidth": 1.0,
     "scree.shown": False,
@@ -49,6 +63,7 @@ RELEASED_DEFAULTS = {
     "elements.log_axes": True,
     "elements.outline": "ellipse",
 }
+NEW_FIGURES = ("sources", "quality")  # whose settings no format-1 project has
 
 
 @pytest.fixture(scope="module")
@@ -99,22 +114,24 @@ def test_a_figure_reads_just_its_settings(studied, keys_read, name):
     figure = FIGURES[name]
     with_contours = replace(studied, project=CONTOURS.choose(studied.project, True))
     compose(figure.build(with_contours, STYLE), 800, 600)
-    assert keys_read == {setting.key for setting in figure.settings}
+    assert keys_read == {setting.key for setting in figure.all_settings}
 
 
 @pytest.mark.parametrize("name", TABLES)
 def test_a_table_is_built_from_just_its_needs_and_reads_just_its_settings(studied, keys_read, name):
     definition = TABLES[name]
-    table = definition.build(with_only(definition.needs, studied))
+    by_column = replace(studied, project=SUMMARISED.choose(studied.project, COLUMN + "Region"))
+    table = definition.build(with_only(definition.needs, by_column))
     assert table or name == "merges"  # a Gaussian model builds no tree
     assert keys_read == {setting.key for setting in definition.settings}
 
 
 def test_released_settings_keep_their_keys_and_defaults():
     defaults = {SHOW_SCREE.key: SHOW_SCREE.default}
-    for declared in (*FIGURES.values(), *TABLES.values()):
-        for setting in declared.settings:
-            defaults.setdefault(setting.key, setting.default)
+    settings = [setting for figure in FIGURES.values() for setting in figure.all_settings]
+    settings += [setting for table in TABLES.values() for setting in table.settings]
+    for setting in settings:
+        defaults.setdefault(setting.key, setting.default)
     assert defaults == RELEASED_DEFAULTS
 
 
@@ -134,7 +151,13 @@ def test_settings_follow_a_renamed_column_and_let_go_of_a_deleted_one(project):
 
 
 def test_every_kind_of_value_survives_saving(project, tmp_path):
-    chosen = {HULLS: True, BANDWIDTH: 2.5, MODE: "squares", COMPONENTS: (3, 1), AXES: AXES.value_for([("MnO", "CaO")])}
+    chosen = {
+        CONTOURS: True,
+        BANDWIDTH: 2.5,
+        MODE: "squares",
+        COMPONENTS: (3, 1),
+        AXES: AXES.value_for([("MnO", "CaO")]),
+    }
     for setting, value in chosen.items():
         project = setting.choose(project, value)
     save_project(project, Cache(), tmp_path / "a.archclust")
@@ -142,7 +165,7 @@ def test_every_kind_of_value_survives_saving(project, tmp_path):
     assert {setting: setting.value(opened) for setting in chosen} == chosen
 
 
-@pytest.mark.parametrize("setting", [HULLS, BANDWIDTH, MODE, COMPONENTS, AXES])
+@pytest.mark.parametrize("setting", [CONTOURS, OUTLINE, BANDWIDTH, MODE, COMPONENTS, AXES])
 @pytest.mark.parametrize("value", ["nonsense", -1.0, (0, 1), ((),)])
 def test_a_value_that_a_setting_cannot_take_gives_its_default(project, setting, value):
     assert setting.value(setting.choose(project, value)) == setting.default
@@ -151,8 +174,19 @@ def test_a_value_that_a_setting_cannot_take_gives_its_default(project, setting, 
 def test_a_format_1_project_has_every_choice_written_down():
     project, _ = open_project(FIXTURES / "version-1.archclust")
     assert AXES.chosen(project) == [("Fish",), ("Milk", "Cereals")]
-    of_format_1 = {key: value for key, value in RELEASED_DEFAULTS.items() if key != "sources.by"}
-    assert project.view.settings == of_format_1 | {HULLS.key: True, AXES.key: AXES.value(project)}
+    unlike_a_new_project = {
+        OUTLINE.key: "hull",
+        AXES.key: AXES.value(project),
+        "points.class_names": False,
+        "summaries.classes": "clusters",
+        "cross.across": "clusters",
+        "means.in_columns": True,
+    }
+    in_force = RELEASED_DEFAULTS | dict(project.view.settings)
+    assert in_force == RELEASED_DEFAULTS | unlike_a_new_project
+    unwritten = RELEASED_DEFAULTS.keys() - project.view.settings.keys()
+    assert not any(RELEASED_DEFAULTS[key] for key in unwritten if key.split(".")[0] not in NEW_FIGURES)
+    assert project.page.grows
 
 
 def test_in_format_1_a_column_named_like_a_ratio_came_before_the_ratio():

@@ -113,6 +113,7 @@ def rename(presenter: ProjectPresenter, name: str = "") -> None:
     new_name = ask_name(presenter.window, "Rename", name)
     project = _with_decisions_following(presenter.project, [name], new_name)
     project = edits.set_groups(project, groups.rename(project.groups, name, new_name))
+    project = replace(project, view=project.view.with_group_renamed(name, new_name))
     presenter.controller.apply("Rename a group", project.with_view(colour_by=GROUPS))
 
 

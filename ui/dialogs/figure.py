@@ -11,7 +11,7 @@ from archclust.analysis.results import Results
 from archclust.controller.jobs import Jobs
 from archclust.figures.catalogue import FIGURES
 from archclust.figures.figure import Figure
-from archclust.figures.scatter import POINT_LABELS
+from archclust.figures.point_names import POINT_LABELS
 from archclust.figures.scene import Zoom
 from archclust.model.messages import ArchClustError
 from archclust.publish.exports import Preview, figure_preview

@@ -57,14 +57,14 @@ class ResultModel(LinkedModel):
         return Look(
             text,
             cell_colour(field, place, screen_style().paper),
-            right=not isinstance(field.sort_values[place], str),
+            right=field.is_number(place),
             tip=text if len(text) > LONGEST_WITHOUT_TIP else "",
         )
 
     def heading(self, column: int) -> Look:
         assert self.table
         field = self.table.fields[column]
-        holds_numbers = len(field.values) > 0 and not isinstance(field.sort_values[0], str)
+        holds_numbers = len(field.values) > 0 and field.is_number(0)
         return Look(pretty(field.header) + self.arrow(field.header), right=holds_numbers, tip="Click to sort")
 
     def is_linked(self, row: int) -> bool:
@@ -130,9 +130,14 @@ class ResultCard(Card):
 
     def present(self, results: Results | None) -> None:
         table = self.table_of(results)
-        self.grid.source.k = results.k if results else None
-        self.grid.source.show(table)
+        model = self.grid.source
+        k_before = model.k
+        model.k = results.k if results else None
+        model.show(table)
         self.grid.redraw()
+        if table and model.k != k_before and model.k in table.ks:
+            place = table.ks.index(model.k)
+            self.grid.scrollTo(model.index(model.rows.tolist().index(place), 0))
         if table:
             self._set_words(table.title, hint="", note=table.note)
         else:

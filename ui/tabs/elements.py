@@ -3,9 +3,9 @@
 from functools import partial
 
 from archclust.analysis.elements import QuantitiesSetting, best_for_colours
-from archclust.figures.elements import AXES, ELEMENT_PLOT, LOG_AXES
+from archclust.figures.elements import AXES, ELEMENT_PLOT, LOG_ACROSS, LOG_UP
 from archclust.figures.figure import Figure
-from archclust.figures.pairs import GRID_AXES, PAIR_GRID
+from archclust.figures.pairs import GRID_AXES, LOG_AXES, PAIR_GRID
 from archclust.figures.ternary import CORNERS, TERNARY
 
 from ..commands.selection_menu import move_button
@@ -46,7 +46,10 @@ class ElementsPage(Pane):
 
     def _find_best(self, presenter: ProjectPresenter) -> None:
         results = presenter.current_results()
-        log = LOG_AXES.value(presenter.project)
+        project = presenter.project
+        log = LOG_AXES.value(project)
+        if self.setting is AXES:
+            log = LOG_ACROSS.value(project) or LOG_UP.value(project)
         names = wait_for(self, "Trying every pair", lambda _: best_for_colours(results, log))
         formulas = [(name,) for name in names[: len(self.setting.axes)]]
         change_setting(presenter, self.setting, self.setting.value_for(formulas))

@@ -1,18 +1,31 @@
 """The controls of a figure or a table, made from the settings that it declares."""
 
 from collections.abc import Iterable
-from functools import singledispatch
+from functools import partial, singledispatch
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from archclust.analysis.elements import Formula, QuantitiesSetting, plottable_columns
-from archclust.analysis.view_settings import ComponentsSetting, ListSetting, NumberSetting, SwitchSetting, ViewSetting
+from archclust.analysis.view_settings import (
+    ComponentsSetting,
+    ListSetting,
+    NumberSetting,
+    ObjectsSetting,
+    SwitchSetting,
+    TextSetting,
+    VariablesSetting,
+    ViewSetting,
+)
+from archclust.figures.class_choices import GroupControl
 from archclust.model.chemistry import pretty
 
+from ..dialogs.classes import ClassesDialog, ClassesPane
+from ..dialogs.form import Checklist, ask_form
+from ..dialogs.messages import run_dialog
 from ..pane import Pane, named
 from ..presenter import ProjectPresenter
-from ..widgets import Chooser, Number, label, row, tip
+from ..widgets import Chooser, Number, button, label, row, tip
 
 MOST_COMPONENTS = 30
 
@@ -26,6 +39,8 @@ def controls(pane: Pane, settings: Iterable[ViewSetting[Any]]) -> list[QWidget]:
                 widget.setToolTip(tip(setting.help))
             if setting.shown_with:
                 shown_with(pane, widget, setting.shown_with)
+            if setting.objection:
+                pane.follow(partial(_follow_objection, pane, widget, setting))
             widgets.append(widget)
     return widgets
 
@@ -33,6 +48,12 @@ def controls(pane: Pane, settings: Iterable[ViewSetting[Any]]) -> list[QWidget]:
 def shown_with(pane: Pane, widget: QWidget, switch: SwitchSetting) -> QWidget:
     """Show the widget only while the switch is on."""
     return pane.shown_if(widget, lambda: switch.value(pane.presenter.project))
+
+
+def _follow_objection(pane: Pane, widget: QWidget, setting: ViewSetting[Any]) -> None:
+    reason = setting.objection(pane.presenter.project) if setting.objection else ""
+    widget.setEnabled(not reason)
+    widget.setToolTip(tip(reason or setting.help))
 
 
 def change_setting(presenter: ProjectPresenter, setting: ViewSetting[Any], value: Any) -> None:
@@ -73,6 +94,65 @@ def _list(setting: ListSetting, pane: Pane) -> list[QWidget]:
 
     pane.follow(follow)
     return [named(setting.title, chooser) if setting.shows_title else chooser]
+
+
+@_widgets.register
+def _no_control(setting: TextSetting, pane: Pane) -> list[QWidget]:
+    return []
+
+
+@_widgets.register
+def _groups(setting: GroupControl, pane: Pane) -> list[QWidget]:
+    def open_dialog(presenter: ProjectPresenter) -> None:
+        classes = ClassesPane(presenter, setting)
+        switches = [companion for companion in setting.companions if isinstance(companion, SwitchSetting)]
+        classes.build(controls(classes, switches))
+        run_dialog(ClassesDialog(classes))
+
+    return [pane.command(setting.title, open_dialog, when=lambda presenter: presenter.results)]
+
+
+@_widgets.register
+def _objects(setting: ObjectsSetting, pane: Pane) -> list[QWidget]:
+    """One button, which takes the selected objects, or else lets go of those that it took."""
+    presenter = pane.presenter
+
+    def would_clear() -> bool:
+        chosen = set(setting.value(presenter.project))
+        return bool(chosen) and chosen.issuperset(presenter.controller.selection.tolist())
+
+    def choose() -> None:
+        chosen = set(setting.value(presenter.project))
+        selected = set(presenter.controller.selection.tolist())
+        if not would_clear():
+            chosen |= selected
+        elif selected:
+            chosen -= selected
+        else:
+            chosen.clear()
+        change_setting(presenter, setting, tuple(sorted(chosen)))
+
+    def follow() -> None:
+        made.setText(setting.title_of_clearing if would_clear() else setting.title)
+        made.setEnabled(would_clear() or len(presenter.controller.selection) > 0)
+
+    made = button(setting.title, choose)
+    pane.follow(follow)
+    presenter.selected.connect(pane.touch)
+    return [made]
+
+
+@_widgets.register
+def _variables(setting: VariablesSetting, pane: Pane) -> list[QWidget]:
+    def ask(presenter: ProjectPresenter) -> None:
+        names = presenter.current_results().prepared.transformed.names
+        checklist = Checklist({name: pretty(name) for name in names}, setting.names(presenter.project))
+        ask_form(presenter.window, setting.title.rstrip("…"), setting.help, {"": checklist})
+        change_setting(presenter, setting, setting.value_for(checklist.ticked))
+
+    return [
+        pane.command(setting.title, ask, when=lambda presenter: presenter.results and presenter.results.has_variables)
+    ]
 
 
 @_widgets.register

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from . import clusters, comparison, components, cross, data, means, record, sourcing, trust, variation
+from . import clusters, comparison, components, cross, data, means, record, separating, sourcing, trust, variation
 from .shape import TableDefinition
 
 TABLES: Mapping[str, TableDefinition] = {
@@ -14,13 +14,14 @@ TABLES: Mapping[str, TableDefinition] = {
     "reliability": trust.RELIABILITY_TABLE,
     "cluster_means": means.CLUSTER_MEANS_TABLE,
     "transformed_means": means.TRANSFORMED_MEANS_TABLE,
-    "separating": clusters.SEPARATING_TABLE,
+    "separating": separating.SEPARATING_TABLE,
     "criteria": clusters.CRITERIA_TABLE,
     "cross": cross.CROSS_TABLE,
     "recipes": comparison.RECIPES_TABLE,
     "objects_by_recipe": comparison.OBJECTS_BY_RECIPE_TABLE,
     "sensitivity": comparison.SENSITIVITY_TABLE,
     "group_means": means.GROUP_MEANS_TABLE,
+    "column_means": means.COLUMN_MEANS_TABLE,
     "sources": sourcing.SOURCES_TABLE,
     "sourced_finds": sourcing.SOURCED_FINDS_TABLE,
     "membership": sourcing.MEMBERSHIP_TABLE,

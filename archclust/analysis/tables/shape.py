@@ -28,6 +28,8 @@ class Field:
     tone: Tone = ""  # what the values mean, for their colour
     toned_by: Sequence[Any] | np.ndarray | None = None  # the numbers that set the colour, if not the values
     names_variables: bool = False  # if so, the window sets its formulas with subscripts
+    row_decimals: Sequence[int] | None = None  # shown in each row, where the rows differ in precision
+    is_numeric_text: bool = False  # whether its texts, such as "12 ± 3", are aligned as numbers are
 
     @property
     def sort_values(self) -> Sequence[Any] | np.ndarray:
@@ -40,9 +42,17 @@ class Field:
             return value
         if np.isnan(value):
             return ""
-        if self.decimals is None:
+        decimals = self.decimals_in(row)
+        if decimals is None:
             return number_text(value)
-        return f"{value:z.{self.decimals}f}"
+        return f"{value:z.{decimals}f}"
+
+    def decimals_in(self, row: int) -> int | None:
+        return self.decimals if self.row_decimals is None else self.row_decimals[row]
+
+    def is_number(self, row: int) -> bool:
+        """Tell whether a cell stands to the right."""
+        return self.is_numeric_text or not isinstance(self.sort_values[row], str)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +65,7 @@ class ResultTable:
     keys: Ints | None = None  # where each row is an object
     pick: Callable[[int, int], Ints] | None = None  # otherwise, the keys of the objects behind a row and a column
     ks: Sequence[int] = ()  # where each row is a K
+    for_print: "ResultTable | None" = None  # where a paper would lay the same results out differently
 
     def __len__(self) -> int:
         return len(self.fields[0].values)

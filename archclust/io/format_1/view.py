@@ -11,6 +11,7 @@ def upgrade(content: dict[str, Any]) -> None:
     view = project["view"]
     plotted = {column["name"] for column in project["table"]["columns"] if column["role"] in PLOTTED_ROLES}
     quantities = [_columns_of(name, plotted) for name in view.pop("elements")]
+    log_axes = view.pop("log_axes")
     view["settings"] = {
         "objects.label_column": _reference(view.pop("label_column")),
         "objects.show_trust": view.pop("show_trust"),
@@ -19,7 +20,7 @@ def upgrade(content: dict[str, Any]) -> None:
         "known.source": view.pop("known_column"),
         "biplot.components": view.pop("components"),
         "biplot.arrows": view.pop("arrows"),
-        "biplot.hulls": view.pop("hulls"),
+        "biplot.outline": "hull" if view.pop("hulls") else "none",
         "biplot.contours": view.pop("contours"),
         "biplot.bandwidth": view.pop("bandwidth"),
         "scree.shown": view.pop("scree"),
@@ -27,9 +28,21 @@ def upgrade(content: dict[str, Any]) -> None:
         "heatmap.mode": view.pop("heatmap_mode"),
         "summaries.units": "measured" if view.pop("measured_units") else "transformed",
         "elements.axes": [[_reference(name) for name in names] for names in quantities],
-        "elements.log_axes": view.pop("log_axes"),
+        "elements.log_axes": log_axes,
+        "elements.log_across": log_axes,
+        "elements.log_up": log_axes,
         "elements.outline": view.pop("outline"),
+        "discriminant.outline": "ellipse",
+        "points.class_names": False,
+        "points.finds": True,
+        "points.find_labels": True,
+        "classes.names_for_legend": False,
+        "summaries.classes": "clusters",
+        "cross.across": "clusters",
+        "means.in_columns": True,
     }
+    view.update(looks=[], kept=[], plate=[])
+    project["page"].update(grows=True, plate_columns=2, plate_row_height=80.0)
 
 
 def _reference(name: str) -> str:

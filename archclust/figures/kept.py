@@ -1,0 +1,72 @@
+"""Figures that the user has kept under a name, and the plate that prints several together."""
+
+from dataclasses import replace
+from functools import partial
+
+from ..analysis.results import Results, analyse
+from ..model.messages import ArchClustError
+from ..model.project import Project
+from ..model.view import KeptFigure
+from .catalogue import FIGURES, name_of, scene_of
+from .figure import Figure
+from .plate import plate_of
+from .scene import NothingToDraw, Scene
+from .style import Style
+from .typed_axes import TYPED_AXES
+
+PLATE_NAME = "Plate"
+
+
+def keep(results: Results, figure: Figure, name: str) -> Project:
+    """Keep a figure of the catalogue as it is set up now, in place of any that has this name."""
+    name = " ".join(name.split())
+    if not name:
+        raise ArchClustError("A kept figure needs a name, and this one is empty.")
+    if name.casefold() == PLATE_NAME.casefold():
+        raise ArchClustError(f"“{PLATE_NAME}” is the name of the kept figures together. Choose another.")
+    project = results.project
+    settings = {setting.key: setting.in_force(results) for setting in (*figure.all_settings, TYPED_AXES)}
+    kept = KeptFigure(name, name_of(figure), project.analysis.name, project.view.colour_by, settings)
+    return replace(project, view=project.view.keeping(kept))
+
+
+def with_settings_of(project: Project, kept: KeptFigure) -> Project:
+    """Set the project's view up as it was when the figure was kept."""
+    return project.with_view(colour_by=kept.colour_by, settings={**project.view.settings, **kept.settings})
+
+
+def kept_figures(project: Project) -> dict[str, Figure]:
+    """Give each kept figure by its name and, if two or more are ticked for it, their plate."""
+    figures = {kept.name: _as_figure(kept) for kept in project.view.kept if kept.figure in FIGURES}
+    panels = [figures[name] for name in project.view.plate if name in figures]
+    if len(panels) > 1:
+        figures[PLATE_NAME] = plate_of(PLATE_NAME, panels, project.page)
+    return figures
+
+
+def _as_figure(kept: KeptFigure) -> Figure:
+    original = FIGURES[kept.figure]
+    return replace(original, title=kept.name, build=partial(_build, kept), settings=(), exported_if=None)
+
+
+def _build(kept: KeptFigure, results: Results, style: Style) -> Scene:
+    original = FIGURES[kept.figure]
+    results = _of_analysis(results, kept.analysis, original)
+    return scene_of(original, replace(results, project=with_settings_of(results.project, kept)), style)
+
+
+def _of_analysis(results: Results, name: str, figure: Figure) -> Results:
+    """The results of the named analysis, or of the present one if that name has gone."""
+    project = results.project
+    names = [analysis.name for analysis in project.analyses]
+    if name == project.analysis.name or name not in names:
+        return results
+    pipeline = results.pipeline
+    try:
+        other = analyse(replace(project, current=names.index(name)), pipeline.cache, pipeline.monitor)
+        for stage in figure.needs:
+            if pipeline.find(stage) is not None:  # a slow study is run only if the present analysis has it too
+                other.pipeline.get(stage)
+    except ArchClustError as refusal:
+        raise NothingToDraw(f"Its analysis, “{name}”, has no results. {refusal}") from refusal
+    return other
