@@ -29,6 +29,12 @@ def method_of(project: Project) -> Method:
     return method
 
 
+def shows_own_partition(recipe: Recipe) -> bool:
+    """Say whether the method chooses K, and the user has left it to."""
+    method = METHODS.get(recipe.method)
+    return recipe.k is None and method is not None and method.chooses_k
+
+
 def is_aitchison(recipe: Recipe) -> bool:
     """Say whether the recipe's transform and distance together make Aitchison's distance."""
     if not recipe.transform or recipe.distance != EUCLIDEAN.name:

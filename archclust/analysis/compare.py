@@ -17,6 +17,7 @@ from ..model.messages import ArchClustError
 from ..model.project import Project
 from ..model.recipe import Recipe
 from .artefacts import Artefact, followed_by
+from .choices import shows_own_partition
 from .clustering import PARTITION
 from .keys import clustered_by, drawn_by, ks_tested_by
 from .largest_k import ALWAYS_AFFORDABLE
@@ -118,7 +119,7 @@ def compared_by(project: Project) -> Hashable:
     recipe = project.recipe
     recipes = tuple(clustered_by(grid_recipe(project, transform, method)) for transform, method in _grid(recipe))
     fewer = project.with_recipe(replicates=min(recipe.replicates, COMPARED_REPLICATES))
-    own_partition = clustered_by(project) if _shows_own_partition(recipe) else None
+    own_partition = clustered_by(project) if shows_own_partition(recipe) else None
     return recipes, ks_tested_by(project), own_partition, drawn_by(fewer)
 
 
@@ -136,10 +137,6 @@ def _with_ks_compared(project: Project) -> Project:
     return project.with_recipe(max_k=min(recipe.max_k, ALWAYS_AFFORDABLE))
 
 
-def _shows_own_partition(recipe: Recipe) -> bool:
-    return recipe.k is None and METHODS[recipe.method].chooses_k
-
-
 def _grid(recipe: Recipe) -> list[tuple[tuple[str, ...], str]]:
     return list(product(recipe.grid_transforms, compared_methods(recipe)))
 
@@ -153,7 +150,7 @@ def _comparison(pipeline: Pipeline) -> Comparison:
         raise ArchClustError("Recipes can be compared only when objects are clustered on their measurements.")
     grid = _grid(pipeline.recipe)
     project = _with_ks_compared(pipeline.project)
-    if _shows_own_partition(project.recipe):
+    if shows_own_partition(project.recipe):
         project = project.with_recipe(k=pipeline.get(PARTITION).k or None)
     entries = []
     studies = []

@@ -1,17 +1,17 @@
 """What the results mean, in plain sentences."""
 
-from collections import defaultdict
-
 import numpy as np
 
+from ..engine.agreement import adjusted_rand
 from ..engine.catalogue import DISTANCES, METHODS
 from ..engine.distances import EUCLIDEAN
 from ..engine.labels import UNGROUPED, per_object
 from ..engine.stability import RELIABLE, STABLE, StabilityAtK, reading
-from ..model.arrays import Bools, Floats
+from ..model.arrays import Bools, Floats, Ints
 from ..model.chemistry import pretty
 from ..model.messages import Note, count, listing
 from ..model.project import Project
+from . import automatic
 from .artefacts import Cause, followed_by
 from .choices import in_effect, is_aitchison, method_of, steps_of
 from .compare import COMPARISON, Comparison, Entry, transform_title
@@ -20,6 +20,7 @@ from .provenance import MEMBERSHIP
 from .results import STABILITY, Results
 from .sensitivity import SENSITIVITY
 from .sourcing.words import sourcing_notes
+from .spaces import GROUPING
 from .suggestion import Suggestion
 
 NO_STRUCTURE = "No K is supported: one unstructured cloud with this covariance gives clusters just as stable."
@@ -27,6 +28,7 @@ ALONE = "only one object"
 ONE_SAMPLE = "only one sample"
 UNSUPPORTED = "unsupported"
 OUTLIERS_NAMED = 8
+CLOSE_AGREEMENT = 0.9  # an ARI
 
 
 def distance_title(project: Project) -> str:
@@ -67,7 +69,7 @@ def supported_ks(results: Results) -> list[int] | None:
 
 def lacks_structure(results: Results) -> bool:
     """Say whether K was to be chosen, and an unstructured cloud is known to do as well at every K."""
-    return supported_ks(results) == [] and not results.is_own_partition
+    return supported_ks(results) == [] and not results.method.chooses_k
 
 
 def doubtful(at_k: StabilityAtK) -> Bools:
@@ -96,8 +98,12 @@ def rated_jaccards(results: Results, at_k: StabilityAtK) -> Floats:
 def is_doubted(results: Results, at_k: StabilityAtK) -> bool:
     """Say whether this partition's stability is known to be no sign of groups."""
     stability = results.find(STABILITY)
-    if not stability or not results.suggestion or at_k is stability.own:
+    if not stability or not results.suggestion:
         return False
+    if at_k is stability.own:
+        return followed_by(at_k.labels, results.artefacts) is not None
+    if stability.own and stability.own.k < 2 and results.suggestion.supported is None:
+        return True  # a cut of one population, which no cloud has yet vouched for
     return results.suggestion.doubts(at_k.k)
 
 
@@ -117,15 +123,33 @@ def trust_readings(results: Results, at_k: StabilityAtK) -> list[str]:
 
 def stability_sentence(results: Results) -> str:
     """Say how stable the clusters are, and whether another K would do better."""
+    if results.is_own_partition:
+        return _sentence_on_own_partition(results)
     at_k = results.stability_at_k
     if not results.suggestion or not at_k:
         return f"Stability has not been tested for {count(results.k, 'cluster')}."
-    if at_k.k == 0:
-        return "No group was found."
-    if results.is_own_partition:
-        sentence = f"With K = {at_k.k}, {_readings_clause(results, at_k)}; {_movers_clause(results, at_k)}."
-        return sentence + _ungrouped_remark(at_k)
     return _sentence_on_k(results, results.suggestion, at_k)
+
+
+def _sentence_on_own_partition(results: Results) -> str:
+    finding = automatic.what_was_found(results)
+    if artefact := followed_by(results.labels, results.artefacts):
+        finding += f", but they follow {artefact.words}"
+    elif at_k := results.stability_at_k:
+        finding += f", {_share_that_is_stable(rated_jaccards(results, at_k))}"
+    if strays := automatic.strays_clause(results):
+        return f"{finding}; {strays}."
+    return f"{finding}."
+
+
+def _share_that_is_stable(jaccards: Floats) -> str:
+    is_pair = len(jaccards) == 2
+    stable = np.count_nonzero(jaccards > STABLE)
+    if stable == 0:
+        return "but neither is stable" if is_pair else "but none is stable"
+    if stable < len(jaccards):
+        return f"{stable} of them stable"
+    return f"{'both' if is_pair else 'all'} {reading(jaccards.min())}"
 
 
 def _sentence_on_k(results: Results, suggestion: Suggestion, at_k: StabilityAtK) -> str:
@@ -152,41 +176,11 @@ def _how_many_are_stable(jaccards: Floats) -> str:
     return f"Both clusters are {word}" if k == 2 else f"All {k} clusters are {word}"
 
 
-def _readings_clause(results: Results, at_k: StabilityAtK) -> str:
-    """The most stable clusters come first."""
-    readings = trust_readings(results, at_k)
-    numbers_by_reading = defaultdict(list)
-    for place in np.argsort(-at_k.jaccard, kind="stable").tolist():
-        numbers_by_reading[readings[place]].append(place + 1)
-    return listing([f"{_clusters_are(sorted(numbers), at_k.k)} {word}" for word, numbers in numbers_by_reading.items()])
-
-
-def _clusters_are(numbers: list[int], k: int) -> str:
-    if len(numbers) == 1:
-        return f"cluster {numbers[0]} is"
-    if len(numbers) < k:
-        return f"clusters {listing(numbers, 8)} are"
-    return "both clusters are" if k == 2 else "all clusters are"
-
-
-def _movers_clause(results: Results, at_k: StabilityAtK) -> str:
-    noun = "object" if results.of_objects else "variable"
-    movers = np.count_nonzero(doubtful(at_k))
-    if not movers:
-        return f"no {noun} often leaves its cluster"
-    verb = "changes" if movers == 1 else "change"
-    return f"{movers:,} of {count(len(results.keys), noun)} often {verb} cluster"
-
-
-def _ungrouped_remark(at_k: StabilityAtK) -> str:
-    ungrouped = int(np.count_nonzero(at_k.labels == UNGROUPED))
-    if not ungrouped:
-        return ""
-    verb = "is" if ungrouped == 1 else "are"
-    return f" {count(ungrouped, 'object')} {verb} in no cluster."
-
-
 def _advice_on_k(results: Results, suggestion: Suggestion) -> str:
+    if results.method.chooses_k:
+        own_k = results.pipeline.get(GROUPING).partition.k
+        answer = f"has {own_k}" if own_k > 1 else "is one population"
+        return f"this is a cut of the tree, and the automatic answer {answer}"
     if suggestion.k is None and suggestion.followed and results.k not in suggestion.followed:
         first = min(suggestion.followed)
         return f"no K is suggested, as the split at K = {first} follows {suggestion.followed[first].words}"
@@ -203,6 +197,8 @@ def comparison_sentence(results: Results) -> str:
     """Say how far the recipes agree, and which is the most stable. It is empty until they have been compared."""
     comparison = results.find(COMPARISON)
     k = results.k
+    if comparison and results.is_own_partition:
+        return _comparison_with_own_partition(results, comparison)
     if not comparison or k not in comparison.ks:
         return ""
     steady = np.count_nonzero(comparison.loyalty(k) == 1)
@@ -215,6 +211,28 @@ def comparison_sentence(results: Results) -> str:
     artefact = followed_by(comparison.labels(k)[0], results.artefacts)
     assert artefact
     return f"With K = {k}, no recipe is recommended: the clusters follow {artefact.words}."
+
+
+def agreements_with_own_partition(results: Results, partitions: Ints) -> Floats:
+    """Give the ARI of each of the (recipes, n) partitions with the clusters shown, over the objects that are in one."""
+    is_grouped = results.labels != UNGROUPED
+    return np.array([adjusted_rand(results.labels[is_grouped], labels[is_grouped]) for labels in partitions])
+
+
+def _comparison_with_own_partition(results: Results, comparison: Comparison) -> str:
+    k = results.k
+    if k not in comparison.ks:
+        return "There are no separate groups for other recipes to agree with. Choose a K to compare them at."
+    aris = agreements_with_own_partition(results, comparison.labels(k))
+    close = np.count_nonzero(aris >= CLOSE_AGREEMENT)
+    opening = f"Asked for {k} clusters,"
+    if close == len(aris):
+        return f"{opening} all {close} other recipes give nearly the automatic ones."
+    if close:
+        verb = "gives" if close == 1 else "give"
+        return f"{opening} {close} of the {len(aris)} other recipes {verb} nearly the automatic ones."
+    nearest = comparison.entries[int(aris.argmax())].title
+    return f"{opening} no other recipe gives the automatic ones; the nearest is {nearest} (ARI {aris.max():.2f})."
 
 
 def _recommendation(results: Results, comparison: Comparison, best: Entry) -> str:
@@ -261,6 +279,8 @@ def sensitivity_sentence(results: Results) -> str:
         return ""
     if artefact := followed_by(results.labels, results.artefacts):
         return f"These clusters follow {artefact.words}, so no variable can be judged by them."
+    if results.is_own_partition and results.k < 2:
+        return "No separate groups were found, so this shows only who would split off without each variable."
     worst = max(trials, key=lambda trial: len(trial.movers))
     omissions = [trial for trial in trials if trial.variable]
     changing = [trial for trial in omissions if trial.movers.size]

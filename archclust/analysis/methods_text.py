@@ -20,6 +20,7 @@ from ..engine.stability import NEAR_THE_BEST
 from ..model.chemistry import pretty
 from ..model.messages import count, listing
 from ..model.recipe import Recipe
+from . import automatic
 from .baseline import BASELINE
 from .choices import is_aitchison, steps_of
 from .compare import compared_methods, grid_recipe, replicates_compared, transform_title
@@ -115,6 +116,8 @@ def _transform(results: Results) -> list[str]:
 
 def _clustering(results: Results) -> list[str]:
     method = results.method
+    if method.chooses_k:
+        return _own_clustering(results)
     division = f"The {results.recipe.subject} were divided into {count(results.k, 'cluster')}"
     opening = f"{division} by {cited(method.prose, method.cites)}"
     if method.follows_recipe:
@@ -124,11 +127,40 @@ def _clustering(results: Results) -> list[str]:
         clauses.append(details)
 
     sentences = [", ".join(clauses) + "."]
-    if ungrouped := int(np.count_nonzero(results.labels == UNGROUPED)):
-        sentences.append(f"It left {count(ungrouped, 'object')} in no cluster.")
+    sentences += _strays(results)
     if method.combines_recipes:
         sentences.append(_recipes_combined(results))
     return sentences
+
+
+def _own_clustering(results: Results) -> list[str]:
+    """The clustering of a method that chooses K itself."""
+    method = results.method
+    clauses = [f"Clusters were sought by {cited(method.prose, method.cites)}"]
+    clauses += _parameter_phrases(method, results.recipe, results)
+    sentences = [", ".join(clauses) + "."]
+    if method.account:
+        sentences.append(method.account)
+    adjustments = automatic.adjustment_sentences(results)
+    sentences += adjustments
+    if not results.is_own_partition:
+        sentences.append(
+            "In place of its answer, Ward's tree in the learned metric, held to have those clusters as branches, "
+            f"was cut into {count(results.k, 'cluster')}."
+        )
+    elif results.k > 1 or adjustments:
+        sentences.append(f"This gave {count(results.k, 'cluster')}.")
+    else:
+        sentences.append("It found no separate groups.")
+    sentences += _strays(results)
+    if names := automatic.telling_variables(results):
+        sentences.append(f"In the learned metric, the clusters differed most in {names}.")
+    return sentences
+
+
+def _strays(results: Results) -> list[str]:
+    strays = int(np.count_nonzero(results.labels == UNGROUPED))
+    return [f"It left {count(strays, 'object')} in no cluster."] if strays else []
 
 
 def _distance(results: Results) -> str:
@@ -186,22 +218,27 @@ def _stability(results: Results) -> list[str]:
         return []
     recipe = results.recipe
     ks = [k for k in stability.ks if k <= recipe.max_k] or stability.ks
+    replicates = f"{stability.replicates} {SCHEMES[recipe.scheme].prose}"
+    if results.method.chooses_k:
+        replicates += ", with the metric and the clusters learned afresh"
+    for_which_k = "" if results.is_own_partition else f"for K = {ks[0]} to {ks[-1]} "
     procedure = (
-        f"Stability was assessed for K = {ks[0]} to {ks[-1]} on {stability.replicates} {SCHEMES[recipe.scheme].prose}, "
+        f"Stability was assessed {for_which_k}on {replicates}, "
         "each compared with the original partition by the adjusted Rand index (ARI; Hubert & Arabie 1985), and each "
         "cluster with its best match by the Jaccard coefficient (Hennig 2007); an object's reliability is the share of "
         "its replicates in which it lay in that match."
     )
-    outcome = f"For K = {at_k.k} the mean ARI was {at_k.ari:.2f}"
+    opening = "The" if results.is_own_partition else f"For K = {at_k.k} the"
+    outcome = f"{opening} mean ARI was {at_k.ari:.2f}"
     if at_k.k > 1:
         jaccards = listing([f"{jaccard:.2f}" for jaccard in at_k.jaccard], 50)
         outcome += f", and the Jaccard coefficients of clusters 1 to {at_k.k} were {jaccards}"
     sentences = [procedure, f"{outcome}."]
     if results.pipeline.clustered_samples is not None:
         sentences.insert(1, "The readings of one sample were drawn together, and counted once.")
-    if results.find(BASELINE):
+    if results.find(BASELINE) and not results.is_own_partition:
         sentences.append(_clouds(supported_ks(results)))
-    if results.suggestion and not results.is_own_partition:
+    if results.suggestion and not results.method.chooses_k:
         sentences += _choice_of_k(results.suggestion)
     return sentences
 

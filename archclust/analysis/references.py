@@ -5,6 +5,8 @@ import re
 REFERENCES = {
     "Aitchison 1982": "Aitchison, J. (1982). The statistical analysis of compositional data. Journal of the Royal "
     "Statistical Society, Series B, 44(2), 139–177.",
+    "Art et al. 1982": "Art, D., Gnanadesikan, R. & Kettenring, J. R. (1982). Data-based metrics for cluster analysis. "
+    "Utilitas Mathematica, 21A, 75–99.",
     "Durbin et al. 2002": "Durbin, B. P., Hardin, J. S., Hawkins, D. M. & Rocke, D. M. (2002). A variance-stabilizing "
     "transformation for gene-expression microarray data. Bioinformatics, 18(suppl. 1), S105–S110.",
     "Egozcue et al. 2003": "Egozcue, J. J., Pawlowsky-Glahn, V., Mateu-Figueras, G. & Barceló-Vidal, C. (2003). "

@@ -80,19 +80,33 @@ class Results:
         return self.pipeline.recipe.k is None
 
     @property
+    def cut_k(self) -> int | None:
+        """The K at which the views by K are marked: none for a method's own partition, which is none of theirs."""
+        return None if self.is_own_partition else self.k
+
+    @property
     def cuts_the_tree(self) -> bool:
         """Whether the clusters are branches of the tree that is shown."""
         return self.method.partitions is None or self.partition.tree is not None
 
     @cached_property
     def stability_at_k(self) -> StabilityAtK | None:
-        """The stability of the partition that is shown."""
+        """The stability of the partition that is shown. One population has none, as it would be perfect."""
         stability = self.find(STABILITY)
         if stability is None:
             return None
         if self.is_own_partition:
-            return stability.own
+            return stability.own if self.k > 1 else None
         return stability.at(self.k)
+
+    @cached_property
+    def stability_by_k(self) -> Stability | None:
+        """The stability for scripts, whose entry at this K is always that of the partition that is shown."""
+        stability = self.find(STABILITY)
+        if stability is None or stability.own is None or not self.is_own_partition:
+            return stability
+        cuts = [at_k for at_k in stability.by_k if at_k.k != self.k]
+        return replace(stability, by_k=tuple(sorted([*cuts, stability.own], key=lambda at_k: at_k.k)))
 
     @cached_property
     def suggestion(self) -> Suggestion | None:

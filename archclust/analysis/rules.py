@@ -10,6 +10,7 @@ from ..engine.catalogue import DISTANCES, METHODS, SCHEMES, TRANSFORMS, all_para
 from ..engine.distances import EUCLIDEAN, Distance
 from ..engine.memory import bytes_needed, threads_that_fit
 from ..engine.transforms import Transform
+from ..engine.ward import WARD
 from ..model.arrays import Bools
 from ..model.cells import Status
 from ..model.messages import ArchClustError
@@ -48,6 +49,7 @@ def check(project: Project) -> None:
 
 def choose(project: Project, **changes: Any) -> Project:
     """Change fields or parameters of the recipe, and drop what the change rules out unless that was also chosen."""
+    changes = _implied_by_method(project.recipe, changes) | changes
     distance = DISTANCES.get(changes.get("distance", ""))
     if distance and (distance.needs == "shares" or distance.needs in CODINGS):
         changes.setdefault("transform", ())
@@ -63,6 +65,21 @@ def size_limit(size: int, most: int) -> str:
     if size and threads_that_fit(size) < 1:
         return f"for {size:,} objects needs a computer with {bytes_needed(size) / 1e9:.1f} GB"
     return ""
+
+
+def _implied_by_method(recipe: Recipe, changes: dict[str, Any]) -> dict[str, Any]:
+    """A method that chooses K starts from its own answer. One with its own distance gives way to Ward for another."""
+    present = METHODS.get(recipe.method)
+    chosen = METHODS.get(changes.get("method", recipe.method))
+    if chosen is None:
+        return {}
+    if chosen is not present:
+        return {"k": None, "subject": "objects"} if chosen.chooses_k else {}
+    wants_other_distance = changes.get("distance", EUCLIDEAN.name) != EUCLIDEAN.name
+    wants_variables = not recipe.with_settings(**changes).of_objects
+    if chosen.own_transform is not None and (wants_other_distance or wants_variables):
+        return {"method": WARD.name}
+    return {}
 
 
 def _freeing_k(recipe: Recipe, k: int) -> dict[str, Any]:

@@ -48,7 +48,7 @@ def _sensitivity(pipeline: Pipeline) -> tuple[Trial, ...]:
     measured = pipeline.get(PREPARED).measured
     ranks = np.nan_to_num(rank_columns(measured.values), nan=len(labels) / 2)
     # A variable that does not differ between false clusters may be just the one that tells the true groups apart.
-    can_judge_noise = followed_by(labels, pipeline.get(ARTEFACTS)) is None
+    can_judge_noise = labels.max() > 1 and followed_by(labels, pipeline.get(ARTEFACTS)) is None
 
     def attempt(change: _Change) -> Trial | None:
         try:

@@ -59,8 +59,7 @@ def _with_method(recipe: Recipe, changes: dict[str, Any]) -> dict[str, Any]:
                 "Leave those out, or name another method."
             )
         return changes
-    clusters_variables = not recipe.with_settings(**changes).of_objects
-    if names_distances or clusters_variables or changes.get("k") is not None:
+    if names_distances or changes.get("k") is not None:
         return changes | {"method": WARD.name}
     return changes
 

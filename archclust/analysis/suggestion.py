@@ -12,7 +12,7 @@ from .artefacts import Artefact, followed_by
 class Suggestion:
     """What the stability of each K, the clouds and the artefacts say together. Every view of them reads this."""
 
-    k: int | None  # None if no K deserves it
+    k: int | None  # None if no K deserves it, or if the method chooses for itself
     k_to_show: int  # the same or, where there is none, the most stable
     supported: list[int] | None  # the K that are more stable than in a cloud; None until that is known
     followed: Mapping[int, Artefact]  # by each K whose clusters follow one
@@ -36,7 +36,7 @@ class Suggestion:
         candidates = [at_k.k for at_k in tried if not any(_rests_on(at_k, split) for split in false_splits)]
         if supported is not None:
             candidates = [k for k in candidates if k in supported]
-        if not candidates:
+        if not candidates or stability.own:
             most_stable = stability.most_stable([at_k.k for at_k in tried])
             return cls(k=None, k_to_show=most_stable, supported=supported, followed=followed)
         k = stability.most_stable(candidates)

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..analysis import findings
 from ..analysis.compare import COMPARISON
-from ..analysis.results import STABILITY, Results
+from ..analysis.results import Results
 from ..analysis.sensitivity import SENSITIVITY
 
 Json = dict[str, Any]
@@ -34,15 +34,12 @@ def _clusters(results: Results) -> Json:
 
 
 def _stability(results: Results) -> Json:
-    stability = results.find(STABILITY)
+    stability = results.stability_by_k
     if stability is None or results.suggestion is None:
         return {"stability": {}}
-    by_k = {at_k.k: at_k for at_k in stability.by_k}
-    if results.stability_at_k:  # a method's own partition stands in for the cut with as many clusters
-        by_k[results.k] = results.stability_at_k
     return {
         "stability": {
-            str(k): {
+            str(at_k.k): {
                 "ari": at_k.ari,
                 "ari_sd": at_k.ari_sd,
                 "jaccard": at_k.jaccard,
@@ -50,9 +47,9 @@ def _stability(results: Results) -> Json:
                 "reliability": at_k.reliability,
                 "labels": at_k.labels,
             }
-            for k, at_k in sorted(by_k.items())
+            for at_k in stability.by_k
         },
-        "suggested_k": results.suggestion.k,
+        "suggested_k": stability.own.k if stability.own else results.suggestion.k,
         "supported_k": findings.supported_ks(results),
     }
 

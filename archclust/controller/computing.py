@@ -186,7 +186,10 @@ class Computing:
             stages.append(PROJECTED)
         if is_sourcing(results.project):
             stages.append(MEMBERSHIP)
-        if results.pipeline.find(STABILITY) and has_baseline(results.recipe):
+        # The clouds judge cuts of the tree, so a method's own partition needs them only for a view of those.
+        needs_clouds = BASELINE in stages or not results.is_own_partition
+        stages = [stage for stage in stages if stage is not BASELINE]
+        if needs_clouds and results.pipeline.find(STABILITY) and has_baseline(results.recipe):
             stages.append(BASELINE)
         return stages
 

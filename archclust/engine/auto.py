@@ -166,8 +166,17 @@ def _in_a_replicate(arguments: Arguments, originals: Sequence[Partition]) -> Arg
 AUTO = Method(
     name="auto",
     title="Automatic",
-    help="Learns from the table how much a group varies, and finds as many groups as have clear gaps between them.",
+    help="Takes logarithms, learns from the table how much a group varies, and looks for clear gaps between groups.",
     prose="the automatic method of ArchClust",
+    account=(
+        "This method learns the covariance within a typical group from small provisional clusters (Art et al. 1982), "
+        f"and measures Mahalanobis distances in it. In each of {RUNS} runs on random parts of the objects and "
+        "variables, it cuts the data into small pieces by Ward's method (Ward 1963), and merges neighbouring pieces "
+        "unless a gap parts them along their cross-validated linear discriminant. The sets that most runs agree on "
+        "(Fred & Jain 2005) are merged again unless they are also distinct, by the width of that gap, their sizes and "
+        "their differences in single variables, which settles the number of clusters. Each remaining object joins its "
+        "likeliest cluster, or none if it lies far from it."
+    ),
     parameters=(SEED,),
     usual_replicates=50,
     find_groups=find_groups,

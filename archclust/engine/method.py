@@ -57,6 +57,7 @@ class Method(Choice):
     replicate_arguments: Callable[[Arguments, Sequence[Partition]], Arguments] = _same_arguments
     grid_settings: Mapping[str, Any] = field(default_factory=dict)  # where Compare departs from the defaults
     details: Callable[[Partition], str] = _no_details  # a clause for the methods paragraph, after its parameters'
+    account: str = ""  # whole sentences for the methods paragraph, where the method is not a published one
     generalised: "Method | None" = None  # what it becomes on a distance that is not of Euclidean type
 
     @property

@@ -1,0 +1,44 @@
+"""What sets each cluster apart."""
+
+import numpy as np
+
+from ...model.arrays import Ints
+from ..automatic import second_thoughts
+from ..portraits import MARKED, PORTRAITS, Portrait
+from ..results import Results
+from .shape import Field, ResultTable, TableDefinition, cluster_field
+
+NOTHING_MARKED = "no single variable"
+MEANING = (
+    f"“High” and “low” hold in at least {MARKED:.0%} of the comparisons of a member with an object of another cluster. "
+    "The best pair is the plot on which the cluster overlaps the others least."
+)
+
+
+def traits_field(portraits: tuple[Portrait, ...]) -> Field:
+    texts = [portrait.traits or NOTHING_MARKED for portrait in portraits]
+    return Field("What sets it apart", texts if len(portraits) > 1 else [""])
+
+
+def _portraits(results: Results) -> ResultTable | None:
+    portraits = results.find(PORTRAITS)
+    if not portraits:
+        return None
+    fields = [
+        cluster_field(np.arange(1, results.k + 1)),
+        Field("Size", np.bincount(results.labels)[1:], decimals=0),
+        traits_field(portraits),
+        Field("Best pair", [" and ".join(portrait.pair) for portrait in portraits], names_variables=True),
+    ]
+    if results.is_own_partition:
+        fields.append(Field("Subgroups", [portrait.subgroups for portrait in portraits], decimals=0))
+        neighbours = [portrait.barely_apart_from or np.nan for portrait in portraits]
+        fields.append(Field("Barely apart\nfrom", neighbours, decimals=0))
+
+    def pick(row: int, column: int) -> Ints:
+        return results.keys[results.labels == row + 1]
+
+    return ResultTable("What sets the clusters apart", fields, f"{second_thoughts(results)} {MEANING}".strip(), pick=pick)
+
+
+PORTRAITS_TABLE = TableDefinition(_portraits, needs=(PORTRAITS,))
