@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from .analysis import findings, provenance
+from .analysis import adjusting, findings, provenance
+from .analysis.baseline import BASELINE, has_baseline
 from .analysis.pipeline import Cache, Stage
 from .analysis.quality.words import headline, quality_notes
 from .analysis.results import STABILITY, Results, analyse_fully
@@ -125,6 +126,14 @@ class Quality:
     def methods(self) -> str:
         return quality_methods(self.project)
 
+    def split(self, cluster: int) -> "Study":
+        """Give the study with one automatic cluster split into its subgroups."""
+        return self._of(adjusting.split(self._results, cluster))
+
+    def join(self, *clusters: int) -> "Study":
+        """Give the study with several automatic clusters made one."""
+        return self._of(adjusting.join(self._results, clusters))
+
     def table(self, name: str) -> "pd.DataFrame":
         """Give any table of the Quality page that applies to this run."""
         return _frame(_look_up(quality_tables(self.project), name))
@@ -164,10 +173,13 @@ class Study:
 
     @property
     def stability(self) -> Stability | None:
-        return self._results.find(STABILITY)
+        return self._results.stability_by_k
 
     @property
     def supported_ks(self) -> list[int] | None:
+        """The K that beat an unstructured cloud, which is tested now if need be. None if stability was not tested."""
+        if self._results.find(STABILITY):
+            self._run([BASELINE])
         return findings.supported_ks(self._results)
 
     @property
@@ -216,9 +228,14 @@ class Study:
         """Save the project with its results, for the window to open."""
         save_project(self._results.project, self._results.pipeline.cache, Path(path))
 
+    def _of(self, project: Project) -> "Study":
+        is_tested = self._results.find(STABILITY) is not None
+        return Study(analyse_fully(project, self._results.pipeline.cache, ProgressMonitor(), is_tested))
+
     def _run(self, stages: Iterable[Stage[Any]]) -> None:
         for stage in stages:
-            self._results.pipeline.get(stage)
+            if stage is not BASELINE or has_baseline(self._results.recipe):
+                self._results.pipeline.get(stage)
         self._results = replace(self._results)  # a fresh copy, as the old one remembers what was not yet known
 
 

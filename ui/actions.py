@@ -4,7 +4,19 @@ from functools import partial
 
 from archclust.io.examples import EXAMPLES
 
-from .commands import analyses, data, exports, files, groups, other_files, selection, source_finds, sourcing, window
+from .commands import (
+    adjusting,
+    analyses,
+    data,
+    exports,
+    files,
+    groups,
+    other_files,
+    selection,
+    source_finds,
+    sourcing,
+    window,
+)
 from .menu_items import SEPARATOR, Item, MenuEntry, Submenu, WindowItem, is_open
 from .presenter import ProjectPresenter
 from .project_window import ProjectWindow
@@ -131,6 +143,10 @@ ANALYSIS_MENU = Submenu(
     [
         Item("&Test stability", analyses.compute_stability, "Ctrl+T", when=analyses.lacks_stability),
         Item("&Cancel computing", analyses.cancel_computing, "Ctrl+.", when=analyses.is_computing),
+        SEPARATOR,
+        Item("&Split the selected cluster", adjusting.split_selected, when=adjusting.can_split_selected),
+        Item("&Join the selected clusters", adjusting.join_selected, when=adjusting.can_join_selected),
+        Item("C&lear splits and joins", adjusting.clear, when=adjusting.has_adjustments),
         SEPARATOR,
         Item("Analyse selection &alone", analyses.analyse_selection, when=selection.has_objects),
         Item("&New analysis…", analyses.copy),

@@ -23,6 +23,7 @@ class ProjectPresenter(QObject):
     selected = Signal()
     behind_changed = Signal()
     revealed = Signal(str)  # a variable, or none, to show in the table with the selected objects
+    element_plot_wanted = Signal()
     said = Signal(str)  # for the status bar
 
     def __init__(self, window: QWidget, preferences: Preferences, project: Project, cache: Cache) -> None:

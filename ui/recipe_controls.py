@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
 
+from archclust.analysis.choices import in_effect
 from archclust.engine.catalogue import all_parameters
 from archclust.engine.parameters import (
     Choice,
@@ -62,7 +63,7 @@ def recipe_chooser(
         return pane.explained(choices[value].help, **_changes(pane, name, value))
 
     def show_current() -> None:
-        value = pane.presenter.project.recipe.setting(name, default)
+        value = in_effect(pane.presenter.project).recipe.setting(name, default)
         titles = {key: title_of(choice) for key, choice in choices.items()}
         titles.setdefault(value, value)  # an unknown name is shown as it stands, beside its refusal
         chooser.offer(titles, value)

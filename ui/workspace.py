@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QFrame, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
+from archclust.analysis.choices import has_transform_to_choose
 from archclust.analysis.sourcing.roster import is_sourcing
 
 from .pane import Pane
@@ -81,6 +82,7 @@ class Workspace(QWidget):
 
         fill(QVBoxLayout(self), whole)
         presenter.revealed.connect(self._reveal)
+        presenter.element_plot_wanted.connect(self._show_element_plot)
 
     def turn_to(self, tab: Tab) -> None:
         """Shows the tab, and gives the keyboard to its table or figure."""
@@ -114,6 +116,11 @@ class Workspace(QWidget):
     def _reveal(self, variable: str) -> None:
         self.editor_page().reveal(variable)
 
+    def _show_element_plot(self) -> None:
+        page = self.tabs.turn_to(ELEMENTS_TAB)
+        assert isinstance(page, ElementsTab)
+        page.turn_to(page.tabs[0])
+
     def _focus_first_view(self, page: QWidget) -> None:
         for view in page.findChildren(QAbstractScrollArea):
             if isinstance(view, Canvas | Grid) and view.isVisible():
@@ -136,7 +143,8 @@ class JobPanels(Pane):
             self.stack(AnalysesPanel(presenter), MethodPanel(presenter), gap=0.3)
             return
         analyses = column(AnalysesPanel(presenter))
-        clustering = column(TransformPanel(presenter), MethodPanel(presenter), gap=0.3)
+        transform = self.shown_if(TransformPanel(presenter), lambda: has_transform_to_choose(presenter.project.recipe))
+        clustering = column(transform, MethodPanel(presenter), gap=0.3)
         sourcing = column(MembershipTestPanel(presenter), ReferencesPanel(presenter), gap=0.3)
         self.stack(
             self.shown_if(analyses, lambda: not presenter.shows_sourcing),

@@ -29,6 +29,12 @@ def method_of(project: Project) -> Method:
     return method
 
 
+def has_transform_to_choose(recipe: Recipe) -> bool:
+    """Say whether the transform and the distance are the user's to choose, and not the method's."""
+    method = METHODS.get(recipe.method)
+    return method is None or method.own_transform is None
+
+
 def shows_own_partition(recipe: Recipe) -> bool:
     """Say whether the method chooses K, and the user has left it to."""
     method = METHODS.get(recipe.method)

@@ -9,7 +9,7 @@ from ..engine.discriminant import best_pair_of_each, exceedances
 from ..engine.gaps import neighbours_gaps
 from ..engine.labels import cluster_members
 from ..engine.pieces import measured
-from ..model.arrays import Floats, Ints
+from ..model.arrays import Bools, Floats, Ints
 from ..model.chemistry import pretty
 from ..model.messages import listing
 from ..model.project import Project
@@ -55,7 +55,8 @@ def _portraits(pipeline: Pipeline) -> tuple[Portrait, ...]:
     k = int(all_labels.max())
     if pipeline.table.holds_distances or not pipeline.recipe.of_objects or not 1 <= k <= MOST_CLUSTERS_PORTRAYED:
         return ()
-    rows = np.concatenate([members[:: 1 + len(members) // MOST_MEMBERS_CONSULTED] for members in cluster_members(all_labels)])
+    consulted_members = [rows[:: 1 + len(rows) // MOST_MEMBERS_CONSULTED] for rows in cluster_members(all_labels)]
+    rows = np.concatenate(consulted_members)
     labels = all_labels[rows]
     prepared = pipeline.get(PREPARED)
     names = prepared.measured.names
@@ -91,7 +92,7 @@ def _portraits(pipeline: Pipeline) -> tuple[Portrait, ...]:
 
 
 def _as_plotted(values: Floats) -> Floats:
-    """Logarithms, with a zero at its variable's least positive value. A variable with negative values stays as it is."""
+    """Logarithms, with a zero at its variable's least positive value. One with negative values stays as it is."""
     plotted = values.copy()
     for column in plotted.T:
         if (column > 0).any() and not (column < 0).any():
@@ -99,8 +100,8 @@ def _as_plotted(values: Floats) -> Floats:
     return plotted
 
 
-def _traits(shares: Floats, values: Floats, is_member: np.ndarray) -> list[int]:
-    """The columns in which a cluster is most extreme. Of those that part it equally well, the more distant come first."""
+def _traits(shares: Floats, values: Floats, is_member: Bools) -> list[int]:
+    """The columns in which a cluster is most extreme. Of equally extreme ones, the more distant come first."""
 
     def strength(column: int) -> tuple[float, float]:
         own = values[is_member, column]

@@ -236,7 +236,7 @@ def _monitor() -> ProgressMonitor:
 
 def _tell_findings(results: Results) -> None:
     sentences = [findings.comparison_sentence(results), findings.sensitivity_sentence(results)]
-    if results.stability_at_k:
+    if results.stability_at_k or results.is_own_partition:
         _tell(findings.notes_on_data(results))  # a lack of structure is told by the sentence
         sentences.insert(0, findings.stability_sentence(results))
     else:

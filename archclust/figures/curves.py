@@ -11,7 +11,6 @@ from .layers import Boxes, Curve, Layer, Points, quads
 from .scene import Axis, LegendEntry, NothingToDraw, Pick, Scene, Viewport, padded
 from .style import Style, symbol, translucent
 
-K_TITLE = "Number of clusters, K"
 UNMEASURED = "Not measured yet."
 
 
@@ -22,10 +21,10 @@ class AgainstK(Scene):
         self, results: Results, style: Style, title: str, ks: Sequence[int], series: Mapping[str, Floats]
     ) -> None:
         super().__init__(style)
-        self.k = results.k
+        self.k = results.cut_k
         self.ks = np.array(ks)
         self.series = series
-        self.x = Axis((ks[0] - 0.5, ks[-1] + 0.5), K_TITLE, "whole")
+        self.x = Axis((ks[0] - 0.5, ks[-1] + 0.5), k_title(results), "whole")
         self.y = Axis(padded(list(series.values()), 0.1), title)
         self.colours = [style.ink]
         if len(series) > 1:
@@ -36,7 +35,8 @@ class AgainstK(Scene):
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         style = self.style
-        yield chosen_k_band(view, self.k, 0.35, style)
+        if self.k:
+            yield chosen_k_band(view, self.k, 0.35, style)
         for mark, values in enumerate(self.series.values()):
             known = np.isfinite(values)
             x = view.x(self.ks[known])
@@ -51,6 +51,11 @@ class AgainstK(Scene):
         k = int(self.ks[place])
         lines = [f"{name}: {values[place]:.4g}" for name, values in self.series.items()]
         return Pick("\n".join([f"K = {k} (click to choose)", *lines]), k=k)
+
+
+def k_title(results: Results) -> str:
+    """Give the title of an axis of K, which must not pass for the answer of a method that chooses K itself."""
+    return "Cut of the tree into K clusters" if results.method.chooses_k else "Number of clusters, K"
 
 
 def chosen_k_band(view: Viewport, k: int, half_width: float, style: Style) -> Layer:

@@ -13,7 +13,7 @@ from ..engine.labels import UNGROUPED, per_object
 from ..engine.stability import READINGS, Stability, StabilityAtK
 from ..model.arrays import Floats, Ints
 from .colouring import neutral_grey
-from .curves import K_TITLE, chosen_k_band
+from .curves import chosen_k_band, k_title
 from .figure import Figure
 from .layers import Boxes, Curve, Layer, Text, quads
 from .objects import count_clustered
@@ -82,7 +82,7 @@ class Flow(Scene):
         gap = GAPS / max(most_blocks - 1, 1)
         self.results = results
         self.stacks = [Stack.of(results, at_k, gap) for at_k in shown]
-        self.x = Axis((shown[0].k - 0.4, shown[-1].k + 0.4), K_TITLE, "whole")
+        self.x = Axis((shown[0].k - 0.4, shown[-1].k + 0.4), k_title(results), "whole")
         self.y = Axis((1 + GAPS + 0.015, -0.015), scale="none")
         legend = [LegendEntry("Jaccard")]
         for upper_limit, word in reversed(READINGS):
@@ -94,7 +94,8 @@ class Flow(Scene):
         self.legend = legend
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
-        yield chosen_k_band(view, self.results.k, 0.36, self.style)
+        if self.results.cut_k:
+            yield chosen_k_band(view, self.results.cut_k, 0.36, self.style)
         for before, after in pairwise(self.stacks):
             yield from self._draw_ribbons(view, before, after)
         for stack in self.stacks:

@@ -43,11 +43,12 @@ class RecipeStrips(Scene):
         comparison = _comparison(results)
         k = results.k
         self.results = results
-        self.recipes = recipe_rows(comparison, k, results.artefacts)
+        self.recipes = recipe_rows(results, comparison)
         self.titles = [recipe.title for recipe in self.recipes]
         labels = np.array([recipe.labels for recipe in self.recipes])
         # By cluster, and within it the most loyal objects first.
-        self.order = np.lexsort((*labels, -comparison.loyalty(k), comparison.reference(k)))
+        reference = results.labels if results.is_own_partition else comparison.reference(k)
+        self.order = np.lexsort((*labels, -comparison.loyalty(k), reference))
         self.labels = labels[:, self.order]
         self.keys = results.keys[self.order]
         self.looks = numbered_looks(clusters_of(results), style)
@@ -87,7 +88,7 @@ class RecipeStrips(Scene):
             colour = style.trust(recipe.rated_jaccard)
             box = quads(middle - 1.5 * em, view.y(row - HALF_HEIGHT), middle + 1.5 * em, view.y(row + HALF_HEIGHT))
             yield Boxes(box, colour)
-            if view.y(1) - view.y(0) >= em:
+            if view.y(1) - view.y(0) >= em and not np.isnan(recipe.total_jaccard):
                 yield Text(middle, view.y(row), f"{recipe.total_jaccard:.2f}", legible_on(colour))
 
     def _draw_outliers(self, view: Viewport) -> Iterator[Layer]:
@@ -116,6 +117,8 @@ class RecipeStrips(Scene):
         if not 0 <= row < len(self.titles):
             return None
         if x < view.left:
+            if self.results.is_own_partition and self.recipes[row].method == self.results.method.name:
+                return Pick("The clusters that the other tabs show")
             return Pick(f"Click to adopt {self.titles[row]}", choice=row)
         if not view.holds(x, y):
             return None

@@ -1,6 +1,7 @@
 """The stability of the partition at each K, beside that of one cloud with no groups."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,9 +12,11 @@ from ..model.arrays import Floats
 from .curves import AgainstK
 from .figure import Figure
 from .labels import Placer
-from .layers import Boxes, Curve, Layer, Points, Segments, Text, quads
+from .layers import STAR, Boxes, Curve, Layer, Points, Segments, Text, quads
 from .scene import Axis, NothingToDraw, Viewport
 from .style import Style, translucent
+
+MARK_REACHES = np.array([0.55, 1.2])  # ems from a marked point to its label
 
 
 def tested_stability(results: Results) -> Stability:
@@ -31,7 +34,10 @@ class StabilityCurve(AgainstK):
         self.deviations = np.array([at_k.ari_sd for at_k in stability.by_k])
         super().__init__(results, style, "Stability (mean ARI ± SD)", stability.ks, {"Mean ARI": self.aris})
         self.cloud = results.find(BASELINE)
+        self.own = stability.own
         self.suggested = results.suggestion.k if results.suggestion else None
+        if self.own and self.own.k > self.ks[-1]:
+            self.x = replace(self.x, span=(self.x.span[0], self.own.k + 0.5))
         self.y = Axis((min(0, np.nanmin(self.aris) - 0.05), 1.14), self.y.title)
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
@@ -43,11 +49,23 @@ class StabilityCurve(AgainstK):
         yield Segments(quads(x, tops, x, bottoms)[np.isfinite(self.aris)], self.style.soft, self.style.line)
         yield from super().draw(view)
         yield from self._draw_suggestion(view)
+        yield from self._draw_own_partition(view)
+
+    def _draw_own_partition(self, view: Viewport) -> Iterator[Layer]:
+        """The automatic clusters are no cut of the tree, so they have a mark of their own beside the curve."""
+        if self.own is None or self.own.k < 2:
+            return
+        style = self.style
+        x = view.x(np.array([self.own.k]))
+        y = view.y(np.array([self.own.ari]))
+        yield Points(x, y, style.alert, STAR, 0.85 * style.em)
+        placer = Placer(view, style)
+        yield from placer.place(x[0], y[0], "Automatic", style.alert, heading=-np.pi / 2, reaches=MARK_REACHES)
 
     def _draw_cloud(self, view: Viewport, low: Floats, high: Floats) -> Iterator[Layer]:
         style = self.style
         em = style.em
-        x = np.concatenate([[view.left], view.x(self.ks), [view.right]])
+        x = view.x(np.concatenate([[self.ks[0] - 0.5], self.ks, [self.ks[-1] + 0.5]]))
         upper = view.y(np.pad(high, 1, "edge"))
         lower = view.y(np.pad(low, 1, "edge"))
         yield Curve(np.append(x, x[::-1]), np.append(upper, lower[::-1]), fill=translucent(style.ink, 0.13))
@@ -66,7 +84,7 @@ class StabilityCurve(AgainstK):
         yield Points(x, y, style.alert, 0, 0.85 * style.em)
         placer = Placer(view, style)
         title = "Suggested" if self.cloud else "Most stable"
-        yield from placer.place(x[0], y[0], title, style.alert, heading=-np.pi / 2, reaches=np.array([0.55, 1.2]))
+        yield from placer.place(x[0], y[0], title, style.alert, heading=-np.pi / 2, reaches=MARK_REACHES)
 
 
 STABILITY_CURVE = Figure(
@@ -74,6 +92,6 @@ STABILITY_CURVE = Figure(
     build=StabilityCurve,
     caption="Mean adjusted Rand index between the partition and its replicates. "
     "The grey band, where drawn, is what one unstructured cloud gives.",
-    needs=(STABILITY,),
+    needs=(STABILITY, BASELINE),
     report_height=70,
 )

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..analysis.baseline import BASELINE
 from ..analysis.compare import COMPARISON
 from ..analysis.methods_text import methods_paragraph
 from ..analysis.provenance import MEMBERSHIP
@@ -27,7 +28,7 @@ from ..io.workbook import write_workbook
 from ..model.messages import ArchClustError
 from .script import write_script
 
-SLOW_STUDIES = (STABILITY, COMPARISON, SENSITIVITY)  # an export includes them only if they have been run
+SLOW_STUDIES = (STABILITY, BASELINE, COMPARISON, SENSITIVITY)  # an export includes them only if they have been run
 MM_IN_INCH = 25.4
 TALLEST_PREVIEW = 30_000  # pixels
 

@@ -6,11 +6,12 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from archclust.model.groups import UNASSIGNED
+from archclust.model.messages import listing
 
 from ..pane import Pane
 from ..presenter import ProjectPresenter
 from ..widgets import unmnemonic
-from . import analyses, groups, selection
+from . import adjusting, analyses, groups, selection
 
 
 def add_selection_items(menu: QMenu, presenter: ProjectPresenter) -> None:
@@ -29,6 +30,11 @@ def add_selection_items(menu: QMenu, presenter: ProjectPresenter) -> None:
     else:
         menu.addAction("Mark as unknown", partial(presenter.run, selection.mark_unknown))
     menu.addAction("Analyse selection alone", partial(presenter.run, analyses.analyse_selection))
+    labels = adjusting.selected_clusters(presenter)
+    if adjusting.can_split_selected(presenter):
+        menu.addAction(f"Split cluster {labels[0]}", partial(presenter.run, adjusting.split_selected))
+    if adjusting.can_join_selected(presenter):
+        menu.addAction(f"Join clusters {listing(labels)}", partial(presenter.run, adjusting.join_selected))
     menu.addSeparator()
 
 

@@ -4,14 +4,19 @@ from collections.abc import Iterable
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
-from archclust.analysis.choices import in_effect
+from archclust.analysis.automatic import telling_variables
+from archclust.analysis.choices import has_transform_to_choose, in_effect
 from archclust.analysis.findings import distance_title, method_title
 from archclust.analysis.results import STABILITY
+from archclust.engine.auto import AUTO
 from archclust.engine.catalogue import DISTANCES, METHODS, parameters_of
 from archclust.engine.distances import EUCLIDEAN
+from archclust.engine.method import Method
 from archclust.engine.options import SUBJECT
 from archclust.engine.parameters import Choice, ObjectsParameter, Parameter, WeightsParameter
+from archclust.engine.partition import Partition
 
+from ..commands import adjusting
 from ..presenter import ProjectPresenter
 from ..recipe_controls import parameter_control, recipe_chooser
 from ..theme import em
@@ -27,7 +32,9 @@ class MethodPanel(Section):
         self.method = recipe_chooser(self, "method", "Method", METHODS, title_of=self._method_title)
         self.distance = recipe_chooser(self, "distance", "Distance", DISTANCES, title_of=self._distance_title)
         self.about = label(soft=True, wrap=True)
-        self.more = quiet_button("More", "Cluster the variables instead of the objects", checkable=True)
+        self.more = quiet_button(
+            "More", "Cluster the variables instead of the objects, or use another distance", checkable=True
+        )
         self.more.toggled.connect(self.touch)
 
         self.k = Number(1, LARGEST_K, 2)
@@ -46,20 +53,42 @@ class MethodPanel(Section):
         self.form.addRow("Distance", self.distance)
         self._add_rows([*parameters_of(DISTANCES.values()), SUBJECT])
         self.form.addRow("Clusters", row(self.k, self.automatic, grows=self.k))
-        self.build(self.method, self.about, settings, beside=self.more)
+        self._telling: tuple[Partition, str] | None = None  # the variables that counted most in that partition
+        self.build(self.method, self.about, settings, *self._shortcuts(), beside=self.more)
+
+    def _shortcuts(self) -> list[QWidget]:
+        presenter = self.presenter
+        clear = self.command("Clear splits and joins", adjusting.clear, "Go back to the clusters that were found")
+        ward = self.command("Use Ward on ranks", adjusting.use_ward_on_ranks, "The classic recipe, with a choice of K")
+        automatic = self.command("Find groups automatically", adjusting.use_automatic, AUTO.help)
+        return [
+            self.shown_if(clear, lambda: adjusting.has_adjustments(presenter)),
+            self.shown_if(ward, lambda: not has_transform_to_choose(presenter.project.recipe)),
+            self.shown_if(automatic, lambda: adjusting.could_be_automatic(presenter)),
+        ]
 
     def refresh(self) -> None:
         project = self.presenter.project
         method = METHODS.get(project.recipe.method)
-        self.about.setText(method.help if method else METHODS.objection(project.recipe.method))
-        self.form.setRowVisible(self.distance, method is None or method.own_transform is None)
-        self.distance.setEnabled(not project.table.holds_distances and (method is None or method.follows_recipe))
+        self.about.setText(self._account(method) if method else METHODS.objection(project.recipe.method))
+        self.form.setRowVisible(self.distance, has_transform_to_choose(project.recipe) or self.more.isChecked())
+        self.distance.setEnabled(not project.table.holds_distances and not (method and method.combines_recipes))
         shown = self._parameters_shown()
         for parameter, control in self.controls.items():
             self.form.setRowVisible(control, parameter in shown)
         super().refresh()
         self._show_k()
         self._show_source_of_k(chosen_by_method=method is not None and method.chooses_k)
+
+    def _account(self, method: Method) -> str:
+        """What the method does and, if it learns a metric, which variables counted most."""
+        results = self.presenter.results
+        if not results or not method.chooses_k or not results.method.chooses_k:
+            return method.help
+        if self._telling is None or self._telling[0] is not results.partition:
+            self._telling = (results.partition, telling_variables(results))
+        _, names = self._telling
+        return f"{method.help} {names} counted most." if names else method.help
 
     def _add_rows(self, parameters: Iterable[Parameter]) -> None:
         for parameter in parameters:

@@ -5,9 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QMenu, QWidget
 
-from archclust.analysis.choices import in_effect
 from archclust.analysis.compare import transform_title
-from archclust.engine.catalogue import METHODS, PRESETS, TRANSFORMS, parameters_of
+from archclust.engine.catalogue import PRESETS, TRANSFORMS, parameters_of
 from archclust.engine.parameters import Parameter
 from archclust.figures.distributions import BeforeAndAfter
 from archclust.figures.scene import NothingToDraw
@@ -24,7 +23,6 @@ from .section import Section
 Steps = tuple[str, ...]
 
 UNTRANSFORMED = "Uses the values as they are, so the variables with the largest numbers decide."
-SET_BY_METHOD = "The method sets this itself. Choose another method to change it."
 
 
 class TransformPanel(Section):
@@ -42,7 +40,7 @@ class TransformPanel(Section):
         self.effect.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._effect_drawn_from: object = None
 
-        editor = self.shown_if(self._step_editor(), lambda: self.more.isChecked() and self._is_users)
+        editor = self.shown_if(self._step_editor(), self.more.isChecked)
         self.parameter_rows = {
             parameter: named(parameter.title, parameter_control(self, parameter))
             for parameter in parameters_of(TRANSFORMS.values())
@@ -53,13 +51,7 @@ class TransformPanel(Section):
 
     @property
     def chosen(self) -> Steps:
-        return in_effect(self.presenter.project).recipe.transform
-
-    @property
-    def _is_users(self) -> bool:
-        """Whether the transform is the user's to choose, and not the method's."""
-        method = METHODS.get(self.presenter.project.recipe.method)
-        return method is None or method.own_transform is None
+        return self.presenter.project.recipe.transform
 
     def refresh(self) -> None:
         in_use = self._parameters_in_use()
@@ -70,9 +62,7 @@ class TransformPanel(Section):
         titles = {steps: title for title, steps in PRESETS.items()}
         titles.setdefault(self.chosen, transform_title(self.chosen))
         self.preset.offer(titles, self.chosen)
-        self.preset.setEnabled(self._is_users)
-        self.more.setEnabled(self._is_users)
-        self.about.setText(_about(self.chosen) if self._is_users else SET_BY_METHOD)
+        self.about.setText(_about(self.chosen))
         self._show_steps()
         self._show_effect()
 

@@ -37,6 +37,7 @@ class Look(NamedTuple):
     right: bool = False  # whether it is aligned to the right, as numbers are
     tick: bool | None = None  # None for no tick box
     tip: str = ""
+    link: bool = False  # whether a click on it does something
 
 
 @dataclass(frozen=True)
@@ -274,7 +275,11 @@ class Grid(QTableView):
             text = style.shortened(text, right - left)
         x = right - round(style.measure(text)) if look.right else left
         baseline = row.start + round(row.size / 2 + BASELINE * style.em) - 1
-        painter.setPen(qcolour(style.soft if look.soft else style.ink))
+        if look.link and text:
+            painter.setPen(self.palette().link().color())
+            painter.drawLine(x, baseline + 2, x + round(style.measure(text)), baseline + 2)
+        else:
+            painter.setPen(qcolour(style.soft if look.soft else style.ink))
         painter.drawText(x, baseline, text)
 
     def _paint_tick_box(self, painter: QPainter, is_ticked: bool, left: int, row: _Section) -> None:

@@ -12,9 +12,9 @@ from archclust.analysis.tables.comparison import (
     RECIPES_TABLE,
     SENSITIVITY_TABLE,
     comparison_at_k,
+    recipe_rows,
 )
 from archclust.engine.catalogue import PRESETS, grid_methods
-from archclust.engine.consensus import CONSENSUS
 from archclust.figures.recipes import AGREEMENT_MAP, RECIPE_STRIPS
 from archclust.figures.sensitivity import SENSITIVITY_BARS
 from archclust.model import edits
@@ -102,16 +102,16 @@ def _is_compared(presenter: ProjectPresenter) -> bool:
 
 
 def _adopt(presenter: ProjectPresenter, place: int) -> None:
-    """At the K for which it was shown. The place after the last recipe is the consensus."""
+    """At the K for which it was shown."""
     results = presenter.current_results()
-    comparison = results.find(COMPARISON)
+    comparison = comparison_at_k(results)
     if not comparison:
         return
-    if place < len(comparison.entries):
-        entry = comparison.entries[place]
-        project = grid_recipe(presenter.project, entry.transform, entry.method)
-    else:
-        project = grid_recipe(presenter.project, presenter.project.recipe.transform, CONSENSUS.name)
+    chosen = recipe_rows(results, comparison)[place]
+    if results.is_own_partition and chosen.method == results.method.name:
+        return
+    transform = presenter.project.recipe.transform if chosen.transform is None else chosen.transform
+    project = grid_recipe(presenter.project, transform, chosen.method)
     presenter.controller.apply("Adopt a recipe", project.with_recipe(k=results.k))
     presenter.said.emit(f"Adopted {recipe_title(project)}.")
 

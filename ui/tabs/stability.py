@@ -1,6 +1,9 @@
 """The Stability tab: the partition, each cluster and each object."""
 
-from archclust.analysis.tables.trust import JACCARD_TABLE, RELIABILITY_TABLE
+from PySide6.QtWidgets import QWidget
+
+from archclust.analysis.choices import shows_own_partition
+from archclust.analysis.tables.trust import CLUSTER_TRUST_TABLE, JACCARD_TABLE, OBJECT_TRUST_TABLE, RELIABILITY_TABLE
 from archclust.engine.options import AUTOMATIC, MAX_K, REPLICATES, SCHEME, SEED
 from archclust.engine.parameters import NumberParameter
 from archclust.figures.flow import FLOW
@@ -13,7 +16,39 @@ from ..recipe_controls import parameter_control
 from ..table.results import ResultCard
 from ..views.finding import StabilityFinding
 from ..views.plot import Plot
-from ..widgets import Number, flow, row, split, tip
+from ..widgets import Number, column, flow, label, row, split, tip
+from .tab_set import Tab, TabSet
+
+NOTHING_TO_RATE = (
+    "One population has no clusters to rate. The cuts of its tree are tested against a cloud all the same."
+)
+
+
+class OwnPage(Pane):
+    def __init__(self, presenter: ProjectPresenter) -> None:
+        super().__init__(presenter)
+        tables = split(ResultCard(presenter, CLUSTER_TRUST_TABLE), ResultCard(presenter, OBJECT_TRUST_TABLE))
+        excuse = column(label(NOTHING_TO_RATE, soft=True, wrap=True), None)
+        self.stack(
+            self.shown_if(tables, lambda: not self._is_one_population()), self.shown_if(excuse, self._is_one_population)
+        )
+
+    def _is_one_population(self) -> bool:
+        results = self.presenter.results
+        return results is not None and results.k < 2
+
+
+def _cuts_page(presenter: ProjectPresenter) -> QWidget:
+    plots = split(
+        Plot(presenter, STABILITY_CURVE, hint="Click to choose K"),
+        Plot(presenter, FLOW, hint="Click a cluster to select it"),
+    )
+    tables = split(ResultCard(presenter, JACCARD_TABLE), ResultCard(presenter, RELIABILITY_TABLE))
+    return split(plots, tables, shares=(4, 5), down=True)
+
+
+OWN_PAGE = Tab("Automatic clusters", OwnPage)
+CUTS_PAGE = Tab("Cuts of the tree", _cuts_page)
 
 
 class StabilityTab(Pane):
@@ -43,16 +78,19 @@ class StabilityTab(Pane):
             about="The objects under 80% reliability",
             when=selection.has_stability,
         )
-        plots = split(
-            Plot(presenter, STABILITY_CURVE, hint="Click to choose K"),
-            Plot(presenter, FLOW, hint="Click a cluster to select it"),
-        )
-        tables = split(ResultCard(presenter, JACCARD_TABLE), ResultCard(presenter, RELIABILITY_TABLE))
-        self.stack(
-            StabilityFinding(presenter),
-            split(plots, tables, shares=(4, 5), down=True),
-            flow(*options, row(select_cores, select_doubtful)),
-        )
+        self.pages = TabSet(presenter, [OWN_PAGE, CUTS_PAGE])
+        self._showed_own: bool | None = None  # at the last refresh
+        self._follow_method()
+        self.follow(self._follow_method)
+        self.stack(StabilityFinding(presenter), self.pages, flow(*options, row(select_cores, select_doubtful)))
+
+    def _follow_method(self) -> None:
+        """Only a method's own partition has a page beside that of every K."""
+        shows_own = shows_own_partition(self.presenter.project.recipe)
+        if shows_own != self._showed_own:
+            self._showed_own = shows_own
+            self.pages.tabBar().setVisible(shows_own)
+            self.pages.turn_to(OWN_PAGE if shows_own else CUTS_PAGE)
 
     def _number_in_effect(self, option: NumberParameter) -> Number:
         """Make the field for a number that is automatic until the user changes it."""

@@ -1,5 +1,6 @@
 """The overview, and the three views of the clusters with their settings."""
 
+from archclust.analysis.choices import shows_own_partition
 from archclust.figures.biplot import BIPLOT
 from archclust.figures.dendrogram import DENDROGRAM
 from archclust.figures.heatmap import HEATMAP
@@ -11,7 +12,8 @@ from ..presenter import ProjectPresenter
 from ..views.controls import controls, shown_with
 from ..views.finding import StabilityFinding
 from ..views.plot import Plot
-from ..widgets import flow, split
+from ..views.portraits import PortraitsCard
+from ..widgets import column, flow, split
 
 
 class Overview(Pane):
@@ -21,7 +23,12 @@ class Overview(Pane):
             Plot(presenter, DENDROGRAM, hint="Drag the dashed line to cut"),
             Plot(presenter, BIPLOT, hint="Drag round objects to select"),
         )
-        lower = split(Plot(presenter, HEATMAP), Plot(presenter, STABILITY_CURVE, hint="Click to choose K"))
+        curve = Plot(presenter, STABILITY_CURVE, hint="Click to choose K")
+        verdicts = column(
+            self.shown_if(PortraitsCard(presenter), lambda: shows_own_partition(presenter.project.recipe)),
+            self.shown_if(curve, lambda: not shows_own_partition(presenter.project.recipe)),
+        )
+        lower = split(Plot(presenter, HEATMAP), verdicts, shares=(1, 2))
         self.stack(StabilityFinding(presenter), split(upper, lower, shares=(6, 5), down=True))
 
 

@@ -64,6 +64,23 @@ class StabilityFinding(Finding):
 
     def state(self) -> tuple[str, bool]:
         text, can_start = super().state()
+        results = self.presenter.results
+        if results and results.is_own_partition:
+            text = self._on_own_partition(results, text)
         if self.presenter.computing.was_cancelled(BASELINE):
             return f"{text} The test against an unstructured cloud was cancelled.", True
         return text, can_start
+
+    def _on_own_partition(self, results: Results, usual_text: str) -> str:
+        """The answer is known before its stability is, and one population has none to wait for."""
+        computing = self.presenter.computing
+        answer = self.sentence(results)
+        if not computing.is_current:
+            return "Working…"
+        if results.k < 2:
+            return answer
+        if computing.is_running(STABILITY):
+            return f"{answer} Testing stability…"
+        if results.find(STABILITY) is None:
+            return f"{answer} Stability has not been tested. {usual_text}"
+        return answer

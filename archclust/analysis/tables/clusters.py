@@ -5,6 +5,7 @@ import numpy as np
 from ...engine.labels import cluster_members, per_object
 from ...engine.quality import EXACT_UP_TO, separation
 from ...model.arrays import Floats, Ints
+from ..automatic import contributions
 from ..categories import labels_in_use
 from ..findings import rated_jaccards, trust_readings
 from ..results import DIAGNOSTICS, Results
@@ -140,6 +141,9 @@ def _separating(results: Results) -> ResultTable | None:
     if results.partition.weights is not None:
         fields.append(Field("Adaptive\nweight", results.partition.weights[order]))
     note = "The share of each variable's variance that lies between clusters."
+    if results.method.chooses_k and results.k > 1:
+        fields.append(Field("Counted\nfor %", 100 * contributions(results)[order], decimals=1))
+        note += " It counted for its share of the differences between them in the learned metric."
     return ResultTable("Separating variables", fields, note)
 
 

@@ -4,12 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...engine.agreement import matched
+from ...engine.consensus import CONSENSUS
 from ...model.arrays import Ints, Texts
 from ...model.messages import listing
 from ..artefacts import Artefact, followed_by
 from ..categories import KNOWN_CLASSES, known_classes
 from ..compare import COMPARISON, Comparison, replicates_compared
-from ..findings import comparison_remarks
+from ..findings import agreements_with_own_partition, comparison_remarks
 from ..results import Results
 from ..sensitivity import SENSITIVITY
 from .cross import agreement_with
@@ -22,9 +24,11 @@ MOST_MOVERS_NAMED = 8
 
 @dataclass(frozen=True, eq=False)
 class RecipeRow:
-    """How one recipe, or the consensus of them all, did at one K."""
+    """How one recipe, the consensus of them all, or the automatic method did at one K."""
 
     title: str
+    method: str
+    transform: tuple[str, ...] | None  # None where the method does not follow the recipe's
     labels: Ints  # renumbered to match the other rows
     ari: float
     total_jaccard: float
@@ -44,40 +48,73 @@ def comparison_at_k(results: Results) -> Comparison | None:
     return comparison if comparison and results.k in comparison.ks else None
 
 
-def recipe_rows(comparison: Comparison, k: int, artefacts: tuple[Artefact, ...]) -> list[RecipeRow]:
-    """List the recipes in the order of `comparison.entries`, and then their consensus if there is one."""
+def recipe_rows(results: Results, comparison: Comparison) -> list[RecipeRow]:
+    """List any automatic answer, the recipes in the order of `comparison.entries`, and any consensus of them."""
+    k = results.k
     place = comparison.ks.index(k)
     agreements = (comparison.agreement(k).sum(axis=1) - 1) / (len(comparison.entries) - 1)
     rows = []
     for entry, labels, agreement in zip(comparison.entries, comparison.aligned(k), agreements):
-        outliers = tuple(outlier.item for outlier in entry.outliers)
-        rows.append(RecipeRow(entry.title, labels, entry.aris[place], entry.totals[place], agreement, outliers))
+        row = RecipeRow(
+            title=entry.title,
+            method=entry.method,
+            transform=entry.transform,
+            labels=labels,
+            ari=entry.aris[place],
+            total_jaccard=entry.totals[place],
+            agreement=agreement,
+            outliers=tuple(outlier.item for outlier in entry.outliers),
+        )
+        rows.append(row)
     if comparison.stability:
         consensus = comparison.stability.by_k[place]
-        rows.append(RecipeRow(CONSENSUS_TITLE, comparison.reference(k), consensus.ari, consensus.total))
-    return [replace(row, follows=followed_by(row.labels, artefacts)) for row in rows]
+        labels = comparison.reference(k)
+        rows.append(RecipeRow(CONSENSUS_TITLE, CONSENSUS.name, None, labels, consensus.ari, consensus.total))
+    if results.is_own_partition:
+        rows = [_own_row(results), *(replace(row, labels=matched(results.labels, row.labels)) for row in rows)]
+    return [replace(row, follows=followed_by(row.labels, results.artefacts)) for row in rows]
+
+
+def _own_row(results: Results) -> RecipeRow:
+    at_k = results.stability_at_k
+    return RecipeRow(
+        title=results.method.title,
+        method=results.method.name,
+        transform=None,
+        labels=results.labels,
+        ari=at_k.ari if at_k else np.nan,
+        total_jaccard=at_k.total if at_k else np.nan,
+    )
 
 
 def _recipes(results: Results) -> ResultTable | None:
     comparison = comparison_at_k(results)
     if not comparison:
         return None
-    rows = recipe_rows(comparison, results.k, results.artefacts)
+    rows = recipe_rows(results, comparison)
     fields = [
         Field("Recipe", [row.title for row in rows]),
         Field("Stability\n(ARI)", [row.ari for row in rows], decimals=2),
         jaccard_field("Total\nJaccard", [row.total_jaccard for row in rows], [row.rated_jaccard for row in rows]),
         Field("Agreement\nwith others", [row.agreement for row in rows], decimals=2),
     ]
+    if results.is_own_partition:
+        aris = agreements_with_own_partition(results, np.array([row.labels for row in rows]))
+        fields.append(Field("ARI with\nautomatic", aris, decimals=2))
     if classes := known_classes(results):
-        aris = [agreement_with(row.labels, classes) for row in rows]
-        fields.append(Field(f"ARI with\n{classes.title}", aris, decimals=2))
+        with_classes = [agreement_with(row.labels, classes) for row in rows]
+        fields.append(Field(f"ARI with\n{classes.title}", with_classes, decimals=2))
     if any(row.follows for row in rows):
         fields.append(Field("Follows", [row.follows.words if row.follows else "" for row in rows]))
     outliers = [listing([results.names[item] for item in row.outliers], MOST_OUTLIERS_NAMED) for row in rows]
     fields.append(Field("Outliers", outliers))
     replicates = replicates_compared(results.pipeline)
     note = f"For K = {results.k}, on {replicates} replicates, so the Stability tab differs a little."
+    if results.is_own_partition:
+        note = (
+            f"The other recipes were asked for {results.k} clusters, and tested on {replicates} replicates. "
+            "The automatic method must also find the number, so its stability is a harder test."
+        )
     return ResultTable("Recipes", fields, f"{comparison_remarks(results)} {note}".strip())
 
 
@@ -86,10 +123,9 @@ def _objects_by_recipe(results: Results) -> ResultTable | None:
     if not comparison:
         return None
     fields = [id_field(results), reliability_field("Recipes\nagreeing %", comparison.loyalty(results.k))]
-    if comparison.tree:
-        fields.append(cluster_field(comparison.reference(results.k), CONSENSUS_TITLE))
-    for entry, labels in zip(comparison.entries, comparison.aligned(results.k)):
-        fields.append(cluster_field(labels, entry.title.replace(" · ", "\n")))
+    rows = recipe_rows(results, comparison)
+    for row in sorted(rows, key=lambda row: row.transform is not None):  # the single recipes come last
+        fields.append(cluster_field(row.labels, row.title.replace(" · ", "\n")))
     note = "Each recipe's clusters are renumbered to match."
     return ResultTable("Objects by recipe", fields, note, keys=results.keys)
 

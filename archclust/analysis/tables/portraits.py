@@ -38,7 +38,9 @@ def _portraits(results: Results) -> ResultTable | None:
     def pick(row: int, column: int) -> Ints:
         return results.keys[results.labels == row + 1]
 
-    return ResultTable("What sets the clusters apart", fields, f"{second_thoughts(results)} {MEANING}".strip(), pick=pick)
+    return ResultTable(
+        "What sets the clusters apart", fields, f"{second_thoughts(results)} {MEANING}".strip(), pick=pick
+    )
 
 
 PORTRAITS_TABLE = TableDefinition(_portraits, needs=(PORTRAITS,))
