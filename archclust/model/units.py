@@ -35,6 +35,10 @@ _ANY = "|".join(f"({spelling})" for spelling in _SPELLINGS.values())
 _STATED = re.compile(rf"(?:(?<![^\W\d_])|(?=%|‰|ppm|ppb|wt))(?:{_ANY})(?:(?<=[%‰])|(?![^\W\d_]))", re.IGNORECASE)
 _BRACKETED = re.compile(rf"[(\[](?P<bracketed>{_PLAIN})[)\]]\s*$|^(?P<alone>{_PLAIN})$")
 _EMPTY_BRACKETS = re.compile(r"[(\[]\s*(?:in|en)?\s*[)\]]")
+_SIGMAS = re.compile(
+    r"(?:(?<![^\W_])(?<!\d[.,])|(?<=int)|(?<=prop)|(?<=err)|(?<=error))"
+    r"(?P<sigmas>[123])[ _*x×-]{0,3}(?:σ|sig|s\.?[de]|st\.?d|s(?![a-z]))|\bk ?= ?(?P<coverage>[23])\b"
+)
 
 
 def split_unit(text: str) -> tuple[str, str]:
@@ -80,3 +84,11 @@ def whole(unit: str) -> float | None:
         return 100.0
     per_cent = conversion("wt%", unit)
     return None if per_cent is None else 100 * per_cent
+
+
+def stated_sigmas(text: str) -> float | None:
+    """Find how many standard deviations an error is said to be: 2 for '2σ', '2SE' and 'k=2'."""
+    found = _SIGMAS.search(text.lower())
+    if not found:
+        return None
+    return float(found["sigmas"] or found["coverage"])

@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 
 import archclust
-from archclust.model import combining, table_edits
+from archclust.model import combining, preparation, table_edits
 from archclust.model.cells import Status
 from archclust.model.messages import ArchClustError
-from archclust.model.table import Role
+from archclust.model.table import Role, absolute_errors
 from tests.editing.helpers import texts, typed, values
 
 TABLE = "Sample,Fe (wt%),Rb\na,1.2,100\nb,1.1,101\nc,1.3,99\n"
@@ -64,3 +64,14 @@ def test_a_description_that_becomes_a_measurement_is_read_like_one(project_of):
 def test_an_impossible_value_in_a_data_frame_is_not_used():
     frame = pd.DataFrame({"Fe (wt%)": [1.2, 1.1, 1.3, 9500], "Rb": [100.5, 101, 99, 98], "Sr": [5.5, 6, 7, 9]})
     assert archclust.analyse(frame, k=2).table("prepared")["Fe (wt%)"].max() == 1.3
+
+
+def test_errors_that_are_given_their_role_later_are_halved_if_headed_so(project_of):
+    project = typed(table_edits.insert_column(project_of(TABLE), 3, "Rb 2σ", Role.AUXILIARY), 0, **{"Rb 2σ": "8"})
+    table = table_edits.set_role(project, ["Rb 2σ"], Role.ERROR).table
+    assert absolute_errors(table.errors_of("Rb"), table.column("Rb"))[0] == 4
+
+
+def test_calcium_above_range_corrects_its_row_by_at_least_that_much(project_of):
+    project = preparation.correct_carbonate(project_of("Sample,Ca (wt%),Rb\na,>20,100\nb,20,100\nc,<1,100\n"))
+    assert values(project, "Rb") == pytest.approx([100 / (1 - 0.4994), 100 / (1 - 0.4994), 100])

@@ -104,3 +104,10 @@ def test_ferrous_iron_does_not_become_the_total_when_that_is_converted(project_o
     project = combining.append(project, "more", project_of("Sample,SiO2 %,FeO %\nx,92,9\ny,93,8\n").table)
     assert values(project, "Fe")[2:] == approx(np.multiply([9, 8], 0.7773), rel=1e-4)
     assert np.isnan(values(project, "FeO")[2:]).all()
+
+
+def test_a_total_never_takes_parts_per_million_for_per_cent(project_of):
+    glass = project_of("Sample,SiO2,Na2O,Cl,Rb,Sr\na,80,18,1.5,9,450\nb,81,17,0.5,12,480\n")
+    assert values(preparation.add_totals(glass), TOTAL).tolist() == [99.5, 98.5]
+    with pytest.raises(ArchClustError, match="has no unit"):
+        preparation.add_totals(project_of("Sample,Rb,Sr\na,9,450\nb,12,480\n"))

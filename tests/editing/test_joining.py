@@ -112,7 +112,7 @@ def test_joining_and_correcting_give_the_same_in_either_order(joined, project_of
 def test_iron_from_another_sheet_never_makes_the_total_a_part(joined):
     project = joined("Sample,FeO,Rb\nA,2,1\nB,3,2\n", to="Sample,SiO2,Fe2O3\nA,60,7\nB,61,8\n")
     assert ticked(project) == ["SiO2", "Fe2O3", "Rb"]
-    assert values(preparation.add_totals(project), "Computed total").tolist() == [68, 71]
+    assert values(preparation.add_totals(project), "Computed total").tolist() == [67, 69]
 
 
 def test_a_join_is_saved_and_can_be_taken_back(joined, tmp_path):

@@ -103,13 +103,14 @@ def project_with_sheets(window: QWidget, imported: Imported, title: str, sheets:
     except Cancelled:
         return alone
 
+    ticked = chosen.ticked
     wanted = []
-    for sheet in chosen.ticked:
+    for sheet in ticked:
         part = parts[sheet]
         if undefined_in(part.table):
             part = _with_meaning(part, ask_if_below(window, f"The sheet “{part.title}”"))
         wanted.append(part)
-    return _joined(window, new_project(with_sheets_read(imported, chosen.ticked), title), wanted)
+    return _joined(window, new_project(with_sheets_read(imported, ticked), title), wanted)
 
 
 def join_catalogue(presenter: ProjectPresenter) -> None:

@@ -61,7 +61,7 @@ class CorrectCarbonate(Step, frozen=True, tag="correct carbonate"):
         ]
         if self.calcium in table.names:
             calcium = table.column(self.calcium)
-            lacking = table.ids[calcium.absent | (calcium.status == Status.ABOVE_RANGE)].tolist()
+            lacking = table.ids[np.isnan(calcium.values) & (calcium.status != Status.BELOW_DETECTION)].tolist()
             if lacking:
                 clauses.append(f"for want of Ca, {listing(lacking, 12)} stayed uncorrected")
         return "; ".join(clauses) + "."
@@ -157,8 +157,9 @@ def _is_calcium(name: str) -> bool:
 
 
 def _calcium_in_ppm(column: Column) -> Floats:
-    """With 0 where none was measured."""
-    ppm = column.measured_values.clip(0) * factor_to_unit(column, "ppm") * factor_to_form(column.name, "Ca")
+    """With 0 where none was detected, and the limit where it is above range."""
+    values = np.where(column.status == Status.BELOW_DETECTION, 0, column.values)
+    ppm = values.clip(0) * factor_to_unit(column, "ppm") * factor_to_form(column.name, "Ca")
     return np.nan_to_num(ppm)
 
 

@@ -13,6 +13,7 @@ from ..formula import Formula, Variable, substituted, written
 from ..messages import ArchClustError, listing, was_or_were
 from ..not_detected import undefined_cells
 from ..table import Column, Role, Table, check_reshapeable, check_size
+from ..units import stated_sigmas
 from .step import Step
 
 
@@ -119,7 +120,8 @@ class SetRole(Step, frozen=True, tag="set role"):
                 paired.append(column)
             elif column.name in self.names:
                 before = [other.name for other in paired if other.role is Role.MEASUREMENT]
-                paired.append(replace(column, error_of=owner_of_errors(column.name, measurements, before)))
+                owner = owner_of_errors(column.name, measurements, before)
+                paired.append(replace(column, error_of=owner, sigmas=stated_sigmas(column.name) or 1.0))
             else:
                 paired.append(replace(column, error_of="", role=Role.AUXILIARY))
         return paired

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from .. import iron
 from ..chemistry import LOI, element_share, pretty
+from ..codes import has_impossible_unit
 from ..derived import NARROW, computed, formula_for
 from ..formula import Expression, Formula, Operation, Operator, Total, Variable, written
 from ..messages import ArchClustError
@@ -14,6 +15,8 @@ from .conversions import element_of, factor_to_form, factor_to_unit
 from .step import Step
 
 TOTAL = "Computed total"
+ANIONS = ("F", "Cl", "S")  # which are reported as elements among the oxides
+MOST_OF_AN_ANION = 5  # wt%
 
 
 class DeriveVariable(Step, frozen=True, tag="derive variable"):
@@ -35,14 +38,14 @@ class DeriveVariable(Step, frozen=True, tag="derive variable"):
 
     @classmethod
     def total(cls, table: Table, ticked: list[Column]) -> "DeriveVariable":
-        """Add up the ticked concentrations and any loss on ignition. With no units stated, all are taken for wt%."""
-        parts = _parts_of_total(table, ticked)
+        """Add up the ticked concentrations and any loss on ignition. With no units stated, majors are in wt%."""
+        parts = _parts_of_total(table, _without_unstated_traces(ticked))
         if not parts:
             raise ArchClustError(
                 "No element or oxide is ticked, so there is nothing to add up. Tick them under Variables."
             )
         columns = [table.column(part.name) for part in parts]
-        if any(column.unit for column in columns):
+        if any(column.unit or has_impossible_unit(replace(column, unit="wt%")) for column in columns):
             for column in columns:
                 factor_to_unit(column, "wt%")
         return cls(TOTAL, formula_for(Total(tuple(parts)), table), Role.AUXILIARY)
@@ -99,6 +102,15 @@ class AddTotalIron(Step, frozen=True, tag="add total iron"):
 
     def describe(self, table: Table) -> str:
         return f"Total iron was computed as Fe₂O₃ + {iron.FERRIC_PER_FERROUS} FeO."
+
+
+def _without_unstated_traces(ticked: list[Column]) -> list[Column]:
+    """Where no unit is stated, the elements beside oxides are traces in ppm, but for small amounts of F, Cl and S."""
+    oxides = [column for column in ticked if element_share(column.name) < 1]
+    if not oxides or any(column.unit for column in ticked if element_of(column)):
+        return ticked
+    anions = [column for column in ticked if column.name in ANIONS and not (column.values > MOST_OF_AN_ANION).any()]
+    return oxides + anions
 
 
 def _parts_of_total(table: Table, ticked: list[Column]) -> list[Variable]:
