@@ -14,6 +14,8 @@ from .prepare import Prepared, Replaced, transform
 STEPS = 10.0 ** np.arange(-6, 3)  # to which a lab may have rounded
 ON_THE_STEP = 0.8  # the share of a variable's values that must be multiples of its step
 FEWEST_TIES = 3
+FEWEST_FOR_A_SPREAD = 5
+DEVIATIONS_TO_QUANTIFY = 10
 PILE_GAP = 1.5  # steps between a pile of equal lowest values and the next, past which the pile is a replaced limit
 
 
@@ -50,7 +52,7 @@ def _bounds_as_measured(column: Column, values: Floats, replaced: np.ndarray) ->
     has_limit = replaced == Replaced.BELOW_LIMIT
     is_below = column.status == Status.BELOW_DETECTION
     lower[is_below] = -np.inf
-    upper[is_below] = np.where(has_limit, column.values, distinct[0])[is_below]
+    upper[is_below] = np.where(has_limit, column.values, _highest_limit(values[is_measured], step))[is_below]
 
     is_above = column.status == Status.ABOVE_RANGE
     lower[is_above] = np.where(np.isnan(column.values), distinct[-1], column.values)[is_above]
@@ -63,6 +65,18 @@ def _bounds_as_measured(column: Column, values: Floats, replaced: np.ndarray) ->
         lower[is_lowest] = -np.inf
         upper[is_lowest] = min(distinct[1], 2 * abs(distinct[0])) or distinct[1]
     return lower, upper
+
+
+def _highest_limit(measured: Floats, step: float) -> float:
+    """An unstated limit is under the smallest measurement, and under the limit of quantification of 10 SD.
+
+    Values as alike as 5,600 ± 300 were measured with an error of at most 300, so they are far above their limit.
+    """
+    smallest = float(measured.min())
+    if len(measured) < FEWEST_FOR_A_SPREAD or smallest <= 0:
+        return smallest
+    error = max(float(measured.std(ddof=1)), step)
+    return min(smallest, DEVIATIONS_TO_QUANTIFY * error) if error else smallest
 
 
 def rounding_step(values: Floats) -> float:

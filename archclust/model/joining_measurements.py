@@ -8,7 +8,7 @@ import numpy as np
 
 from .arrays import Bools, Ints
 from .cells import Status
-from .chemistry import pretty
+from .chemistry import pretty, recognise
 from .combining import append
 from .derived import recomputed
 from .groups import unused_name
@@ -78,7 +78,10 @@ def adds_variables(table: Table, other: Table) -> bool:
         return False
     theirs = np.unique(match.first_rows)
     paired = np.intersect1d(theirs, match.rows)
-    offered = {substance_of(column.name) for column in other.having(Role.MEASUREMENT)}
+    names = [column.name for column in other.having(Role.MEASUREMENT)]
+    if any(recognise(column.name) for column in table.having(Role.MEASUREMENT)):
+        names = [name for name in names if recognise(name)]  # beside chemistry, a sheet of depths is a catalogue
+    offered = {substance_of(name) for name in names}
     new = offered - {substance_of(column.name) for column in table.columns}
     return 2 * len(paired) > min(len(theirs), len(set(table.ids))) and 2 * len(new) > len(offered)
 

@@ -125,3 +125,16 @@ def test_variables_are_left_out_rather_than_many_objects(project, lacking, objec
     scope = scope_of(project(table(La=cells, Ce=cells, Nd=cells, Sm=cells)))
     assert (len(scope.rows), len(scope.columns)) == (objects, variables)
     assert scope.notes[0].keys == tuple(range(lacking))
+
+
+@pytest.mark.parametrize("number", [14, 28])
+def test_a_tight_group_is_apart_from_what_is_below_an_unstated_limit(run, number):
+    rng = np.random.default_rng(1)
+    antimony, cobalt = np.round(rng.lognormal([[8.7], [6.7]], 0.05, (2, number)))
+    labels = run(table(Sb=[*antimony, "bdl"], Co=[*cobalt, "bdl"]), method="auto").labels
+    assert labels.tolist() == [1] * number + [2] * (40 - number)
+
+
+def test_one_population_is_not_split_at_an_unstated_limit(run):
+    true = np.round(10 * np.random.default_rng(1).lognormal(0, 0.2, 40), 2)
+    assert run(table(Sb=np.where(true > 9.5, true.astype(str), "bdl").tolist()), method="auto").k == 1

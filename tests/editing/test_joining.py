@@ -131,6 +131,7 @@ def test_a_join_is_saved_and_can_be_taken_back(joined, tmp_path):
         ("Sample,Rb,Sr\nKX-01,10,1\nKX-02,20,2\n", True),
         ("Sample,87Sr/86Sr\nKX-01,0.7081\nKX-03,0.7092\n", True),
         ("Sample,Rb,Sr\nM1,10,1\nM2,20,2\nKX-01,20,2\n", False),
+        ("Sample,Depth\nKX-01,1.5\nKX-02,2.5\n", False),
         ("Sample,Si,Ti,Ca\nKX-01,10,1,3\nKX-02,20,2,4\n", False),
     ],
 )
