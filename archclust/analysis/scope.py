@@ -9,9 +9,10 @@ import numpy as np
 
 from ..model.arrays import Bools, Floats, Ints
 from ..model.cells import Status
-from ..model.messages import ArchClustError, Note, count, listing
+from ..model.messages import ArchClustError, Note, count, listing, was_or_were
 from ..model.not_detected import check_defined
 from ..model.project import Project
+from ..model.prose_names import prose_listing
 from ..model.table import Column, Role, Table, absolute_errors
 from .choices import in_effect, steps_of
 from .detection import Detections, only_noise
@@ -157,10 +158,7 @@ def _usable(table: Table, columns: list[Column], rows: Ints, transform: tuple[st
     for name, fault in faults.items():
         if fault:
             names_by_fault[fault].append(name)
-    notes = [
-        Note(f"{listing(names, 12)}: left out, as {fault}.", variable=names[0])
-        for fault, names in names_by_fault.items()
-    ]
+    notes = [_left_out_note(table, names, fault) for fault, names in names_by_fault.items()]
     usable = [column for column in columns if not faults[column.name]]
     if not usable:
         reasons = " ".join(note.text for note in notes)
@@ -179,11 +177,8 @@ def _without_gap_of_many(table: Table, variables: _Variables, rows: Ints) -> _Va
     if len(shared) < max(MANY * len(columns), FEWEST_SHARED):
         return variables
     lacking = [column.name for column in columns if column not in shared]
-    text = (
-        f"{listing(lacking, 12)}: left out, as not measured in {count(len(sparse), 'object')} "
-        "that would otherwise have had to be left out."
-    )
-    note = Note(text, tuple(table.keys[sparse].tolist()), lacking[0])
+    fault = f"not measured in {count(len(sparse), 'object')} that would otherwise have had to be left out"
+    note = replace(_left_out_note(table, lacking, fault), keys=tuple(table.keys[sparse].tolist()))
     return replace(variables, columns=shared, notes=[*variables.notes, note])
 
 
@@ -233,14 +228,26 @@ def _why_noise(column: Column, rows: Ints, detections: Detections) -> str:
     return "mostly below detection, and otherwise near the limit"
 
 
+def _left_out_note(table: Table, names: list[str], fault: str) -> Note:
+    verb = was_or_were(len(names))
+    pronoun = "it" if len(names) == 1 else "they"
+    for_paper = f"{prose_listing(table, names)} {verb} left out because {pronoun} {verb} {fault}."
+    return Note(f"{listing(names, 12)}: left out, as {fault}.", variable=names[0], for_paper=for_paper)
+
+
 def _seldom_detected_note(table: Table, columns: list[Column], rows: Ints) -> Note:
     names = [column.name for column in columns]
     is_detected = np.any([column.measured_values[rows] > 0 for column in columns], axis=0)
     text = f"{listing(names, 12)}: kept though mostly below detection, as the detected values stand out from noise."
-    return Note(text, tuple(table.keys[rows[is_detected]].tolist()), names[0])
+    for_paper = (
+        f"Although mostly below detection, {prose_listing(table, names)} {was_or_were(len(names))} kept, "
+        "since the detected values stood out from noise."
+    )
+    return Note(text, tuple(table.keys[rows[is_detected]].tolist()), names[0], for_paper=for_paper)
 
 
 def _sparse_note(table: Table, rows: Ints) -> Note:
     ids = listing(list(table.ids[rows]))
     text = f"{count(len(rows), 'object')} left out, with over half of the variables missing: {ids}."
-    return Note(text, tuple(table.keys[rows].tolist()))
+    for_paper = f"Objects that lacked over half of the variables (n = {len(rows):,}) were left out."
+    return Note(text, tuple(table.keys[rows].tolist()), for_paper=for_paper)

@@ -27,7 +27,7 @@ def grouped_by(project: Project, name: str) -> Project:
         raise ArchClustError(f"No entry of “{name}” names a group. Choose the column that holds the sources.")
     groups.check_number(made)
     project = replace(project, unknowns=frozenset(table.keys[is_find].tolist()))
-    project = edits.set_groups(project, made, f"Groups were those of the column “{name}”.", afresh=True)
+    project = edits.set_groups(project, made, "The groups were defined beforehand.", afresh=True)
     if column.role is Role.MEASUREMENT:
         return edits.tick_variables(project, [name], False)
     return project

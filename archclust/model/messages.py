@@ -16,6 +16,7 @@ class Note:
     keys: tuple[int, ...] = ()
     variable: str = ""
     after_import: bool = False  # it concerns something done since the first import, which Restore takes back
+    for_paper: str = ""  # the same as a sentence of the methods paragraph, if it belongs there
 
 
 def count(number: int, noun: str) -> str:

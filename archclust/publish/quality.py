@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from ..analysis.methods_data import preparation_sentences
 from ..analysis.pipeline import Pipeline
-from ..analysis.quality.words import headline, quality_notes, quality_sentences
+from ..analysis.quality.words import headline, quality_notes
 from ..analysis.spaces import PREPARED
 from ..analysis.tables import quality
 from ..analysis.tables.shape import Field, ResultTable
@@ -28,7 +29,7 @@ def quality_tables(project: Project) -> dict[str, ResultTable]:
 
 def quality_methods(project: Project) -> str:
     """Write how the table was prepared and checked."""
-    return " ".join([*project.history, *quality_sentences(project)])
+    return " ".join(preparation_sentences(project))
 
 
 def write_quality_workbook(project: Project, path: Path, monitor: ProgressMonitor) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..chemistry import pretty
 from ..messages import count, listing, was_or_were
+from ..prose_names import prose_listing
 from ..table import Column, Role, Table, check_size
 from .step import Step
 
@@ -23,6 +24,10 @@ class AppendBatch(Step, frozen=True, tag="append batch"):
         what = count(self.objects, "unknown" if self.as_unknowns else "object")
         return "; ".join([f"From “{self.title}”, {what} {was_or_were(self.objects)} added", *self.remarks]) + "."
 
+    def for_paper(self, table: Table) -> str:
+        origin = " of unknown origin" if self.as_unknowns else ""
+        return "; ".join([f"A separate table supplied {count(self.objects, 'object')}{origin}", *self.remarks]) + "."
+
 
 class JoinCatalogue(Step, frozen=True, tag="join catalogue"):
     title: str
@@ -39,6 +44,9 @@ class JoinCatalogue(Step, frozen=True, tag="join catalogue"):
         if self.unmatched:
             sentence += f", which has no entry for {count(len(self.unmatched), 'object')} ({listing(self.unmatched)})"
         return sentence + "."
+
+    def for_paper(self, table: Table) -> str:
+        return ""
 
 
 class JoinMeasurements(Step, frozen=True, tag="join measurements"):
@@ -72,3 +80,9 @@ class JoinMeasurements(Step, frozen=True, tag="join measurements"):
         if self.unpaired:
             clauses.append(f"only it has {count(len(self.unpaired), 'object')} ({listing(self.unpaired)})")
         return "; ".join(clauses) + "."
+
+    def for_paper(self, table: Table) -> str:
+        if not self.variables:
+            return ""
+        lacking = f", which lacked {count(len(self.lacking), 'object')}" if self.lacking else ""
+        return f"Values of {prose_listing(table, self.variables)} came from a separate table{lacking}."

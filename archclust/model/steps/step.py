@@ -32,8 +32,12 @@ class Step(Struct, frozen=True, kw_only=True, tag_field="step"):
         raise NotImplementedError
 
     def describe(self, table: Table) -> str:
-        """Write its sentence for the methods paragraph, given the table as it now is, or '' if it needs none."""
+        """Write its sentence in the project's history, given the table as it now is, or '' if it needs none."""
         return ""
+
+    def for_paper(self, table: Table) -> str:
+        """Write its sentence for the methods paragraph, whose reader knows nothing of the user's files."""
+        return self.wording or self.describe(table)
 
     def restate(self, incoming: Table, table: Table) -> Table:
         """Give another file's columns the names and scales that this step gave the table's, before they are paired."""
