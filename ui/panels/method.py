@@ -32,9 +32,7 @@ class MethodPanel(Section):
         self.method = recipe_chooser(self, "method", "Method", METHODS, title_of=self._method_title)
         self.distance = recipe_chooser(self, "distance", "Distance", DISTANCES, title_of=self._distance_title)
         self.about = label(soft=True, wrap=True)
-        self.more = quiet_button(
-            "More", "Cluster the variables instead of the objects, or use another distance", checkable=True
-        )
+        self.more = quiet_button("More", "Use another distance, or cluster the variables", checkable=True)
         self.more.toggled.connect(self.touch)
 
         self.k = Number(1, LARGEST_K, 2)

@@ -59,6 +59,7 @@ class ResultModel(LinkedModel):
             cell_colour(field, place, screen_style().paper),
             right=field.is_number(place),
             tip=text if len(text) > LONGEST_WITHOUT_TIP else "",
+            link=field.is_link,
         )
 
     def heading(self, column: int) -> Look:
@@ -132,7 +133,7 @@ class ResultCard(Card):
         table = self.table_of(results)
         model = self.grid.source
         k_before = model.k
-        model.k = results.k if results else None
+        model.k = results.cut_k if results else None
         model.show(table)
         self.grid.redraw()
         if table and model.k != k_before and model.k in table.ks:

@@ -24,6 +24,7 @@ from ..presenter import ProjectPresenter
 from ..table.results import ResultCard
 from ..views.controls import change_setting, controls
 from ..views.plot import Plot
+from ..views.portraits import PortraitsCard
 from ..widgets import column, flow, split
 from .tab_set import Tab, TabSet
 
@@ -32,6 +33,7 @@ class ClustersTab(TabSet):
     def __init__(self, presenter: ProjectPresenter) -> None:
         tabs = [
             Tab("Summary", SummaryPage),
+            Tab("In brief", PortraitsCard),
             Tab("What sets them apart", SeparationPage),
             Tab("Means", MeansPage),
             Tab("Cross-table", CrossPage),

@@ -19,9 +19,7 @@ from ..views.plot import Plot
 from ..widgets import Number, column, flow, label, row, split, tip
 from .tab_set import Tab, TabSet
 
-NOTHING_TO_RATE = (
-    "One population has no clusters to rate. The cuts of its tree are tested against a cloud all the same."
-)
+NOTHING_TO_RATE = "One population has no clusters to rate. The next page tests the cuts of its tree."
 
 
 class OwnPage(Pane):
@@ -30,7 +28,8 @@ class OwnPage(Pane):
         tables = split(ResultCard(presenter, CLUSTER_TRUST_TABLE), ResultCard(presenter, OBJECT_TRUST_TABLE))
         excuse = column(label(NOTHING_TO_RATE, soft=True, wrap=True), None)
         self.stack(
-            self.shown_if(tables, lambda: not self._is_one_population()), self.shown_if(excuse, self._is_one_population)
+            self.shown_if(tables, lambda: not self._is_one_population()),
+            self.shown_if(excuse, self._is_one_population),
         )
 
     def _is_one_population(self) -> bool:

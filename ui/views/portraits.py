@@ -8,11 +8,12 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from archclust.analysis.adjusting import is_adjustable
+from archclust.analysis.adjusting import adjustments_in_force, is_adjustable
+from archclust.analysis.automatic import second_thoughts
 from archclust.analysis.findings import rated_jaccards, trust_readings
 from archclust.analysis.portraits import PORTRAITS, Portrait
 from archclust.analysis.results import Results
-from archclust.analysis.tables.portraits import PORTRAITS_TABLE, traits_field
+from archclust.analysis.tables.portraits import PORTRAITS_TABLE, TITLE, traits_field
 from archclust.analysis.tables.shape import Field, ResultTable, cluster_field
 from archclust.figures.elements import AXES, LOG_AXES
 from archclust.model.arrays import Ints
@@ -22,6 +23,11 @@ from ..commands import adjusting
 from ..presenter import ProjectPresenter
 from ..table.results import ResultCard
 from .controls import change_setting
+
+NO_GAP = (
+    "No clear gap parts these objects. Groups that overlap may still be there: "
+    "colour by a column such as the site, or look at the Elements tab."
+)
 
 
 @dataclass(frozen=True)
@@ -47,12 +53,12 @@ class PortraitsCard(ResultCard):
         for header, links in _link_columns(results, portraits).items():
             if any(links):
                 self._links[len(fields)] = links
-                fields.append(Field(header, [link.text if link else "" for link in links]))
+                fields.append(Field(header, [link.text if link else "" for link in links], is_link=True))
 
         def pick(row: int, column: int) -> Ints:
             return results.keys[results.labels == row + 1]
 
-        return ResultTable("What sets the clusters apart", fields, pick=pick)
+        return ResultTable(TITLE, fields, _note(results), pick=pick)
 
     def _follow_link(self, index: QModelIndex) -> None:
         """While new clusters are being found, the links are those of the old ones."""
@@ -60,6 +66,12 @@ class PortraitsCard(ResultCard):
             link = self._links[index.column()][self.grid.source.rows[index.row()]]
             if link:
                 self.presenter.run(link.command)
+
+
+def _note(results: Results) -> str:
+    if results.is_own_partition and results.k == 1 and not adjustments_in_force(results):
+        return f"{NO_GAP} {second_thoughts(results)}".strip()
+    return second_thoughts(results)
 
 
 def _plain_fields(results: Results, portraits: tuple[Portrait, ...]) -> list[Field]:

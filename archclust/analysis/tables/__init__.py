@@ -2,13 +2,27 @@
 
 from collections.abc import Mapping
 
-from . import clusters, comparison, components, cross, data, means, record, separating, sourcing, trust, variation
+from . import (
+    clusters,
+    comparison,
+    components,
+    cross,
+    data,
+    means,
+    portraits,
+    record,
+    separating,
+    sourcing,
+    trust,
+    variation,
+)
 from .shape import TableDefinition
 
 TABLES: Mapping[str, TableDefinition] = {
     "data": data.REPORTED_TABLE,
     "memberships": clusters.MEMBERS_TABLE,
     "clusters": clusters.SUMMARY_TABLE,
+    "portraits": portraits.PORTRAITS_TABLE,
     "ari": trust.ARI_TABLE,
     "jaccard": trust.JACCARD_TABLE,
     "reliability": trust.RELIABILITY_TABLE,

@@ -1,11 +1,10 @@
-"""What the clusters are like: their members, their sizes and spreads, and the variables that separate them."""
+"""What the clusters are like: their members, their sizes and spreads, and the merges that made them."""
 
 import numpy as np
 
 from ...engine.labels import cluster_members, per_object
-from ...engine.quality import EXACT_UP_TO, separation
+from ...engine.quality import EXACT_UP_TO
 from ...model.arrays import Floats, Ints
-from ..automatic import contributions
 from ..categories import labels_in_use
 from ..findings import rated_jaccards, trust_readings
 from ..results import DIAGNOSTICS, Results
@@ -18,10 +17,7 @@ from .shape import (
     jaccard_field,
     number_text,
     reliability_field,
-    variable_field,
 )
-
-NO_VARIABLES = "This needs objects with measurements."
 
 
 def silhouettes_of(results: Results) -> Floats | None:
@@ -34,13 +30,6 @@ def silhouettes_of(results: Results) -> Floats | None:
     if results.k not in diagnostics.ks:
         return None
     return diagnostics.silhouettes[diagnostics.ks.index(results.k)]
-
-
-def separation_of(results: Results) -> Floats:
-    """Give the share of each transformed variable's variance that lies between the clusters."""
-    values = results.prepared.transformed.values
-    filled = np.where(np.isnan(values), np.nanmean(values, axis=0), values)
-    return separation(filled, results.labels)
 
 
 def totals(results: Results) -> str:
@@ -128,25 +117,6 @@ def _criteria(results: Results) -> ResultTable | None:
     return ResultTable("Criteria by K", fields, ks=diagnostics.ks)
 
 
-def _separating(results: Results) -> ResultTable | None:
-    if not results.has_variables:
-        return None
-    names = results.prepared.transformed.names
-    shares = separation_of(results)
-    order = np.argsort(-shares, kind="stable")
-    fields = [
-        variable_field([names[column] for column in order]),
-        Field("Between\nclusters %", 100 * shares[order], decimals=1),
-    ]
-    if results.partition.weights is not None:
-        fields.append(Field("Adaptive\nweight", results.partition.weights[order]))
-    note = "The share of each variable's variance that lies between clusters."
-    if results.method.chooses_k and results.k > 1:
-        fields.append(Field("Counted\nfor %", 100 * contributions(results)[order], decimals=1))
-        note += " It counted for its share of the differences between them in the learned metric."
-    return ResultTable("Separating variables", fields, note)
-
-
 def _merges(results: Results) -> ResultTable | None:
     if not results.cuts_the_tree:
         return None
@@ -167,5 +137,4 @@ def _merges(results: Results) -> ResultTable | None:
 MEMBERS_TABLE = TableDefinition(_members, needs=(DIAGNOSTICS,))
 SUMMARY_TABLE = TableDefinition(_summary, needs=(DIAGNOSTICS,))
 CRITERIA_TABLE = TableDefinition(_criteria, needs=(DIAGNOSTICS,))
-SEPARATING_TABLE = TableDefinition(_separating, if_empty=NO_VARIABLES)
 MERGES_TABLE = TableDefinition(_merges)

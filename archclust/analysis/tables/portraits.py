@@ -6,8 +6,10 @@ from ...model.arrays import Ints
 from ..automatic import second_thoughts
 from ..portraits import MARKED, PORTRAITS, Portrait
 from ..results import Results
+from .separating import NO_VARIABLES
 from .shape import Field, ResultTable, TableDefinition, cluster_field
 
+TITLE = "What sets the clusters apart"
 NOTHING_MARKED = "no single variable"
 MEANING = (
     f"“High” and “low” hold in at least {MARKED:.0%} of the comparisons of a member with an object of another cluster. "
@@ -38,9 +40,7 @@ def _portraits(results: Results) -> ResultTable | None:
     def pick(row: int, column: int) -> Ints:
         return results.keys[results.labels == row + 1]
 
-    return ResultTable(
-        "What sets the clusters apart", fields, f"{second_thoughts(results)} {MEANING}".strip(), pick=pick
-    )
+    return ResultTable(TITLE, fields, f"{second_thoughts(results)} {MEANING}".strip(), pick=pick)
 
 
-PORTRAITS_TABLE = TableDefinition(_portraits, needs=(PORTRAITS,))
+PORTRAITS_TABLE = TableDefinition(_portraits, needs=(PORTRAITS,), if_empty=NO_VARIABLES)

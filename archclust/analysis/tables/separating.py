@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...model.view import CLUSTERS, GROUPS
+from ..automatic import contributions
 from ..results import Results
 from ..summaries import SUMMARISED, plural_title, separation_of, summarised_classes
 from .shape import Field, ResultTable, TableDefinition, variable_field
@@ -25,6 +26,9 @@ def _separating(results: Results) -> ResultTable | None:
     if results.partition.weights is not None and classes.source == CLUSTERS:
         fields.append(Field("Adaptive\nweight", results.partition.weights[order]))
     note = f"The share of each variable's variance that lies between {plural_title(classes)}."
+    if results.method.chooses_k and results.k > 1 and classes.source == CLUSTERS:
+        fields.append(Field("Counted\nfor %", 100 * contributions(results)[order], decimals=1))
+        note += " It counted for its share of their differences in the learned metric."
     return ResultTable("Separating variables", fields, note)
 
 

@@ -30,6 +30,7 @@ class Field:
     names_variables: bool = False  # if so, the window sets its formulas with subscripts
     row_decimals: Sequence[int] | None = None  # shown in each row, where the rows differ in precision
     is_numeric_text: bool = False  # whether its texts, such as "12 ± 3", are aligned as numbers are
+    is_link: bool = False  # whether a click on a cell does something, in the window
 
     @property
     def sort_values(self) -> Sequence[Any] | np.ndarray:
@@ -64,7 +65,7 @@ class ResultTable:
     note: str = ""
     keys: Ints | None = None  # where each row is an object
     pick: Callable[[int, int], Ints] | None = None  # otherwise, the keys of the objects behind a row and a column
-    ks: Sequence[int] = ()  # where each row is a K
+    ks: Sequence[int | None] = ()  # where each row is a K, or None for the method's own partition
     for_print: "ResultTable | None" = None  # where a paper would lay the same results out differently
 
     def __len__(self) -> int:
