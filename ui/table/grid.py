@@ -269,7 +269,7 @@ class Grid(QTableView):
 
         text = look.text
         lacking = style.measure(text[:LONGEST_TEXT]) - (right - left)
-        if lacking > 0 and look.right and len(text) < LONGEST_NUMBER:
+        if lacking > 0 and len(text) < LONGEST_NUMBER:
             self._widen_soon(column.number, lacking)
         if lacking > 0 or not text.isprintable():
             text = style.shortened(text, right - left)

@@ -15,7 +15,7 @@ from archclust.analysis.portraits import PORTRAITS, Portrait
 from archclust.analysis.results import Results
 from archclust.analysis.tables.portraits import PORTRAITS_TABLE, TITLE, traits_field
 from archclust.analysis.tables.shape import Field, ResultTable, cluster_field
-from archclust.figures.elements import AXES, LOG_AXES
+from archclust.figures.elements import AXES, LOG_ACROSS, LOG_UP
 from archclust.model.arrays import Ints
 from archclust.model.chemistry import pretty
 
@@ -115,8 +115,8 @@ def _plot(presenter: ProjectPresenter, portrait: Portrait) -> None:
     """Shows the cluster, selected, on its best pair of variables."""
     results = presenter.current_results()
     table = presenter.project.table
-    has_negatives = any((table.column(name).measured_values < 0).any() for name in portrait.pair)
-    change_setting(presenter, LOG_AXES, not has_negatives)
+    for name, log_axis in zip(portrait.pair, (LOG_ACROSS, LOG_UP)):
+        change_setting(presenter, log_axis, not (table.column(name).measured_values < 0).any())
     change_setting(presenter, AXES, AXES.value_for((name,) for name in portrait.pair))
     presenter.controller.select(results.keys[results.labels == portrait.label])
     presenter.element_plot_wanted.emit()
