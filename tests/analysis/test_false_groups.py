@@ -51,8 +51,8 @@ def studied(project):
     return analyse_fully(project, Cache(), ProgressMonitor(), stability=True)
 
 
-def count_supported(tables, **settings):
-    studies = [archclust.analyse(table, method="ward", stability=40, **settings) for table in tables]
+def count_supported(tables, method="ward", **settings):
+    studies = [archclust.analyse(table, method=method, stability=40, **settings) for table in tables]
     return sum(bool(study.supported_ks) for study in studies)
 
 
@@ -76,9 +76,12 @@ def test_a_sample_counts_once_however_often_it_was_read():
     assert at_k.lone == (3,)
 
 
-@pytest.mark.parametrize("scheme", ["bootstrap", "subsample"])
-def test_repeat_readings_of_one_population_get_no_k(scheme):
-    assert count_supported([read_three_times(population(15, seed), seed) for seed in range(8)], scheme=scheme) <= 1
+@pytest.mark.parametrize(
+    ("method", "scheme"), [("ward", "bootstrap"), ("ward", "soft"), ("average", "subsample"), ("kmeans", "distinct")]
+)
+def test_repeat_readings_of_one_population_get_no_k(method, scheme):
+    tables = [read_three_times(population(15, seed), seed) for seed in range(8)]
+    assert count_supported(tables, method, scheme=scheme) <= 1
 
 
 def test_real_groups_are_still_found_among_repeat_readings():

@@ -16,6 +16,7 @@ from ...model.project import Project
 from ...model.search import ordering
 from ...model.sourcing import Decision
 from ...model.table import Role, places_of
+from ..findings import rated_jaccards
 from ..provenance import MEMBERSHIP
 from ..results import Results
 from ..sourcing.attribution import NOT_SOURCES, Attribution, attribution
@@ -156,7 +157,11 @@ def _members_with_stability(results: Results) -> ResultTable | None:
     places = places_of(found.keys[~found.is_find], results.keys)
     reliability = np.where(places >= 0, at_k.reliability[places], np.nan)
     jaccard = np.where(places >= 0, per_object(at_k.jaccard, at_k.labels)[places], np.nan)
-    added = [reliability_field("Bootstrap\nreliability %", reliability), jaccard_field("Cluster's\nJaccard", jaccard)]
+    rated = np.where(places >= 0, per_object(rated_jaccards(results, at_k), at_k.labels)[places], np.nan)
+    added = [
+        reliability_field("Bootstrap\nreliability %", reliability),
+        jaccard_field("Cluster's\nJaccard", jaccard, rated),
+    ]
     return replace(table, fields=[*table.fields, *added])
 
 
