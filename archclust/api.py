@@ -11,6 +11,7 @@ import numpy as np
 
 from .analysis import adjusting, findings, provenance
 from .analysis.baseline import BASELINE, has_baseline
+from .analysis.categories import source_titles
 from .analysis.pipeline import Cache, Stage
 from .analysis.quality.words import headline, quality_notes
 from .analysis.results import STABILITY, Results, analyse_fully
@@ -19,11 +20,14 @@ from .analysis.sourcing.listing import listed_rows
 from .analysis.sourcing.roster import is_sourcing
 from .analysis.sourcing.settings import set_up
 from .analysis.sourcing.words import sourcing_notes
+from .analysis.summaries import SUMMARISED
 from .analysis.tables import TABLES
+from .analysis.tables.cross import ACROSS, DOWN
 from .analysis.tables.shape import ResultTable
 from .engine.progress import ProgressMonitor
 from .engine.stability import Stability
 from .figures.catalogue import FIGURES
+from .figures.kept import kept_figures
 from .figures.quality import QUALITY_FIGURES
 from .io.arrays import project_from_data
 from .io.importing import ReadOptions
@@ -34,6 +38,7 @@ from .io.safe_write import write_bytes
 from .model.arrays import Floats
 from .model.messages import ArchClustError, listing
 from .model.project import Project
+from .model.view import COLUMN
 from .publish.exports import EXPORTS, export, figure_bytes, methods_with_references
 from .publish.quality import quality_figure_bytes, quality_methods, quality_tables, write_quality_workbook
 
@@ -195,24 +200,32 @@ class Study:
     def methods(self) -> str:
         return methods_with_references(self._results)
 
-    def table(self, name: str) -> "pd.DataFrame":
-        """Give any sheet of the workbook, computing what it needs."""
+    def table(self, name: str, *, by: str = "", against: str = "", for_print: bool = False) -> "pd.DataFrame":
+        """Give any sheet of the workbook, computing what it needs, or with `for_print` the form that a paper prints.
+
+        A summary is `by` "clusters", "groups" or a column, and a cross-table sets that `against` another.
+        """
         definition = _look_up(TABLES, name)
         self._run(definition.needs)
-        table = definition.build(self._results)
+        table = definition.build(self._classed(by, against))
         if table is None:
             raise ArchClustError(f"This analysis has no table “{name}”.")
+        if for_print and table.for_print:
+            return _frame(table.for_print)
         return _frame(table)
 
-    def figure(self, name: str, path: File, **page: Any) -> None:
-        """Save one figure, of the kind that the file's suffix names. `page` may set any field of the project's Page."""
-        figure = _look_up(FIGURES, name)
+    def figure(self, name: str, path: File, *, by: str = "", **page: Any) -> None:
+        """Save one figure, or one kept in the project, as the kind of file that the suffix names.
+
+        It is coloured `by` "clusters", "groups" or a column. `page` may set any field of the project's Page.
+        """
+        project = replace(self._classed(by).project, page=replace(self._results.project.page, **page))
+        figure = _look_up({**kept_figures(project), **FIGURES}, name)
         self._run(figure.needs)
         if is_sourcing(self._results.project):
             with suppress(ArchClustError):  # finds have the colour of their verdict, if they can be tested
                 self._run([provenance.MEMBERSHIP])
-        project = self._results.project
-        results = replace(self._results, project=replace(project, page=replace(project.page, **page)))
+        results = replace(self._results, project=project)
         write_bytes(Path(path), figure_bytes(figure, results, Path(path).suffix))
 
     def export(self, path: File, kind: str | None = None) -> None:
@@ -231,6 +244,16 @@ class Study:
     def _of(self, project: Project) -> "Study":
         is_tested = self._results.find(STABILITY) is not None
         return Study(analyse_fully(project, self._results.pipeline.cache, ProgressMonitor(), is_tested))
+
+    def _classed(self, by: str, against: str = "") -> Results:
+        project = self._results.project
+        sources = {source.removeprefix(COLUMN): source for source in source_titles(self._results)}
+        if by:
+            source = _look_up(sources, by)
+            project = ACROSS.choose(SUMMARISED.choose(project, source), source).with_view(colour_by=source)
+        if against:
+            project = DOWN.choose(project, _look_up(sources, against))
+        return replace(self._results, project=project)
 
     def _run(self, stages: Iterable[Stage[Any]]) -> None:
         for stage in stages:

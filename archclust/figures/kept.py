@@ -37,11 +37,19 @@ def with_settings_of(project: Project, kept: KeptFigure) -> Project:
 
 def kept_figures(project: Project) -> dict[str, Figure]:
     """Give each kept figure by its name and, if two or more are ticked for it, their plate."""
-    figures = {kept.name: _as_figure(kept) for kept in project.view.kept if kept.figure in FIGURES}
-    panels = [figures[name] for name in project.view.plate if name in figures]
-    if len(panels) > 1:
-        figures[PLATE_NAME] = plate_of(PLATE_NAME, panels, project.page)
+    figures = _by_name(project)
+    if len(figures.keys() & project.view.plate) > 1:
+        figures[PLATE_NAME] = plate(project)
     return figures
+
+
+def plate(project: Project) -> Figure:
+    figures = _by_name(project)
+    return plate_of(PLATE_NAME, [figures[name] for name in project.view.plate if name in figures], project.page)
+
+
+def _by_name(project: Project) -> dict[str, Figure]:
+    return {kept.name: _as_figure(kept) for kept in project.view.kept if kept.figure in FIGURES}
 
 
 def _as_figure(kept: KeptFigure) -> Figure:

@@ -22,8 +22,8 @@ LETTER_ROOM = 0.9  # ems above each panel
 class Plate(Scene):
     def __init__(self, figures: Sequence[Figure], columns: int, results: Results, style: Style) -> None:
         super().__init__(style)
-        if len(figures) > MOST_PANELS:
-            raise NothingToDraw(f"A plate holds at most {MOST_PANELS} figures. Untick some.")
+        if not 2 <= len(figures) <= MOST_PANELS:
+            raise NothingToDraw(f"A plate holds from 2 to {MOST_PANELS} figures. Tick those that belong on it.")
         self.figures = figures
         self.columns = columns
         self.results = results
@@ -93,8 +93,9 @@ def _add_entry(entries: list[LegendEntry], entry: LegendEntry) -> None:
 
 def plate_of(title: str, figures: Sequence[Figure], page: Page) -> Figure:
     """Declare the plate of some figures, which fill its rows from the left."""
-    columns = min(page.plate_columns, len(figures))
-    height = page.plate_row_height * math.ceil(len(figures) / columns)
+    count = max(len(figures), 1)
+    columns = min(page.plate_columns, count)
+    height = page.plate_row_height * math.ceil(count / columns)
     return Figure(
         title=title,
         build=partial(Plate, figures, columns),

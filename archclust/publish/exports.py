@@ -29,8 +29,6 @@ from ..model.messages import ArchClustError
 from .script import write_script
 
 SLOW_STUDIES = (STABILITY, BASELINE, COMPARISON, SENSITIVITY)  # an export includes them only if they have been run
-MM_IN_INCH = 25.4
-TALLEST_PREVIEW = 30_000  # pixels
 
 
 @dataclass(frozen=True)
@@ -38,12 +36,6 @@ class Export:
     title: str
     suffix: str  # none for a folder
     write: Callable[[Results, Path, ProgressMonitor], None]
-
-
-@dataclass(frozen=True)
-class Preview:
-    png: bytes
-    height: float  # of the printed figure, in mm
 
 
 def export(kind: str, results: Results, path: Path, monitor: ProgressMonitor) -> None:
@@ -70,19 +62,6 @@ def figure_bytes(figure: Figure, results: Results, suffix: str, zoom: Zoom = Non
     from .figures import encode, print_figure
 
     return encode(print_figure(figure, results, zoom), suffix, dpi or results.project.page.dpi)
-
-
-def figure_preview(figure: Figure, results: Results, zoom: Zoom, width: float, height: float) -> Preview:
-    """Print a figure to fit the given pixels, or only their width if the figure has grown."""
-    from .figures import LEAST_DPI, print_figure
-    from .printer import POINTS_IN_MM
-
-    page = results.project.page
-    paper = print_figure(figure, results, zoom)
-    height_in_mm = paper.height / POINTS_IN_MM
-    fitting_dpi = MM_IN_INCH * min(width / page.width, height / page.height)
-    most_dpi = MM_IN_INCH * TALLEST_PREVIEW / height_in_mm
-    return Preview(paper.encoded("png", min(max(fitting_dpi, LEAST_DPI), most_dpi)), height_in_mm)
 
 
 def methods_with_references(results: Results) -> str:

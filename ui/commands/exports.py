@@ -54,8 +54,8 @@ def export_as(presenter: ProjectPresenter, kind: str) -> None:
     presenter.said.emit(f"Exported to {path}")
 
 
-def export_figure(presenter: ProjectPresenter, figure: Figure, zoom: Zoom) -> None:
-    """Opens the dialog in which a figure is set up for print, and then saved or copied."""
+def export_figure(presenter: ProjectPresenter, figure: Figure | str, zoom: Zoom) -> None:
+    """Opens the dialog in which a figure is set up for print, and then saved or copied. A text names a kept one."""
     dialog = FigureDialog(presenter, _completed(presenter), figure, zoom)
     dialog.copying.connect(lambda: presenter.run(copy_figure, dialog.figure, dialog.zoom))
     dialog.saving.connect(lambda: presenter.run(_save_figure, dialog))

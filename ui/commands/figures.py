@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 from archclust.analysis.results import Results
 from archclust.figures.catalogue import untyped_scene_of
 from archclust.figures.figure import Figure
-from archclust.figures.kept import keep
+from archclust.figures.kept import PLATE_NAME, keep, kept_figures
 from archclust.figures.scene import NothingToDraw
 from archclust.model.groups import unused_name
 from archclust.model.messages import ArchClustError
@@ -17,6 +17,7 @@ from ..dialogs.form import ask_form
 from ..dialogs.messages import ask, run_dialog
 from ..presenter import ProjectPresenter
 from ..theme import screen_style
+from .exports import export_figure
 
 ABOUT_KEEPING = (
     "The figure is kept with its present settings, and is drawn again when the data change. "
@@ -51,5 +52,9 @@ def keep_figure(presenter: ProjectPresenter, figure: Figure) -> None:
     presenter.said.emit(f"Kept “{name}”. It is under File ▸ Export ▸ Kept figures and plates.")
 
 
-def has_kept_figures(presenter: ProjectPresenter) -> bool:
-    return bool(presenter.results and presenter.project.view.kept)
+def export_kept(presenter: ProjectPresenter) -> None:
+    """Opens the export dialog on the plate, or on the only figure that is kept."""
+    names = [name for name in kept_figures(presenter.project) if name != PLATE_NAME]
+    if not names:
+        raise ArchClustError("No figure is kept yet. Set one up, and click the bookmark at its top right to keep it.")
+    export_figure(presenter, PLATE_NAME if len(names) > 1 else names[0], None)
