@@ -115,10 +115,13 @@ class PanelGrid(Scene):
             quads(place.left, place.bottom, place.right, place.bottom),
         ]
         label_width = style.widest([tick.label for tick in ticks(panel.x, place.xs, 4)], 6)
+        free_from = -math.inf
         for tick in ticks(panel.x, place.xs, place.width / (label_width + 1.5 * em)):
             x = place.x(tick.value)
             lines.append(quads(x, place.bottom, x, place.bottom + em / 4))
-            yield Text(x, place.bottom + 0.85 * em, tick.label, style.ink, scale=0.85)
+            if x >= free_from:
+                free_from = x + label_width + 0.3 * em
+                yield Text(x, place.bottom + 0.85 * em, tick.label, style.ink, scale=0.85)
         for tick in ticks(panel.y, place.ys, place.height / (2 * em)):
             y = place.y(tick.value)
             lines.append(quads(place.left - em / 4, y, place.left, y))

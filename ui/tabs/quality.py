@@ -111,7 +111,7 @@ class PrecisionPage(Pane):
             ),
             self.command("Remove", quality.remove_accepted, "From this project only", _has_accepted),
         )
-        self.stack(flow(accepted), split(by_element, by_standard, shares=(4, 5)))
+        self.stack(flow(accepted), split(by_element, by_standard))
 
 
 class DriftPage(Pane):

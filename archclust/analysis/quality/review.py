@@ -16,7 +16,6 @@ from .merits import Gathered, Merit, merit_of
 from .planning import plan_calibration
 from .readings import Run
 
-MOST_VARIABLES = 300  # a spectrum or a set of markers is no list of elements
 KEPT = 2  # reviews
 NOTHING_TO_CALIBRATE = "A calibration needs standards with accepted values, or samples that two batches both measured."
 NO_GAIN = "No correction would improve the readings."
@@ -27,7 +26,7 @@ class Review:
 
     def __init__(self, project: Project) -> None:
         self.run = Run.of(project)
-        self.variables = self.run.variables[:MOST_VARIABLES]
+        self.variables = self.run.variables
 
     @cached_property
     def sets(self) -> Gathered:

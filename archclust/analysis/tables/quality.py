@@ -52,15 +52,15 @@ def precision(project: Project) -> ResultTable | None:
         Field("Standards'\nRSD (%)", _percent([merit.standards_rsd for merit in merits]), 1),
         Field("Repeats'\nRSD (%)", _percent([merit.repeats_rsd for merit in merits]), 1),
         _recovery_field("Recovery\n(%)", [median_of(merit.recoveries) for merit in merits]),
-        _recovery_field("Lowest\nrecovery (%)", [np.fmin.reduce(each.recoveries, initial=np.nan) for each in merits]),
-        _recovery_field("Highest\nrecovery (%)", [np.fmax.reduce(each.recoveries, initial=np.nan) for each in merits]),
+        _recovery_field("Lowest\n(%)", [np.fmin.reduce(each.recoveries, initial=np.nan) for each in merits]),
+        _recovery_field("Highest\n(%)", [np.fmax.reduce(each.recoveries, initial=np.nan) for each in merits]),
         Field("Detection\nlimit", _rounded([merit.detection_limit for merit in merits], 3)),
     ]
     if not _filled(fields):
         return None
     note = (
         "RSDs are pooled within each material and batch. Recovery is 100 × the mean reading / the accepted value, as "
-        "the median of the standards. The detection limit is 3 SD of three or more readings of a blank."
+        "the median, lowest and highest of the standards. The detection limit is 3 SD of the blanks."
     )
     if review.is_calibrated:
         note += " Recovery is of the readings before calibration, and the rest after it."
@@ -90,14 +90,14 @@ def standards(project: Project) -> ResultTable | None:
         Field("n", counts[shown], 0),
         Field("Mean", by_set([merit.standards.means for merit in merits])[shown]),
         Field("SD", _rounded(by_set([merit.standards.deviations for merit in merits])[shown], 3)),
-        Field("RSD (%)", 100 * by_set([merit.standards.relative_deviations for merit in merits])[shown], 1),
+        Field("RSD\n(%)", 100 * by_set([merit.standards.relative_deviations for merit in merits])[shown], 1),
         Field("Accepted", by_set([merit.accepted for merit in merits])[shown]),
-        _recovery_field("Recovery (%)", by_set([merit.recoveries for merit in merits])[shown]),
+        _recovery_field("Recovery\n(%)", by_set([merit.recoveries for merit in merits])[shown]),
     ]
     note = "The ticked readings as they were measured, without those below detection."
     if review.is_calibrated:
         after = by_set([merit.calibrated_recoveries for merit in merits])[shown]
-        fields.append(_recovery_field("Calibrated (%)", after))
+        fields.append(_recovery_field("Calibrated\n(%)", after))
         note += " The last column is no independent check, as the same standards made the lines."
 
     def pick(row: int, column: int) -> Ints:

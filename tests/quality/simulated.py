@@ -1,0 +1,26 @@
+"""Small simulated runs."""
+
+import numpy as np
+import pandas as pd
+
+from docs.scripts import simulate_run
+
+ACCEPTED = pd.DataFrame(simulate_run.STANDARDS.values(), list(simulate_run.STANDARDS), simulate_run.HEADERS)
+GOOD_ELEMENTS = ["K", "Ti", "Fe", "Zn", "Rb", "Sr", "Y", "Zr", "Nb"]
+
+
+def named(ids, **descriptions):
+    """The text of a table whose rows are all alike, but for their names."""
+    rng = np.random.default_rng(0)
+    numbers = rng.normal([100, 300, 200], 5, (len(ids), 3)).round(1)
+    frame = pd.DataFrame({"Sample": ids, **descriptions})
+    frame[["Rb (ppm)", "Sr (ppm)", "Zr (ppm)"]] = numbers
+    return frame.to_csv(index=False)
+
+
+def values(project, name):
+    return project.table.column(name).values
+
+
+def kinds_by_id(project):
+    return dict(zip(project.table.ids, project.quality.kinds_of(project.table.keys)))
