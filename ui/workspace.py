@@ -10,6 +10,7 @@ from archclust.analysis.sourcing.roster import is_sourcing
 
 from .pane import Pane
 from .panels.analyses import AnalysesPanel
+from .panels.kinds import KindsBanner
 from .panels.legend import LegendPanel
 from .panels.method import MethodPanel
 from .panels.notes import NotesPanel, RefusalBanner
@@ -70,7 +71,8 @@ class Workspace(QWidget):
         presenter.changed.connect(self._follow_job)
         self._follow_job()
 
-        main = split(column(RefusalBanner(presenter), self.tabs, gap=0), NotesPanel(presenter), down=True)
+        banners = [KindsBanner(presenter, self._show_kinds), RefusalBanner(presenter)]
+        main = split(column(*banners, self.tabs, gap=0), NotesPanel(presenter), down=True)
         main.setStretchFactor(0, 1)
         main.setSizes([ALL_THE_REST, em(NOTES_HEIGHT)])
         self._remember_sizes(main, "layout/notes")
@@ -112,6 +114,11 @@ class Workspace(QWidget):
         if shows_sourcing != self.presenter.shows_sourcing:
             self.presenter.shows_sourcing = shows_sourcing
             self.presenter.changed.emit()
+
+    def _show_kinds(self) -> None:
+        page = self.tabs.turn_to(DATA_TAB)
+        assert isinstance(page, DataTab)
+        page.show_kinds()
 
     def _reveal(self, variable: str) -> None:
         self.editor_page().reveal(variable)

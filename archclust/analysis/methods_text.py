@@ -27,6 +27,7 @@ from .compare import compared_methods, grid_recipe, replicates_compared, transfo
 from .findings import supported_ks
 from .prepare import Replaced
 from .provenance import MEMBERSHIP
+from .quality.words import quality_sentences
 from .references import cited
 from .results import STABILITY, Results
 from .saved import credit
@@ -58,8 +59,9 @@ def _data(results: Results) -> list[str]:
         return [f"A matrix of the distances between {objects} was analysed."]
 
     variables = count(len(scope.columns), "variable")
-    sentences = [*project.history, f"The analysis used {objects} and {variables} ({_variables_by_unit(results)})."]
-    other_ids = project.table.ids[~np.isin(project.table.keys, [*scope.keys, *project.unknowns])]
+    sentences = [*project.history, *quality_sentences(project)]
+    sentences.append(f"The analysis used {objects} and {variables} ({_variables_by_unit(results)}).")
+    other_ids = project.table.ids[project.is_sample & ~np.isin(project.table.keys, [*scope.keys, *project.unknowns])]
     if other_ids.size:
         sentences.append(f"Of the table's objects, {len(other_ids):,} took no part ({listing(list(other_ids), 12)}).")
     sentences += [note.text for note in scope.notes if note.variable]

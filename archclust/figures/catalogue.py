@@ -16,6 +16,7 @@ from .flow import FLOW
 from .heatmap import HEATMAP
 from .pairs import PAIR_GRID
 from .profiles import PROFILES
+from .quality import CALIBRATION_PLOT, DRIFT_PLOT
 from .recipes import AGREEMENT_MAP, RECIPE_STRIPS
 from .scene import Scene
 from .scree import SCREE_PLOT
@@ -51,6 +52,8 @@ FIGURES: Mapping[str, Figure] = {
     "pairs": PAIR_GRID,
     "ternary": TERNARY,
     "discriminant": DISCRIMINANT_PLOT,
+    "drift": DRIFT_PLOT,
+    "calibration": CALIBRATION_PLOT,
 }
 
 

@@ -1,9 +1,13 @@
 """Applying a calibration to a project, taking it back, and seeing the readings behind it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
+from msgspec import structs
+
+from .combining import append
 from .derived import recomputed
-from .messages import ArchClustError
+from .messages import ArchClustError, Note
 from .performing import perform
 from .project import Project
 from .runs import usual_batch_columns
@@ -55,6 +59,18 @@ def take_back_calibration(project: Project) -> Project:
         raise ArchClustError(f"The calibration cannot be taken back after {later}. {START_AGAIN}")
     steps = tuple(step for step in project.steps if step is not calibration)
     return replace(project, table=recomputed(calibration.taken_back(project.table)), steps=steps)
+
+
+def append_references(project: Project, title: str, references: Table, report: Iterable[Note]) -> Project:
+    """Append rows that were measured elsewhere, and so go through every step but this instrument's calibration."""
+    calibration = calibration_in(project.steps)
+    if not calibration:
+        return append(project, title, references, report)
+    place = project.steps.index(calibration)
+    others = project.steps[:place] + project.steps[place + 1 :]
+    joined = append(replace(project, steps=others), title, references, report)
+    exempting = structs.replace(calibration, exempt=calibration.exempt | joined.batches[-1].keys)
+    return replace(joined, steps=(*joined.steps[:place], exempting, *joined.steps[place:]))
 
 
 def before_carbonate_correction(project: Project) -> Table:

@@ -10,7 +10,6 @@ from ..analysis.tables import quality
 from ..analysis.tables.shape import Field, ResultTable
 from ..engine.progress import ProgressMonitor
 from ..engine.transforms import Frame
-from ..figures.layout import compose
 from ..figures.quality import QUALITY_FIGURES, QualityFigure
 from ..figures.scene import NothingToDraw
 from ..figures.style import cell_colour
@@ -59,16 +58,15 @@ def write_quality_figures(project: Project, folder: Path) -> None:
 
 def quality_figure_bytes(figure: QualityFigure, project: Project, suffix: str) -> bytes:
     """Print a figure on the project's page, as the kind of file that the suffix names."""
-    from .figures import encode
-    from .printer import POINTS_IN_MM, Paper, print_style
+    from .figures import FittedScene, encode, printed
+    from .printer import POINTS_IN_MM, print_style
 
     page = project.page
     try:
         scene = figure.draw(project, print_style(page))
     except NothingToDraw as reason:
         raise ArchClustError(f"This figure cannot be drawn. {reason}") from reason
-    paper = Paper(page.width * POINTS_IN_MM, page.height * POINTS_IN_MM, scene.style)
-    paper.put_picture(compose(scene, paper.width, paper.height))
+    paper = printed(FittedScene(scene, page.width * POINTS_IN_MM, page.height * POINTS_IN_MM))
     return encode(paper, suffix, page.dpi)
 
 

@@ -29,8 +29,14 @@ def test_they_are_matched_by_name_and_chemistry_in_any_layout(read, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Standard,Rb (ppm)\nAGV-2,70\n", "are for AGV-2, and none of these is a standard in this table, which has srm610"),
-        ("Standard,Rb (mg/L)\nNIST 610,50\n", "Rb is in ppm here, and is given as Rb in mg/L, which cannot be converted"),
+        (
+            "Standard,Rb (ppm)\nAGV-2,70\n",
+            "are for AGV-2, and none of these is a standard in this table, which has srm610",
+        ),
+        (
+            "Standard,Rb (mg/L)\nNIST 610,50\n",
+            "Rb is in ppm here, and is given as Rb in mg/L, which cannot be converted",
+        ),
         ("Standard,Fe\nNIST 610,6.99\n", "Fe reads 10,006 times its accepted values, so the units must differ"),
         ("Standard,Fe2O3\nNIST 610,10\n", "is given as Fe₂O₃ in no stated unit"),
         ("Standard,Zr (ppm)\nNIST 610,10\n", "are of Zr, and this table has none of these"),

@@ -90,7 +90,9 @@ def test_leaving_out_gives_what_refitting_does():
     readings = Readings(1.2 * targets[materials] + rng.normal(5, 3, 12), materials)
     for row, estimate in enumerate(left_out_estimates(readings, targets, is_ratio=False)):
         others = np.arange(6) != materials[row]
-        assert estimate == approx(np.polyval(np.polyfit(readings.means[others], targets[others], 1), readings.values[row]))
+        assert estimate == approx(
+            np.polyval(np.polyfit(readings.means[others], targets[others], 1), readings.values[row])
+        )
 
 
 def test_limits_and_errors_go_through_the_line_and_a_worse_line_is_not_used(small):

@@ -32,7 +32,15 @@ def test_the_usual_names_are_standards(read, name):
 @pytest.mark.parametrize(
     "names",
     [
-        ["Blank ware", "Blank ware 2", "Standard ware 1", "Nistor 12", "Corning farm 3", "Oreas valley", "biface blank"],
+        [
+            "Blank ware",
+            "Blank ware 2",
+            "Standard ware 1",
+            "Nistor 12",
+            "Corning farm 3",
+            "Oreas valley",
+            "biface blank",
+        ],
         ["JA-1", "JA-2", "JA-3", "JA-4"],
         ["G1", "G2", "G3", "W1", "W2"],
         ["JB-1", "JB-2", "KB-1", "KB-2", "MA-1", "MA-2"],
@@ -79,7 +87,7 @@ def test_only_samples_are_clustered_or_sourced(read):
     assert len(api.analyse(project, k=2).labels) == 17
     assert len(api.analyse(project, k=2, all_samples=True).labels) == 19
     assert "KT003" not in api.analyse(project, k=2, standards="KT003").labels
-    assert not {"NIST 610", "BHVO-2"} & set(api.membership(project, "Source").index)
+    assert api.membership(project, "Source")["verdict"].tolist()[-2:] == ["not tested"] * 2
     with pytest.raises(ArchClustError, match="No row is called “KT99”"):
         api.analyse(project, standards="KT99")
 

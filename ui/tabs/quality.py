@@ -9,7 +9,7 @@ from archclust.analysis.results import Results
 from archclust.analysis.tables import quality as tables
 from archclust.analysis.tables.shape import ResultTable, TableDefinition
 from archclust.figures.quality import AGAINST, AS_CALIBRATED, QUALITY_FIGURES, VARIABLE, QualityFigure
-from archclust.figures.scene import NothingToDraw
+from archclust.figures.scene import Scene
 from archclust.model import calibrating, repeat_pairing
 from archclust.model.chemistry import pretty
 from archclust.model.messages import count, listing
@@ -64,15 +64,10 @@ class QualityPlot(Plot):
     def waiting_words(self) -> str:
         return "" if finished_review(self.presenter) else "Working…"
 
-    def present(self, results: Results | None) -> None:
-        scene = None
-        message = self.waiting_words()
-        if not message:
-            try:
-                scene = self.quality_figure.draw(self.presenter.project, screen_style())
-            except NothingToDraw as reason:
-                message = str(reason)
-        self.canvas.show_scene(scene, message)
+    def make_scene(self, results: Results | None) -> Scene | None:
+        if not finished_review(self.presenter):
+            return None
+        return self.quality_figure.draw(self.presenter.project, screen_style())
 
     def export(self) -> None:
         if self.presenter.results:

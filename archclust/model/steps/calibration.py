@@ -134,6 +134,7 @@ class Calibrate(Step, frozen=True, tag="calibrate"):
     variables: tuple[VariableCalibration, ...]
     times: tuple[tuple[int, float], ...] = ()  # the key and time of each row, if any drift is corrected
     is_by_clock: bool = False  # otherwise the times are the order of the readings
+    exempt: frozenset[int] = frozenset()  # the keys of references that another project had already prepared
 
     def apply(self, table: Table) -> Table:
         return _through(table, self._lines(table))
@@ -217,7 +218,9 @@ class Calibrate(Step, frozen=True, tag="calibrate"):
 
     def _rows_by_batch(self, table: Table) -> dict[str, Bools]:
         batches = batches_by(table, self.batch_columns)
-        return {name: batches.labels == place for place, name in enumerate(batches.names)}
+        is_own = ~np.isin(table.keys, list(self.exempt))
+        rows = {name: is_own & (batches.labels == place) for place, name in enumerate(batches.names)}
+        return {name: marks for name, marks in rows.items() if marks.any()}
 
     def _times_of(self, table: Table) -> Floats:
         times = dict(self.times)
