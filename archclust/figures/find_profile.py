@@ -9,6 +9,7 @@ from ..analysis.provenance import MEMBERSHIP
 from ..analysis.results import Results
 from ..analysis.sourcing.outcome import Membership
 from ..analysis.tables.shape import number_text, with_unit
+from ..engine.source_model import UNSEEN_SD
 from ..model.arrays import Floats, Ints
 from ..model.chemistry import pretty
 from ..model.table import Column
@@ -56,7 +57,7 @@ class FindProfile(Scene):
         groups = list(dict.fromkeys([int(verdicts.likeliest[place]), int(verdicts.second[place])]))
         labels = found.labels.copy()
         labels[place] = 0  # a member is compared with the others of its group
-        scores = np.column_stack([_standardised(column.values[rows], labels, groups[0] + 1) for column in self.columns])
+        scores = np.column_stack([_standardised(column.take(rows), labels, groups[0] + 1) for column in self.columns])
         looks = source_looks(results.project, [found.groups[group] for group in groups], style)
         self.ranges = [
             SourceRange(look, rows[labels == group + 1], _quantiles(scores[labels == group + 1]))
@@ -138,8 +139,9 @@ def _place(found: Membership, key: int | None) -> int | None:
     return int(finds[0]) if len(finds) else None
 
 
-def _standardised(values: Floats, labels: Ints, label: int) -> Floats:
+def _standardised(column: Column, labels: Ints, label: int) -> Floats:
     """From one group's median, in the standard deviation within the groups; of the logarithms, where there are any."""
+    values = column.values
     is_reference = (labels > 0) & ~np.isnan(values)
     if not is_reference.any():
         return np.full(len(values), np.nan)
@@ -148,10 +150,11 @@ def _standardised(values: Floats, labels: Ints, label: int) -> Floats:
     groups = np.unique(labels[is_reference], return_inverse=True)[1]
     known = values[is_reference]
     offsets = known - (np.bincount(groups, known) / np.bincount(groups))[groups]
-    spread = np.sqrt(np.pi / 2) * np.abs(offsets).mean()  # less swayed by strays than the root mean square
+    offsets = offsets[~column.has_limit[is_reference]]
+    spread = np.sqrt(np.pi / 2) * np.abs(offsets).sum() / max(len(offsets), 1)  # less swayed by strays than the SD
     own = values[is_reference & (labels == label)]
     centre = np.median(own if len(own) else known)
-    return (values - centre) / (spread if spread > 1e-12 else 0.5)
+    return (values - centre) / (spread if spread > 1e-12 else UNSEEN_SD)
 
 
 def _quantiles(scores: Floats) -> Floats:

@@ -72,7 +72,7 @@ def test_the_classical_test_puts_every_group_on_the_same_dimensions_or_says_why_
     found = classical(project)
     assert np.isnan(found.probabilities).all(axis=0).tolist() == [True, True, False]
     assert "takes 11 objects: A and B" in found.assessment.warnings[0].text
-    assert "C" not in found.verdicts[:40]
+    assert set(found.verdicts[found.labels == 1]) == {UNTESTED}
     assert np.isnan(classical(project, components=3).probabilities).all(axis=0).tolist() == [False, True, False]
 
 

@@ -35,6 +35,15 @@ def test_from_two_files_to_an_exported_table(user, monkeypatch):
     assert user.file.read_bytes().startswith(b"%PDF")
 
 
+def test_finds_are_added_to_open_references(user):
+    user.open(user.write("outcrops.csv", simulated().to_csv(index=False)))
+    user.tab("Membership")
+    user.file = user.write("finds.csv", simulated(1, 1, "F").drop(columns="Source").to_csv(index=False))
+    user.will("Import", "Use as sources")
+    user.click("Add finds from a file…")
+    assert column_texts(user.table("Unknowns"), 1) == list("ABC")
+
+
 def test_the_tutorial(user):
     user.example("Obsidian (simulated)")
     assert "Of 60 finds, 51 come from 5 sources, 5 are ambiguous and 4 match none." in words_in_sight(user)

@@ -16,6 +16,7 @@ from archclust.io.opening import is_project_file, new_project
 from archclust.io.project_file import open_project
 from archclust.model import edits, groups
 from archclust.model.arrays import Ints
+from archclust.model.combining import append
 from archclust.model.library import add_library, grouped_by
 from archclust.model.messages import ArchClustError, count
 from archclust.model.project import Project
@@ -44,7 +45,7 @@ def membership_of(presenter: ProjectPresenter) -> Membership | None:
 def use_library(presenter: ProjectPresenter) -> None:
     window = presenter.window
     path = file_to_open(window, presenter.preferences, "Choose the references", projects=True)
-    library = _read_library(presenter, path)
+    library = _read_project(presenter, path)
     if not any(group.is_reference and group.keys for group in library.groups):
         about = f"Which column of “{library.title}” names the source of each reference?"
         library = grouped_by(library, ask_source_column(window, library, about, "Use as sources"))
@@ -54,7 +55,22 @@ def use_library(presenter: ProjectPresenter) -> None:
     presenter.said.emit(f"Copied the references of “{library.title}”. Its file is not changed.")
 
 
-def _read_library(presenter: ProjectPresenter, path: Path) -> Project:
+def add_finds(presenter: ProjectPresenter) -> None:
+    """Source the objects of another file against this table, whose groups are made from a column."""
+    window = presenter.window
+    project = presenter.project
+    finds = _read_project(presenter, file_to_open(window, presenter.preferences, "Choose the finds", projects=True))
+    about = f"Which column of “{project.title}” names the source of each reference?"
+    grouped = grouped_by(project, ask_source_column(window, project, about, "Use as sources"))
+    joined = wait_for(
+        window,
+        "Adding the finds",
+        lambda _: append(grouped, finds.title, finds.table, finds.import_report, as_unknowns=True),
+    )
+    presenter.controller.apply("Add finds", joined.with_view(colour_by=GROUPS))
+
+
+def _read_project(presenter: ProjectPresenter, path: Path) -> Project:
     window = presenter.window
     if is_project_file(path):
         return wait_for(window, "Opening", lambda _: open_project(path))[0]

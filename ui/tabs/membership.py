@@ -65,8 +65,10 @@ class MembershipTab(Pane):
         text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         text.setFixedWidth(em(40))
         about_library = "The objects of this table are the finds, and the sources are in another file"
+        about_finds = "This table holds the references, and the finds are in another file"
         of_sources = (
             self.command("Use a reference library…", sourcing.use_library, about_library, data.has_measurements),
+            self.command("Add finds from a file…", sourcing.add_finds, about_finds, data.has_measurements),
             self.command("From a column…", groups.from_column, "Objects with no entry there are the finds"),
         )
         about_cores = "Doubtful objects stay unassigned"
@@ -74,7 +76,8 @@ class MembershipTab(Pane):
             self.command("Groups from the clusters", groups.from_clusters, when=has_results),
             self.command("From their stable cores", groups.from_cores, about_cores, selection.has_stability),
         )
-        return column(None, row(None, text, None), row(None, *of_sources, *of_clusters, None), None, gap=1.2)
+        buttons = column(row(None, *of_sources, None), row(None, *of_clusters, None))
+        return column(None, row(None, text, None), buttons, None, gap=1.2)
 
 
 class Evidence(Pane):

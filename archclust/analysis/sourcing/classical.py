@@ -51,13 +51,16 @@ def assess(project: Project, roster: Roster, monitor: ProgressMonitor) -> Assess
     verdicts = _verdicts(probabilities)
     reasons = _reasons(probabilities, roster.groups)
 
-    # A loose group that happens to be large enough must not claim the objects of one that could not be tested.
-    nearest = _nearest_groups(points, np.where(in_scope, roster.labels, 0))
-    is_untested_group = np.isnan(probabilities).all(axis=0)
-    for row in np.flatnonzero(is_untested_group[nearest] & (verdicts.kinds != Verdict.NOT_TESTED)):
-        reasons[row] += f" It lies nearest to {roster.groups[nearest[row]]}, which could not be tested."
-        if verdicts.kinds[row] == Verdict.MATCH:
-            verdicts.kinds[row] = Verdict.DOUBTFUL
+    # Nothing is settled for an object that may belong to a group which could not be tested.
+    labels_in_scope = np.where(in_scope, roster.labels, 0)
+    nearest = _nearest_groups(points, labels_in_scope)
+    for group in np.flatnonzero(np.isnan(probabilities).all(axis=0)):
+        is_near = (nearest == group) & (verdicts.kinds != Verdict.NOT_TESTED)
+        if is_near.any():
+            reasons[is_near] += f" It lies nearest to {roster.groups[group]}, which could not be tested."
+            verdicts.kinds[is_near & (verdicts.kinds == Verdict.MATCH)] = Verdict.DOUBTFUL
+            is_within = _within_reach(points, labels_in_scope == group + 1)
+            verdicts.kinds[is_near & is_within & (verdicts.kinds == Verdict.NONE)] = Verdict.NOT_TESTED
 
     return Assessment(
         variables=tuple(column.name for column in scope.columns),
@@ -179,6 +182,12 @@ def _nearest_groups(points: Floats, labels: Ints) -> Ints:
         return np.zeros(len(points), np.int64)
     squares = [np.sum((points - points[labels == label].mean(axis=0)) ** 2, axis=1) for label in present]
     return present[np.argmin(squares, axis=0)] - 1
+
+
+def _within_reach(points: Floats, is_member: Bools) -> Bools:
+    """Mark the points that are at most twice as far from the members' mean as the farthest member."""
+    distances = np.linalg.norm(points - points[is_member].mean(axis=0), axis=1)
+    return distances <= 2 * distances[is_member].max()
 
 
 def _reasons(probabilities: Floats, groups: tuple[str, ...]) -> Texts:
