@@ -58,6 +58,7 @@ WITH_ERRORS = {
     + "\nMean raw CPS\n"
     + turned(VALUES * 900),
     "in rows": CLEAN + "\nErrors (2σ)\n" + HEADER + body(ERRORS * 0 + 0.5) + "\nLOD\n" + HEADER + body(LIMITS),
+    "in other capitals": turned() + "\n2σ errors\n" + turned(ERRORS * 0 + 0.5).replace("Element,KX", "ELEMENT,kx"),
     "under a title alone": CLEAN + "\nUncertainties, 2 SE\n" + body(ERRORS * 0 + 0.5),
 }
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ...model.table import Role
-from ...model.units import as_concentration, unit_named
+from ...model.units import as_concentration, stated_sigmas, unit_named
 from . import vocabulary as known
 from .companions import BY_ATOMS, pair_companions
 from .headers import Header, only_unit
@@ -31,7 +31,7 @@ def plan_columns(
             name="",
             role=guess.role,
             is_analyte=column.analyte is not None,
-            sigmas=known.stated_sigmas(column.qualifier),
+            sigmas=stated_sigmas(column.qualifier),
             reason=guess.reason,
         )
         for column, guess in zip(columns, guesses)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...model.chemistry import recognise
 from ...model.table import DATA_SHEET, EXCLUDED, ROLES_HEADER, ROLES_SHEET, STATE_HEADER, UNKNOWN, Role, Table
-from . import vocabulary as known
+from ...model.units import stated_sigmas
 from .plan import ColumnPlan, Layout, SkipReason
 from .sheet import Sheet, as_text
 
@@ -32,7 +32,7 @@ def stated_columns(chosen: Sheet, sheets: Sequence[Sheet]) -> dict[str, ColumnPl
                 used=ticked != "no",
                 is_analyte=recognise(name) is not None,
                 error_of=error_of,
-                sigmas=known.stated_sigmas(name.removeprefix(error_of)),
+                sigmas=stated_sigmas(name.removeprefix(error_of)),
                 reason=_AS_STATED,
             )
     return plans

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ...model.cells import decimal_evidence
+from ...model.units import stated_sigmas
 from . import vocabulary as known
 from .plan import NotDetected
 from .sheet import CellKind, Sheet, Values
@@ -59,5 +60,5 @@ def defined_sigmas(notes: Iterable[str]) -> float | None:
     """Find how many standard deviations the notes say that errors are, if they agree: 'Errors are 2σ'."""
     subjects = {"error", "errors", "uncertainty", "uncertainties", "fehler", "incertitudes", "±"}
     about_errors = [note for note in notes if not subjects.isdisjoint(known.words(note))]
-    stated = {known.stated_sigmas(note) for note in about_errors} - {None}
+    stated = {stated_sigmas(note) for note in about_errors} - {None}
     return stated.pop() if len(stated) == 1 else None

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...model.chemistry import recognise
 from ...model.messages import listing
-from ...model.units import split_unit
+from ...model.units import split_unit, stated_sigmas
 from . import vocabulary as known
 from .header_rows import analyte_count, find_header_rows, lists_analytes, names_row
 from .headers import only_unit
@@ -50,8 +50,9 @@ def unstacked(sheet: Sheet) -> Sheet | None:
 def _blocks(sheet: OrientedSheet, first_header: int, left: int) -> list[_Block]:
     """A block starts where the header's first label comes again, or under a title that names errors or limits."""
     widths = np.count_nonzero(sheet.kinds, axis=1)
-    corner = sheet.cells[first_header, left]
-    is_header = (sheet.cells[:, left] == corner) & (widths > 1)
+    first_labels = np.array([as_text(cell).casefold() for cell in sheet.cells[:, left]], object)
+    corner = first_labels[first_header]
+    is_header = (first_labels == corner) & (widths > 1)
     if corner == "":
         is_header &= sheet.is_text.sum(axis=1) > sheet.is_result.sum(axis=1)
     is_header[first_header] = True
@@ -108,7 +109,7 @@ def _quantity(title: str) -> str:
     """The words to add to the variables' names, under a title such as '1 sigma error'; '' for concentrations."""
     words = set(known.words(title))
     if words & known.ERROR:
-        sigmas = known.stated_sigmas(title) or 1
+        sigmas = stated_sigmas(title) or 1
         relative = " relative" if words & known.RELATIVE else ""
         return f"{relative} error {sigmas:g}σ" if sigmas != 1 else f"{relative} error"
     if words & known.CONCENTRATION - {"values", "c", "mean"}:
@@ -157,7 +158,7 @@ def _add_block(
     quantity = _block_quantity(block)
     units = {only_unit(_PERCENTAGE.sub("", title)) for title in block.titles} - {""}
     unit = units.pop() if len(units) == 1 else ""
-    item_keys = _keys([as_text(cells[place]) for place in items])
+    item_keys = _keys([as_text(cells[place]).casefold() for place in items])
     names = [as_text(cells[place]) for place in variables]
     is_chemical = any(map(recognise, names))
     variable_keys = _keys([name + quantity if recognise(name) or not is_chemical else name for name in names])

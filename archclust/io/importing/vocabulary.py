@@ -58,11 +58,6 @@ VARIABLE = _set(
 # Readings that check the instrument: objects, though their names are unlike the samples'
 CONTROL = _set("blank blk blanc blanco bianco branco blind blindwert standard std qc crm srm control check monitor")
 
-_SIGMAS = re.compile(
-    r"(?:(?<![^\W_])(?<!\d[.,])|(?<=int)|(?<=prop)|(?<=err)|(?<=error))"
-    r"(?P<sigmas>[123])[ _*x×-]{0,3}(?:σ|sig|s\.?[de]|st\.?d|s(?![a-z]))|\bk ?= ?(?P<coverage>[23])\b"
-)
-
 
 def words(text: str) -> list[str]:
     """Split a label into words: 'ElapsedTime' gives elapsed and time; '2σ' gives 2 and σ; 'D.L.' gives dl."""
@@ -71,11 +66,3 @@ def words(text: str) -> list[str]:
     text = re.sub(r"\b[a-z](?:\.[a-z]\b)+", lambda dotted: dotted[0].replace(".", ""), text)
     text = re.sub(r"\b[123]s\b", " sd ", text).replace("no gas", "")
     return re.findall(r"n°|[σ±#]|\d+|[^\W\d_σ]+", text)
-
-
-def stated_sigmas(text: str) -> float | None:
-    """Find how many standard deviations an error is said to be: 2 for '2σ', '2SE' and 'k=2'."""
-    found = _SIGMAS.search(text.lower())
-    if not found:
-        return None
-    return float(found["sigmas"] or found["coverage"])
