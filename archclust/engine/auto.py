@@ -11,27 +11,33 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from ..model.arrays import Floats, Ints
+from ..model.arrays import Bools, Floats, Ints
 from .adjustments import RowAdjustment, adjusted
 from .assigning import assigned
 from .blur import Blurred
 from .cutting import rough_pieces, standardised
-from .gaps import Measured, merged, neighbours_gaps
-from .group_shape import faithful_whitening, pooled_covariance, residuals_of
+from .gaps import LEAST_GAP, Measured, merged, neighbours_gaps
+from .group_shape import faithful_whitening, pooled_covariance, residuals_of, whitening
 from .labels import UNGROUPED
 from .method import Method
 from .nested_tree import nested_tree
 from .options import SEED
 from .parallel import ONE_BLAS_THREAD
 from .parameters import Arguments
-from .partition import Grouping, LearnedMetric, Partition, in_table_order
+from .partition import Grouping, LearnedMetric, Partition, cluster_means, in_table_order
 from .pieces import agreed_pieces, measured, merged_pieces
 from .progress import ProgressMonitor
 from .space import Space
 
-RUNS = 32
+RUNS = 24
 FEWEST_MEMBERS = 3
+# Outliers of a piece MUCH_LARGER than theirs are LOOSE times as wide as a typical group, and few RADII_AWAY from it.
+MUCH_LARGER = 5
+LOOSE = 1.2
+RADII_AWAY = 2.5
 FIRST_GAP = 4.0  # a table is one population unless some two of its groups are this far apart
+FLATTERY = 60  # added to that gap, times p/n²
+MOST_FLATTERY = 8
 MOST_OBJECTS = 1500  # that the groups are learned from; the others are assigned to them
 MOST_STRAYS = 1000  # that are added to those, in case they are small groups which the sample missed
 MOST_VARIABLES = 80
@@ -75,14 +81,13 @@ def _learned_from(rows: Ints, space: Space, runs: int, rng: Generator, monitor: 
     else:
         pieces = merged_pieces(values, rng, monitor, objects_in_a_row)
 
-    is_core = np.bincount(pieces)[pieces] * objects_in_a_row >= FEWEST_MEMBERS
+    covariance = pooled_covariance(values, pieces)
+    is_core = _are_cores(values @ whitening(covariance), pieces, objects_in_a_row)[pieces]
     if not is_core.any():
         return _one_population(values, variables, space)
     _, pieces = np.unique(pieces[is_core], return_inverse=True)
-    covariance = pooled_covariance(values[is_core], pieces)
     core = measured(values[is_core], covariance, objects_in_a_row)
-    subgroups = merged(core, pieces, False)
-    groups = _groups_of(core, subgroups)
+    subgroups, groups = _subgroups_and_groups(core, pieces)
 
     metric = LearnedMetric(variables, faithful_whitening(covariance))
     subgroup_labels = np.zeros(len(space), np.int64)
@@ -100,13 +105,38 @@ def _learned_from(rows: Ints, space: Space, runs: int, rng: Generator, monitor: 
     return _Found(groups=group_of_subgroup[subgroup_labels], subgroups=subgroup_labels, metric=metric)
 
 
-def _groups_of(core: Measured, subgroups: Ints) -> Ints:
-    """Merge the subgroups that are not distinct, and all of them if no two are clearly apart."""
+def _are_cores(points: Floats, pieces: Ints, objects_in_a_row: float) -> Bools:
+    """Mark the pieces that may be groups: not those of one or two objects, nor a loose handful of outliers."""
+    rows_in_piece = np.bincount(pieces)
+    sizes = rows_in_piece * objects_in_a_row
+    squares = (residuals_of(points, pieces) ** 2).sum(axis=1)
+    radii = np.sqrt(np.bincount(pieces, squares) / rows_in_piece)
+    between = Space.of_points(cluster_means(points, pieces + 1)).between(slice(None))
+    to_much_larger = between.min(axis=1, where=sizes > MUCH_LARGER * sizes[:, None], initial=np.inf)
+    is_loose = (radii > LOOSE * np.sqrt(points.shape[1])) & (to_much_larger < RADII_AWAY * radii)
+    return (sizes >= FEWEST_MEMBERS) & ~is_loose
+
+
+def _subgroups_and_groups(core: Measured, pieces: Ints) -> tuple[Ints, Ints]:
+    """Merge the pieces with no gap, and then those that are not distinct. Both results are numbered from 0.
+
+    A metric that was learned from few objects flatters its own pieces, so the widest gap must also pass that.
+    """
+    n, p = core.points.shape
+    flattery = min(FLATTERY * p / (n * core.objects_in_a_row) ** 2, MOST_FLATTERY)
+    as_one = np.zeros_like(pieces)
+    subgroups = merged(core, pieces, False)
     groups = merged(core, subgroups, True)
-    gaps = neighbours_gaps(core, groups)
-    if (gaps[np.isfinite(gaps)] > FIRST_GAP).any():
-        return groups
-    return np.zeros_like(groups)
+    if _widest_gap(core, groups) - flattery > FIRST_GAP:
+        return subgroups, groups
+    if _widest_gap(core, subgroups) - flattery > LEAST_GAP:
+        return subgroups, as_one
+    return as_one, as_one
+
+
+def _widest_gap(core: Measured, labels: Ints) -> float:
+    gaps = neighbours_gaps(core, labels)
+    return float(gaps.max(where=np.isfinite(gaps), initial=0))
 
 
 def _one_population(values: Floats, variables: Ints, space: Space) -> _Found:
@@ -170,7 +200,7 @@ AUTO = Method(
     prose="the automatic method of ArchClust",
     account=(
         "This method learns the covariance within a typical group from small provisional clusters (Art et al. 1982), "
-        f"and measures Mahalanobis distances in it. In each of {RUNS} runs on random parts of the objects and "
+        f"and measures Mahalanobis distances in it. In each of {RUNS} runs, each on a random part of the "
         "variables, it cuts the data into small pieces by Ward's method (Ward 1963), and merges neighbouring pieces "
         "unless a gap parts them along their cross-validated linear discriminant. The sets that most runs agree on "
         "(Fred & Jain 2005) are merged again unless they are also distinct, by the width of that gap, their sizes and "
