@@ -144,10 +144,11 @@ def _usable(table: Table, columns: list[Column], rows: Ints, transform: tuple[st
     """The columns that can be clustered, and a note for each reason why others cannot."""
     if not columns:
         raise ArchClustError("No variable is ticked. Tick at least one measurement under Variables.")
+    errors = {column.error_of: column for column in table.having(Role.ERROR)}
     faults = {}
     seldom_detected = {}
     for column in columns:
-        detections = _detections(table, column, rows, transform)
+        detections = _detections(column, errors.get(column.name), rows, transform)
         faults[column.name] = _fault(detections)
         if detections.are_few and not faults[column.name]:
             seldom_detected[column.name] = detections
@@ -182,14 +183,13 @@ def _without_gap_of_many(table: Table, variables: _Variables, rows: Ints) -> _Va
     return replace(variables, columns=shared, notes=[*variables.notes, note])
 
 
-def _detections(table: Table, column: Column, rows: Ints, transform: tuple[str, ...]) -> Detections:
+def _detections(column: Column, errors: Column | None, rows: Ints, transform: tuple[str, ...]) -> Detections:
     """A value that is too low for a logarithm counts as undetected, and one above range as detected."""
     status = column.status[rows]
     is_below = status == Status.BELOW_DETECTION
     is_absent = column.absent[rows]
     values = np.where(is_below | is_absent, np.nan, column.values[rows])
     is_undetected = is_below | too_low(values, transform)
-    errors = table.errors_of(column.name) if is_undetected.any() else None
     return Detections(
         values=values,
         is_detected=~is_undetected & ~is_absent,

@@ -18,7 +18,7 @@ from .messages import ArchClustError, Note, count, listing
 from .pairing import Pair, in_own_terms, measurement_pairs, with_iron_as_in
 from .performing import perform
 from .project import Project
-from .steps import AverageRepeats, JoinMeasurements
+from .steps import AverageRepeats, JoinMeasurements, SetRole
 from .steps.step import CellEdit
 from .substances import substance_of
 from .table import Column, Role, Table
@@ -43,7 +43,7 @@ def join_measurements(
         incoming = step.restate(incoming, table)
     incoming = with_iron_as_in(table, incoming)
     match = match_ids(table, incoming, title)
-    samples = _one_row_each(incoming, match)
+    samples = _one_row_each(_with_own_ids_kept(incoming, match), match)
 
     merge = _Merge(table, title, ticked={column.name for column in project.recipe.variables(table)})
     merge.take(_beside(table, samples, incoming.keys, match.rows))
@@ -84,6 +84,13 @@ def adds_variables(table: Table, other: Table) -> bool:
     offered = {substance_of(name) for name in names}
     new = offered - {substance_of(column.name) for column in table.columns}
     return 2 * len(paired) > min(len(theirs), len(set(table.ids))) and 2 * len(new) > len(offered)
+
+
+def _with_own_ids_kept(other: Table, match: IdMatch) -> Table:
+    """Where a description holds the ids that pair, the table's own, such as a lab's numbers, become a description."""
+    if match.other_column == other.columns[0].name:
+        return other
+    return SetRole((match.other_column,), Role.ID).apply(other)
 
 
 def _one_row_each(other: Table, match: IdMatch) -> Table:

@@ -107,7 +107,7 @@ def measurement_pairs(table: Table, other: Table) -> list[Pair]:
             offers = [column for column in other_parts if element_share(column.name) == element_share(own.name)]
         possible = [pair for offered in offers if (pair := _pair(own, offered))]
         if possible and not own.formula:
-            pairs.append(min(possible, key=_doubt))
+            pairs.append(_likeliest(possible))
     return pairs
 
 
@@ -125,10 +125,12 @@ def in_own_terms(pair: Pair, table: Table, other: Table, taken: list[str]) -> li
     return [column, own_errors.with_cells(errors.scaled(_error_factor(pair, errors, own_errors)))]
 
 
-def _doubt(pair: Pair) -> tuple[int, int, bool]:
+def _likeliest(pairs: list[Pair]) -> Pair:
     """Of several totals of iron, the one with fewest gaps goes first, as it may have been combined from the others."""
-    gaps = int(pair.offered.absent.sum()) if substance_of(pair.own.name) == "Fe" else 0
-    return gaps, pair.likeness, not pair.offered.used
+    likeliest_first = sorted(pairs, key=lambda pair: (pair.likeness, not pair.offered.used))
+    if substance_of(pairs[0].own.name) == "Fe":
+        return min(likeliest_first, key=lambda pair: int(pair.offered.absent.sum()))
+    return likeliest_first[0]
 
 
 def _pair(own: Column, offered: Column) -> Pair | None:

@@ -66,6 +66,7 @@ def test_rows_without_ids_are_never_paired_by_their_place(joined):
 def test_the_ids_may_stand_in_another_column(joined):
     project = joined("Lab no,Field name,Rb,Sr\nL7,KX-02,20,2\nL8,KX-01,10,1\nL9,KX-03,30,3\n")
     assert values(project, "Rb").tolist() == [10, 20, 30]
+    assert texts(project, "Lab no") == ["L8", "L7", "L9"]
 
 
 def test_repeated_ids(joined):

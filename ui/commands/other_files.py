@@ -1,6 +1,7 @@
 """Bringing in other files and sheets: objects below the table, and measurements or descriptions beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from archclust.io.other_tables import Part, likeliest_to_join, parts_to_join, wi
 from archclust.model import combining, joining
 from archclust.model.chemistry import pretty
 from archclust.model.joining_measurements import join_measurements
-from archclust.model.messages import count, listing
+from archclust.model.messages import ArchClustError, count, listing
 from archclust.model.not_detected import undefined_in
 from archclust.model.project import Project
 from archclust.model.steps import DefineNotDetected, JoinMeasurements
@@ -88,13 +89,13 @@ def project_with_sheets(window: QWidget, imported: Imported, title: str, sheets:
     if not imported.unread:
         return alone
     parts = wait_for(window, "Reading", lambda _: parts_to_join(imported.table, sheets, imported.unread))
-    if not parts:
+    trials = wait_for(window, "Reading", lambda _: _trial_joins(alone, parts))
+    if not trials:
         return alone
-    chosen = Checklist({sheet: _summary(part) for sheet, part in parts.items()}, parts)
+    chosen = Checklist({sheet: _summary(parts[sheet]) for sheet in trials}, trials)
     chosen.list.setMaximumHeight(em(7))
     fields: dict[str, QWidget] = {"": chosen}
-    trials = [_joined(window, alone, [_with_meaning(part, is_below=False)]).steps[-1] for part in parts.values()]
-    with_unpaired = [step for step in trials if isinstance(step, JoinMeasurements) and (step.lacking or step.unpaired)]
+    with_unpaired = [step for step in trials.values() if step.lacking or step.unpaired]
     if with_unpaired:
         fields["Ids that don't pair"] = _list_of_unpaired(with_unpaired)
     about = "These sheets hold other variables of the same objects. Join the ticked ones to the table, by id?"
@@ -159,6 +160,18 @@ def _joined(window: QWidget, project: Project, parts: Sequence[Part], add_unpair
         return joined
 
     return wait_for(window, "Joining", join_all)
+
+
+def _trial_joins(project: Project, parts: Mapping[Sheet, Part]) -> dict[Sheet, JoinMeasurements]:
+    """The step that would join each sheet. One that would be refused is not offered, so that the file still opens."""
+    trials = {}
+    for sheet, part in parts.items():
+        with suppress(ArchClustError):
+            project = join_measurements(project, part.title, _with_meaning(part, is_below=False).table)
+            step = project.steps[-1]
+            assert isinstance(step, JoinMeasurements)
+            trials[sheet] = step
+    return trials
 
 
 def _with_meaning(part: Part, is_below: bool) -> Part:
