@@ -62,7 +62,7 @@ class _Judge:
         if id_columns:
             self.ids = [as_text(cell) for cell in sheet.cells[rows, id_columns[0]]]
         described = [plan.index for plan in columns if plan.role in (Role.ID, Role.DESCRIPTION)]
-        self.is_described = sheet.kinds[rows][:, described].any(axis=1)
+        self.is_described = np.count_nonzero(sheet.kinds[rows][:, described], axis=1) > 0
         self.labels = self._placed_labels(sheet, rows, columns)
 
         unlabelled = [place for place in range(self.size) if place not in self.labels]
