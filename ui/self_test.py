@@ -80,7 +80,6 @@ def _open(window: Window, path: Path) -> ProjectPresenter:
 
 
 def _check_clusters(presenter: ProjectPresenter) -> None:
-    presenter.choose_k(3)
     results = settled_results(presenter)
     _, regions = np.unique(presenter.project.table.column("Region").texts, return_inverse=True)
     _expect(adjusted_rand(results.labels, regions + 1) == 1, "the clusters are the three regions")

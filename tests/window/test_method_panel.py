@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox
 
 from archclust.engine.catalogue import METHODS
 from tests.new_methods import CHOOSING, three_groups_and_a_stray
+from ui.panels.transform import TransformPanel
 
 
 def quicken(user):
@@ -20,8 +21,7 @@ def test_a_new_method_that_chooses_k(user, monkeypatch):
     quicken(user)
     user.choose("Method", CHOOSING.title)
     assert (user.results.k, user.results.labels[0]) == (3, 0)
-    transform = user.find(QComboBox, "Transform")
-    assert (transform.currentText(), transform.isEnabled()) == ("log₁₀", False)
+    assert not user.window.findChild(TransformPanel).isVisible()
 
     user.enter("Number of clusters", "2")
     assert user.results.labels.min() == 1
@@ -29,7 +29,7 @@ def test_a_new_method_that_chooses_k(user, monkeypatch):
     user.enter("Branches", "1")
     assert user.results.k == 1
     user.choose("Method", "Ward")
-    assert (transform.currentText(), transform.isEnabled()) == ("Ranks", True)
+    assert user.find(QComboBox, "Transform").currentText() == "Ranks"
 
 
 def test_only_the_parameters_in_use_are_shown(pottery):

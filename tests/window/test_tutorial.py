@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTreeWidget
 
-from tests.window.user import LEFT, column_texts
+from archclust.analysis.provenance import MEMBERSHIP
+from tests.window.user import LEFT, column_texts, headers
 from ui.views.finding import Finding
 
 
@@ -18,34 +19,37 @@ def sentence(user):
 
 def test_the_tutorial_can_be_followed(user):
     user.click("Romano-British pottery")
-    user.choose("Method", "Ward")
-    assert "With K = 3, all clusters are highly stable" in sentence(user)
-    biplot, tree = user.canvas("Biplot"), user.canvas("Dendrogram")
-    assert user.results.names[biplot.scene.hollow].tolist() == ["P11"]
-    user.lasso(biplot, range(35, 45))
+    assert sentence(user) == "3 clusters were found, all highly stable."
+    portraits = user.table("What sets the clusters apart")
+    first, second, _ = column_texts(portraits, headers(portraits).index("What sets it apart"))
+    assert first.startswith("high CaO") and second.startswith("high MgO")
+    plot_column = headers(portraits).index("Best plot")
+    assert column_texts(portraits, plot_column)[1] == "MgO–CaO"
+    user.click_cell(portraits, 1, plot_column)
+    assert user.canvas("Element plot").scene.x.title == "MgO (wt%)" and user.selected == set(range(21, 35))
+    user.tab("Overview")
+    user.lasso(user.canvas("Biplot"), range(35, 45))
     assert user.selected == set(np.flatnonzero(user.results.labels == 3).tolist())
     user.press(Qt.Key.Key_Escape)
 
-    user.drag(
-        tree,
-        [(tree.view.x(x), tree.view.top + 40) for x in (tree.scene.handle, user.results.tree.heights[-5:-3].mean())],
-    )
-    assert re.search(r"K = 5, .* \d, \d and \d are doubtful.* unstructured cloud does as well", sentence(user))
     user.tab("Stability")
-    curve = user.canvas("Stability by K")
-    user.click_at(curve, curve.view.x(3), curve.view.y(0.95))
+    jaccards = column_texts(user.table("Stability of each cluster"), 2)
+    assert len(jaccards) == 3 and min(map(float, jaccards)) > 0.85 and len(user.results.stability_at_k.found) == 50
+    user.enter("Number of clusters", "5")
+    assert re.match(r"[1-4] of the 5 clusters (is|are) stable; this is a cut of the tree", sentence(user))
+    user.click("Automatic")
     user.tab("Clusters", "Cross-table")
     user.choose("Compare the clusters with", "Region")
     assert "1.00" in user.table("By Region").source.table.note
     user.tab("Compare")
-    assert "45 of 45 objects stay in the same cluster under all 12 recipes" in sentence(user)
+    assert sentence(user) == "Asked for 3 clusters, all 12 other recipes give nearly the automatic ones."
     user.tab("What does it hang on?")
-    assert "in 1 of 9 cases" in sentence(user) and "Without CaO" in sentence(user)
+    assert len(column_texts(user.table("Sensitivity"), 0)) == 9
 
     user.tab("Membership")
     user.click("Groups from the clusters")
     table = user.table("Group membership")
-    assert [name for name, mark in zip(column_texts(table, 0), column_texts(table, 3)) if mark] == ["P01", "P11"]
+    assert len(column_texts(table, 0)) == 45 and not user.results.find(MEMBERSHIP).misfits.any()
     legend = user.find(QTreeWidget, "Legend")
     user.will(lambda dialog: user.enter("Name", "Gloucester", dialog))
     for click in (QTest.mouseClick, QTest.mouseDClick):
@@ -69,7 +73,7 @@ def test_the_tutorial_can_be_followed(user):
     user.menu("File", "Export", "One figure")
     user.menu("File", "Export", "Methods paragraph")
     user.menu("File", "Save")
-    assert "Ward, J. H. (1963)" in QApplication.clipboard().text()
+    assert "Art, D., Gnanadesikan, R. & Kettenring, J. R. (1982)" in QApplication.clipboard().text()
     assert (user.folder / "figure.pdf").exists() and (user.folder / "figure.archclust").exists()
 
 

@@ -3,9 +3,18 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QHeaderView, QMenu, QSizePolicy, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QSizePolicy,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from archclust.analysis.findings import trust_readings
 from archclust.analysis.results import Results
@@ -13,6 +22,7 @@ from archclust.figures.colouring import MOST_LOOKS, Colouring, colouring
 from archclust.figures.style import Style
 from archclust.model.arrays import Ints
 from archclust.model.groups import named
+from archclust.model.messages import count
 from archclust.model.table import Role
 from archclust.model.view import CLUSTERS, COLUMN, GROUPS
 
@@ -29,6 +39,8 @@ NAME_COLUMN = 0
 TRUST_COLUMN = 1
 SIZE_COLUMN = 2
 MOST_LISTED = 2 * MOST_LOOKS
+MOST_IN_ONE_COLUMN = 12  # past this, classes other than groups are shown several to a line
+WIDEST_IN_GRID = 7  # ems of a name
 NO_CLASS = 0  # the label of objects that are in none
 
 GROUP_COMMANDS = (
@@ -46,6 +58,7 @@ class LegendPanel(Section):
         self._style: Style | None = None
         self._colouring: Colouring | None = None
         self._items: dict[int, QTreeWidgetItem] = {}  # by label, in the order of the list
+        self._cells: dict[int, QListWidgetItem] = {}  # likewise, where the grid is shown instead
 
         self.source = self.view_choice("colour_by", self._sources, 9)
         self.source.setAccessibleName("Colour by")
@@ -54,8 +67,11 @@ class LegendPanel(Section):
         self.list.itemSelectionChanged.connect(self._select_members)
         self.list.itemChanged.connect(self._follow_tick)
         self.list.itemDoubleClicked.connect(self._rename_group)
+        self.grid = _make_grid()
+        self.grid.customContextMenuRequested.connect(self._show_grid_menu)
+        self.grid.itemSelectionChanged.connect(self._select_members)
         presenter.selected.connect(self._follow_selection)
-        self.build(self.list, beside=self.source)
+        self.build(self.list, self.grid, beside=self.source)
 
     def refresh(self) -> None:
         super().refresh()
@@ -66,15 +82,34 @@ class LegendPanel(Section):
         self._results = results
         self._style = style
         self._colouring = colouring(results, style) if results else None
+        is_crowded = self._colouring is not None and _is_crowded(self._colouring)
+        self._fill_list(None if is_crowded else self._colouring, style)
+        self._fill_grid(self._colouring if is_crowded else None, style)
+        self.list.setHidden(is_crowded)
+        self.grid.setHidden(not is_crowded)
+
+    def _fill_list(self, classes: Colouring | None, style: Style) -> None:
         scrolled_to = self.list.verticalScrollBar().value()
         with QSignalBlocker(self.list):
             self._items = {}
             self.list.clear()
-            if results and self._colouring:
-                self._items = _make_items(self._colouring, results, style)
+            if self._results and classes:
+                self._items = _make_items(classes, self._results, style)
             self.list.addTopLevelItems(list(self._items.values()))
             self._show_ticks()
         self.list.verticalScrollBar().setValue(scrolled_to)
+
+    def _fill_grid(self, classes: Colouring | None, style: Style) -> None:
+        with QSignalBlocker(self.grid):
+            self._cells = {}
+            self.grid.clear()
+            if classes is None:
+                return
+            labels = classes.present()[:MOST_LISTED]
+            name_width = style.widest([classes.looks[label].text for label in labels if label], WIDEST_IN_GRID)
+            for label in labels:
+                self._cells[label] = _make_cell(classes, label, name_width, style)
+                self.grid.addItem(self._cells[label])
 
     def _show_ticks(self) -> None:
         """Each group has a tick, for whether it is used as a reference."""
@@ -106,15 +141,17 @@ class LegendPanel(Section):
         if self._results is None or self._colouring is None:
             return np.empty(0, np.int64)
         labels = [label for label, item in self._items.items() if item.isSelected()]
+        labels += [label for label, cell in self._cells.items() if cell.isSelected()]
         return np.sort(self._results.keys[np.isin(self._colouring.labels, labels)])
 
     def _select_members(self) -> None:
         self.controller.select(self._members())
 
     def _follow_selection(self) -> None:
-        if self.list.selectedItems() and not np.array_equal(self._members(), self.controller.selection):
-            with QSignalBlocker(self.list):
-                self.list.clearSelection()
+        for view in (self.list, self.grid):
+            if view.selectedItems() and not np.array_equal(self._members(), self.controller.selection):
+                with QSignalBlocker(view):
+                    view.clearSelection()
 
     def _group_at(self, item: QTreeWidgetItem | None) -> str | None:
         """The name of the group that the item stands for, if it stands for one."""
@@ -139,9 +176,49 @@ class LegendPanel(Section):
             merge = menu.addAction("Merge…", partial(self.presenter.run, groups.merge))
             merge.setEnabled(len(self.presenter.project.groups) > 1)
             menu.addSeparator()
+        self._pop_up(menu, self.list.viewport().mapToGlobal(at))
+
+    def _show_grid_menu(self, at: QPoint) -> None:
+        self._pop_up(QMenu(self), self.grid.viewport().mapToGlobal(at))
+
+    def _pop_up(self, menu: QMenu, at: QPoint) -> None:
         add_selection_items(menu, self.presenter)
         menu.addAction("Make groups from the clusters", partial(self.presenter.run, groups.from_clusters))
-        pop_up(menu, self.list.viewport().mapToGlobal(at))
+        pop_up(menu, at)
+
+
+def _is_crowded(classes: Colouring) -> bool:
+    """Groups keep a line each, for their ticks."""
+    return classes.source != GROUPS and len(classes.present()) > MOST_IN_ONE_COLUMN
+
+
+def _set_up(view: QAbstractItemView) -> None:
+    view.setAccessibleName("Legend")
+    view.setMinimumHeight(em(5))
+    view.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+    view.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+    view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+
+
+def _make_grid() -> QListWidget:
+    grid = QListWidget()
+    grid.setFlow(QListWidget.Flow.LeftToRight)
+    grid.setWrapping(True)
+    grid.setResizeMode(QListWidget.ResizeMode.Adjust)
+    grid.hide()
+    _set_up(grid)
+    return grid
+
+
+def _make_cell(classes: Colouring, label: int, name_width: float, style: Style) -> QListWidgetItem:
+    look = classes.looks[label]
+    if label == NO_CLASS:
+        name_width = max(name_width, style.measure(look.text))
+    cell = QListWidgetItem(QIcon(swatch(look, style)), look.text)
+    size = count(int(np.count_nonzero(classes.labels == label)), "object")
+    cell.setToolTip(tip(f"{classes.classes.full_name(label)}: {size}"))
+    cell.setSizeHint(QSize(round(name_width) + em(2.3), em(1.4)))
+    return cell
 
 
 def _make_list() -> QTreeWidget:
@@ -149,11 +226,7 @@ def _make_list() -> QTreeWidget:
     tree.setHeaderHidden(True)
     tree.setRootIsDecorated(False)
     tree.setUniformRowHeights(True)
-    tree.setAccessibleName("Legend")
-    tree.setMinimumHeight(em(5))
-    tree.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-    tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
-    tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    _set_up(tree)
     header = tree.header()
     header.setStretchLastSection(False)
     header.setMinimumSectionSize(0)
