@@ -56,9 +56,11 @@ def test_the_planted_differences_are_named_and_the_close_pair_is_found():
     centres = np.zeros((3, len(ELEMENTS)))
     centres[1, [0, 3]] = (1.0, -1.0)  # Cr and Sr
     centres[2] = 4.6 * SPREAD / np.sqrt(len(ELEMENTS)) * np.resize([1, -1], len(ELEMENTS))
-    portraits = archclust.analyse(around(centres, [60, 60, 60]), stability=False).table("portraits")
-    assert portraits.loc[2, ["What sets it apart", "Best pair"]].tolist() == ["high Cr, low Sr", "Cr and Sr"]
-    assert portraits["Barely apart from"].fillna(0).tolist() == [3, 0, 1]
+    study = archclust.analyse(around(centres, [60, 60, 60]), stability=False)
+    first, distant, close = (study.labels.iloc[start : start + 60].mode()[0] for start in (0, 60, 120))
+    portraits = study.table("portraits")
+    assert portraits.loc[distant, ["What sets it apart", "Best pair"]].tolist() == ["high Cr, low Sr", "Cr and Sr"]
+    assert portraits["Barely apart from"].dropna().to_dict() == {first: close, close: first}
 
 
 def test_exceedances_are_mann_whitneys_u_with_ties_and_gaps():
@@ -80,6 +82,7 @@ def test_an_arrow_is_the_slope_of_its_variable_on_the_two_components():
     results = archclust.analyse(table, stability=False)._results
     biplot = FIGURES["biplot"].build(results, print_style(Page()))
     slopes = LinearRegression().fit(biplot.points, results.prepared.transformed.values).coef_
+    slopes = slopes[[ELEMENTS.index(name) for name in biplot.arrow_names]]
     assert np.arctan2(*biplot.arrows.T) == pytest.approx(np.arctan2(*slopes.T))
 
 
