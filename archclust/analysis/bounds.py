@@ -1,6 +1,7 @@
 """How exactly each value is known: to its rounding step, or only as lying beyond a limit."""
 
 from dataclasses import replace
+from statistics import NormalDist
 
 import numpy as np
 
@@ -16,6 +17,8 @@ ON_THE_STEP = 0.8  # the share of a variable's values that must be multiples of 
 FEWEST_TIES = 3
 FEWEST_FOR_A_SPREAD = 5
 DEVIATIONS_TO_QUANTIFY = 10
+ABOVE_USUAL_LIMITS = 1000  # in any unit that a lab reports
+CHANCE_IN_SHAPE = 1.2  # about two standard errors of (mean − smallest)/SD, relative and for one object
 PILE_GAP = 1.5  # steps between a pile of equal lowest values and the next, past which the pile is a replaced limit
 
 
@@ -52,7 +55,9 @@ def _bounds_as_measured(column: Column, values: Floats, replaced: np.ndarray) ->
     has_limit = replaced == Replaced.BELOW_LIMIT
     is_below = column.status == Status.BELOW_DETECTION
     lower[is_below] = -np.inf
-    upper[is_below] = np.where(has_limit, column.values, _highest_limit(values[is_measured], step))[is_below]
+    upper[has_limit] = column.values[has_limit]
+    if (is_below & ~has_limit).any():
+        upper[is_below & ~has_limit] = _highest_limit(values[is_measured], np.count_nonzero(is_below), step)
 
     is_above = column.status == Status.ABOVE_RANGE
     lower[is_above] = np.where(np.isnan(column.values), distinct[-1], column.values)[is_above]
@@ -67,16 +72,30 @@ def _bounds_as_measured(column: Column, values: Floats, replaced: np.ndarray) ->
     return lower, upper
 
 
-def _highest_limit(measured: Floats, step: float) -> float:
+def _highest_limit(measured: Floats, number_below: int, step: float) -> float:
     """An unstated limit is under the smallest measurement, and under the limit of quantification of 10 SD.
 
     Values as alike as 5,600 ± 300 were measured with an error of at most 300, so they are far above their limit.
+    Smaller ones may instead be the top of one population that the lab cut off, unless they tail off towards the limit.
     """
     smallest = float(measured.min())
     if len(measured) < FEWEST_FOR_A_SPREAD or smallest <= 0:
         return smallest
     error = max(float(measured.std(ddof=1)), step)
-    return min(smallest, DEVIATIONS_TO_QUANTIFY * error) if error else smallest
+    if not error or (smallest < ABOVE_USUAL_LIMITS and _seems_cut_off(measured, number_below)):
+        return smallest
+    return min(smallest, DEVIATIONS_TO_QUANTIFY * error)
+
+
+def _seems_cut_off(measured: Floats, number_below: int) -> bool:
+    """Say whether the mean is as near the smallest value as in a normal sample that has lost so many of its lowest."""
+    normal = NormalDist()
+    share_kept = len(measured) / (len(measured) + number_below)
+    cut = normal.inv_cdf(1 - share_kept)
+    mean = normal.pdf(cut) / share_kept
+    expected = (mean - cut) / np.sqrt(1 + cut * mean - mean**2)
+    by_chance = 1 + CHANCE_IN_SHAPE / np.sqrt(len(measured))
+    return bool(measured.mean() - measured.min() <= expected * by_chance * measured.std(ddof=1))
 
 
 def rounding_step(values: Floats) -> float:
