@@ -23,7 +23,9 @@ SEEN_BANDWIDTH = 0.3  # of a logistic kernel, in natural logarithms of a squared
 UNSEEN_BANDWIDTH = 1.3
 STRANGERS_PER_SOURCE = 40
 TWIN_P_VALUE = 0.15  # the median, for one source's references in another that is its twin
-TEMPERATURES = (1.0, 1.25, 1.6, 2.0, 2.5, 3.2, 4.0, 6.0)
+ALIKE_P_VALUE = 0.3  # the same, in both directions, for two sources that are one in all but name
+ALIKE_TEMPERATURE = 4.0
+TEMPERATURES = (1.0, 1.25, 1.6, 2.0, 2.5)
 MISLABELLED = 0.1  # the weight of a wrong label, so that a few of them do not make every share unsure
 
 
@@ -125,8 +127,12 @@ class Judge:
         self.n_sources = int(offered.sum())
         self.grid = np.linspace(-8, 12, 201)
         self.near_by_chance = np.full(len(self.grid), ALONE_STRANGERS)
+        samples = [held_out.take(_spaced(np.flatnonzero(sources == source))) for source in range(len(offered))]
+        # The median p-value of each row's references in each column's source.
+        self.likeness = np.array([np.median(spread.p_values(sample), axis=0) for sample in samples])
+        np.fill_diagonal(self.likeness, 0)
         if self.n_sources > 1:
-            self.near_by_chance = self._strangers_within(held_out, sources)
+            self.near_by_chance = self._strangers_within(samples)
 
     def verdicts(self, distances: Distances) -> Verdicts:
         from scipy.special import softmax
@@ -135,7 +141,8 @@ class Judge:
         log_densities = self._log_densities(distances)
         ranking = np.argsort(-log_densities, axis=1, kind="stable")
         likeliest = ranking[:, 0]
-        shares = softmax(log_densities / self.spread.temperature, axis=1)
+        margins = log_densities - log_densities[rows, likeliest][:, None]
+        shares = softmax(margins / self._temperatures()[likeliest], axis=1)
         probabilities = self.spread.p_values(distances)
         typical = probabilities[rows, likeliest]
 
@@ -148,12 +155,17 @@ class Judge:
         kinds[typical < np.clip(as_stranger / 3, ALWAYS_REJECTED, NEVER_REJECTED)] = Verdict.NONE
         return Verdicts(kinds, likeliest, ranking[:, min(1, self.n_sources - 1)], probabilities, shares)
 
+    def _temperatures(self) -> Floats:
+        """A few references of two sources that each fit the other may come apart by luck, which is not believed."""
+        are_alike = np.minimum(self.likeness, self.likeness.T) > ALIKE_P_VALUE
+        return np.where(are_alike, max(self.spread.temperature, ALIKE_TEMPERATURE), self.spread.temperature)
+
     def _log_densities(self, distances: Distances) -> Floats:
         """A source that one variable rules out is the likeliest only if all are ruled out."""
         log_densities = self.spread.log_densities(distances) - 1e6 * self.spread.excludes(distances)
         return np.where(self.offered, log_densities, -np.inf)
 
-    def _strangers_within(self, held_out: Distances, sources: Ints) -> Floats:
+    def _strangers_within(self, samples: list[Distances]) -> Floats:
         """The chance that a stranger comes within each reach of the grid.
 
         Each source's references are strangers to the others. One more source stands for all that were not sampled:
@@ -164,12 +176,10 @@ class Judge:
         seen = []
         unseen = []
         for source in np.flatnonzero(self.offered):
-            members = np.flatnonzero(sources == source)
-            strangers = held_out.take(members[:: 1 + len(members) // STRANGERS_PER_SOURCE])
+            strangers = samples[source]
             log_densities = self._log_densities(strangers)
             # A twin is passed over: no bar on distance could keep its objects out without keeping out members.
-            is_twin = np.median(self.spread.p_values(strangers), axis=0) > TWIN_P_VALUE
-            is_twin[source] = False
+            is_twin = self.likeness[source] > TWIN_P_VALUE
             if np.sum(self.offered & ~is_twin) > 1:
                 log_densities[:, is_twin] = -np.inf
             log_densities[:, source] = -np.inf
@@ -177,6 +187,10 @@ class Judge:
             seen.append(expit(beyond / SEEN_BANDWIDTH).mean(axis=0))
             unseen.append(expit(beyond / UNSEEN_BANDWIDTH).mean(axis=0))
         return ((self.n_sources - 1) * np.mean(seen, axis=0) + np.mean(unseen, axis=0)) / self.n_sources
+
+
+def _spaced(rows: Ints) -> Ints:
+    return rows[:: 1 + len(rows) // STRANGERS_PER_SOURCE]
 
 
 def _reach(distances: Distances, sources: Ints) -> Floats:
