@@ -86,7 +86,7 @@ class FindProfile(Scene):
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         style = self.style
-        places = np.arange(len(self.names))
+        places = np.arange(len(self.names), dtype=np.float64)
         yield Segments(quads(view.left, view.y(0), view.right, view.y(0)), style.faint, style.line)
         for number, source in enumerate(self.ranges):
             middles = places + BAR_WIDTH * (number - (len(self.ranges) - 1) / 2)

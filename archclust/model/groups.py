@@ -95,7 +95,7 @@ def with_added_rows(groups: Groups, table: Table, keys: Ints) -> Groups:
     column = table.column(columns[0])
     homes: dict[str, Counter[str]] = {}
     for group in groups:
-        for row in np.flatnonzero(np.isin(table.keys, list(group.keys))):
+        for row in np.flatnonzero(np.isin(table.keys, list(group.keys))).tolist():
             homes.setdefault(plain_label(column.text(row)), Counter())[group.name] += 1
     for added in from_texts([column.text(row) for row in table.rows_of(keys)], keys, column.name):
         label = plain_label(added.name)

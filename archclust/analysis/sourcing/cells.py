@@ -132,7 +132,7 @@ def _treatment_notes(project: Project, roster: Roster, names: list[str], measure
     notes = []
     for cells, treatment in treatments:
         if cells.any():
-            touched = [name for name, is_touched in zip(names, cells.any(axis=0)) if is_touched]
+            touched = [names[variable] for variable in np.flatnonzero(cells.any(axis=0))]
             text = f"{_listed(touched)}: {count(int(cells.sum()), 'value')} {treatment}."
             notes.append(Note(text, tuple(keys[cells.any(axis=1)].tolist()), touched[0]))
     return notes

@@ -184,7 +184,7 @@ def self_tested(project: Project, found: Membership) -> ResultTable | None:
         Field("Match\nnone", tested.none[shown], 0),
         Field("Wrong\nsource", tested.wrong[shown], 0, "flag"),
         reliability_field("Noticed if\nleft out %", noticed[shown]),
-        Field("Hard to tell from", [listing(confused[group]) for group in shown]),
+        Field("Hard to tell from", [listing(confused[group]) for group in shown.tolist()]),
     ]
     note = " ".join(self_test_sentences(found))
     return ResultTable("Self-test", fields, note, pick=lambda row, _: found.keys[found.labels == shown[row] + 1])
