@@ -162,7 +162,7 @@ def test_conversions_of_its_inputs_leave_its_meaning(project):
     project = preparation.convert_forms(preparation.convert_units(project, ["Na2O"], "ppb"), {"K2O": "K"})
     assert values(project, "Rest") == approx([84, 84, 86])
     in_ppm = preparation.convert_units(project, ["Rest"], "ppm")
-    assert values(typed(in_ppm, 0, Na2O="20000"), "Rest")[0] == approx(970_000)
+    assert values(typed(in_ppm, 0, Na2O="2 wt%"), "Rest")[0] == approx(970_000)
 
 
 def test_it_follows_a_unit_that_is_stated_later(project_of):
