@@ -17,6 +17,7 @@ from .choices import in_effect, is_aitchison, method_of, steps_of
 from .compare import COMPARISON, Comparison, Entry, transform_title
 from .outliers import OUTLIERS, Outlier
 from .provenance import MEMBERSHIP
+from .quality.words import batch_notes
 from .results import STABILITY, Results
 from .sensitivity import SENSITIVITY
 from .sourcing.words import sourcing_notes
@@ -133,6 +134,7 @@ def stability_sentence(results: Results) -> str:
 
 def _sentence_on_own_partition(results: Results) -> str:
     finding = automatic.what_was_found(results)
+    coinciding = batch_notes(results.project, results.keys, results.labels) if results.of_objects else []
     if artefact := followed_by(results.labels, results.artefacts):
         finding += f", but they follow {artefact.words}"
     elif at_k := results.stability_at_k:
@@ -325,13 +327,11 @@ def _artefact_notes(results: Results) -> list[Note]:
     if artefact := followed_by(results.labels, results.artefacts):
         text = f"The clusters follow {artefact.words}, and may not be real groups."
         if artefact.cause is Cause.BATCHES:
-            return [Note(f"{text} Check that the batches agree, on a standard or on samples measured in both.")]
+            remedy = "Check that the batches agree, on a standard or on samples measured in both."
+            return coinciding or [Note(f"{text} {remedy}")]
         remedy = f"Untick {listing([pretty(name) for name in artefact.variables], 8)} to see what the rest shows."
-        return [Note(f"{text} {remedy}", variable=artefact.variables[0])]
-    for artefact in results.artefacts:
-        if artefact.cause is Cause.BATCHES and artefact.is_kept_apart_by(results.labels):
-            return [Note("The clusters keep the batches apart. If those share a source, check that they agree.")]
-    return []
+        return [Note(f"{text} {remedy}", variable=artefact.variables[0]), *coinciding]
+    return coinciding
 
 
 def _outlier_note(results: Results, outlier: Outlier) -> Note:

@@ -28,7 +28,7 @@ from .outliers import OUTLIERS
 from .pipeline import Cache, Outcome, Pipeline, Stage
 from .prepare import Prepared, replacement_notes
 from .procedures import procedure_of
-from .quality.words import batch_notes, quality_notes
+from .quality.words import quality_notes
 from .spaces import MEASURED_SPACE, PREPARED, PROJECTION, SPACE, items
 from .suggestion import Suggestion
 
@@ -149,8 +149,7 @@ def analyse(project: Project, cache: Cache | None = None, monitor: ProgressMonit
     _ = tree.order  # laid out here, and not on the thread that draws it
 
     prepared = pipeline.get(PREPARED)
-    notes = batch_notes(project, pipeline.scope.rows, partition.labels) if pipeline.recipe.of_objects else []
-    notes += [*quality_notes(project), *pipeline.scope.notes]
+    notes = [*quality_notes(project), *pipeline.scope.notes]
     notes += replacement_notes(pipeline.scope, prepared, pipeline.recipe)
     if partition.remark:
         notes.append(Note(partition.remark))

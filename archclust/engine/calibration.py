@@ -60,10 +60,15 @@ def correlation(x: Floats, y: Floats) -> float:
     return float(np.corrcoef(x, y)[0, 1])
 
 
+def fit_ratio(measured: Floats, targets: Floats) -> Line:
+    """Take the mean ratio of the (m,) targets to the (m,) measured values."""
+    return Line(float(np.mean(targets / measured)))
+
+
 def fit_line(measured: Floats, targets: Floats) -> Line:
     """Fit the (m,) targets on the (m,) measured values by least squares, or by their mean ratio if they fix no line."""
     if len(measured) < FEWEST_FOR_A_LINE or correlation(measured, targets) < LEAST_CORRELATION:
-        return Line(float(np.mean(targets / measured)))
+        return fit_ratio(measured, targets)
     x = measured - measured.mean()
     slope = (x @ targets) / (x @ x)
     return Line(float(slope), float(targets.mean() - slope * measured.mean()), is_ratio=False)

@@ -79,7 +79,8 @@ def drift_scene(project: Project, style: Style) -> Scene:
         raise NothingToDraw(NO_READINGS)
     x_title = "Hours from the first reading" if is_by_time else "Reading order"
     y_title = "% of accepted value" if run.targets.values else "% of mean reading"
-    return PanelGrid(style, panels, x_title, y_title, list(looks.values()))
+    drawn = {series.look for panel in panels for series in panel.series}
+    return PanelGrid(style, panels, x_title, y_title, [look for look in looks.values() if look in drawn])
 
 
 def _drift_panel(

@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from . import edits, groups
+from .calibrating import append_references
 from .combining import append
 from .messages import ArchClustError, listing
 from .project import Project
 from .sourcing import Library
+from .steps.calibration import Calibrate, calibration_in
 from .table import Role
 
 FEWEST_IN_A_SOURCE = 2
@@ -64,12 +66,15 @@ def add_library(project: Project, library: Project) -> Project:
     sources = tuple(group for group in library.groups if group.is_reference and group.keys)
     if not sources:
         raise ArchClustError(f"“{library.title}” has no reference groups. Name the column that holds its sources.")
-    if any(step.adjusts(library.table) for step in library.steps):
+    corrections = [step for step in library.steps if step.adjusts(library.table)]
+    if calibration_in(project.steps):  # the finds have their own instrument's calibration, and need no other
+        corrections = [step for step in corrections if not isinstance(step, Calibrate)]
+    if corrections:
         return _finds_added_to(library, project)
     rows = np.flatnonzero((groups.labels_of(sources, library.table.keys) > 0) & library.ticked_samples)
     copied = library.table.take(rows)
     new_key = dict(zip(copied.keys.tolist(), project.free_keys(len(copied)).tolist()))
-    joined = append(project, library.title, copied, library.import_report)
+    joined = append_references(project, library.title, copied, library.import_report)
     added = frozenset(joined.table.keys[len(project.table) :].tolist())
 
     made = project.groups

@@ -13,7 +13,7 @@ from archclust.engine.calibration import Readings, fit_drift, left_out_estimates
 from archclust.io.accepted_values import accepted_from_text
 from archclust.io.examples import open_example
 from archclust.io.project_file import open_project, save_project
-from archclust.model import calibrating, combining, preparation, repeats, table_edits
+from archclust.model import calibrating, combining, library, preparation, repeats, table_edits
 from archclust.model.accepted import add_accepted
 from archclust.model.messages import ArchClustError
 from archclust.model.steps.calibration import Outcome
@@ -185,3 +185,20 @@ def test_no_batch_is_calibrated_while_another_cannot_be(small, read):
     longer = combining.append(small, "later", read("Sample,Rb (ppm)\nLT001,210\nLT002,220\n", "later").table)
     assert [each.outcome for each in corrections(longer, "Rb")] == [Outcome.WITHHELD, Outcome.NO_TARGETS]
     assert values(calibrated(calibrating.choose_batches(longer, ())), "Rb")[-2:] == approx([100, 105])
+
+
+def test_a_ratio_stands_in_where_the_intercept_would_swamp_the_lowest_standard(read):
+    run = read(
+        "Sample,Cu (ppm)\noreas 22d,9\noreas 25a,31\noreas 45e,700\noreas 903,5600\noreas 504b,10400\nKT001,45\n"
+    )
+    accepted = "CRM,Cu (ppm)\nOREAS 22d,10\nOREAS 25a,34\nOREAS 45e,780\nOREAS 903,6500\nOREAS 504b,11100\n"
+    done = calibrated(add_accepted(run, accepted_from_text(accepted)))
+    assert values(done, "Cu")[-1] == approx(45 * np.mean([10 / 9, 34 / 31, 780 / 700, 65 / 56, 111 / 104]))
+
+
+def test_references_from_elsewhere_never_go_through_the_finds_calibration(small, read):
+    lines = [f"R{row},{'AB'[row % 2]},{100 + row},300" for row in range(10)]
+    references = library.grouped_by(read("\n".join(["Sample,Source,Rb (ppm),Sr (ppm)", *lines]), "sources"), "Source")
+    joined = library.add_library(calibrated(small), references)
+    assert values(joined, "Rb")[3:] == approx([100, 20, 1000, *range(100, 110)])
+    assert values(calibrating.take_back_calibration(joined), "Rb")[3:] == approx([210, 50, 2010, *range(100, 110)])

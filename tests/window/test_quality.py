@@ -16,7 +16,7 @@ def ticked(user):
 def test_the_tutorial_turns_six_false_groups_into_the_three_true_ones(user):
     user.example("A raw pXRF run")
     assert user.results.k == 6
-    user.click("Right")
+    user.click("Keep them out")
     user.tab("Data", "Quality", "Drift")
     assert len(user.canvas("Standards through the run").scene.panels) == 12
     user.choose("Element", "K")

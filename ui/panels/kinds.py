@@ -19,7 +19,7 @@ class KindsBanner(Pane):
         self.text = label(wrap=True)
         self.text.setAccessibleName("Proposed kinds")
         answers = [
-            button("Right", lambda: presenter.edit("Keep the kinds", kinds.keep_kinds)),
+            button("Keep them out", lambda: presenter.edit("Keep the kinds", kinds.keep_kinds)),
             button("Review", show_kinds, "See each row's kind, on the Quality page"),
             button("They are samples", lambda: presenter.edit("Mark as samples", kinds.reject_proposal)),
         ]

@@ -94,7 +94,7 @@ class KindsPage(Pane):
 class PrecisionPage(Pane):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter)
-        needs = "Precision needs a standard or a sample that was read twice."
+        needs = "This needs accepted values, or something that was read twice."
         by_element = QualityCard(presenter, tables.precision, needs)
         by_standard = QualityCard(presenter, tables.standards, "No row is a standard.")
         accepted = row(
@@ -199,7 +199,7 @@ class QualityPage(Pane):
             self.stack(self.headline, None)
             return
         self.tabs = TabSet(presenter, TABS)
-        self.batch_choosers = [Chooser(lambda _: self._choose_batches(), 9) for _ in range(2)]
+        self.batch_choosers = [Chooser(lambda _: self._choose_batches(), letters) for letters in (16, 8)]
         first, second = self.batch_choosers
         batches = row(named("Batches by", first), named("and", second))
         export = self.command("Export…", quality.export_tables, "Save the tables of this page as one workbook")

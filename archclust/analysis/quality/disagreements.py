@@ -33,13 +33,10 @@ def disagreements_in(table: Table, column: Column, sets: ReadingSets) -> list[Di
     """
     moments = sets.moments(table, column)
     rsds = moments.relative_deviations
-    known = np.isfinite(rsds)
-    usual_rsd = np.nan
-    is_wide = rsds > ALWAYS_FLAGGED_RSD
-    if np.count_nonzero(known) >= FEWEST_SETS:
-        usual_rsd = _usual(rsds[known], moments.counts[known])
-        usual_sd = _usual(moments.deviations[known], moments.counts[known])
-        is_wide = (rsds > max(LEAST_RSD, TIMES_USUAL * usual_rsd)) & (moments.deviations > TIMES_USUAL * usual_sd)
+    usual_rsd = _usual(rsds, moments.counts)
+    usual_sd = _usual(moments.deviations, moments.counts)
+    widest_rsd = ALWAYS_FLAGGED_RSD if np.isnan(usual_rsd) else max(LEAST_RSD, TIMES_USUAL * usual_rsd)
+    is_wide = (rsds > widest_rsd) & (moments.deviations > TIMES_USUAL * np.nan_to_num(usual_sd))
 
     found = []
     for place in np.flatnonzero(is_wide):
@@ -50,7 +47,7 @@ def disagreements_in(table: Table, column: Column, sets: ReadingSets) -> list[Di
                     material=int(sets.materials[place]),
                     variable=column.name,
                     rows=rows,
-                    odd_row=_odd_row(column, rows),
+                    odd_row=_odd_row(column, rows, widest_rsd),
                     mean=float(moments.means[place]),
                     deviation=float(moments.deviations[place]),
                     usual_rsd=usual_rsd,
@@ -61,7 +58,10 @@ def disagreements_in(table: Table, column: Column, sets: ReadingSets) -> list[Di
 
 def _usual(spreads: Floats, counts: Floats) -> float:
     """The median, freed of the bias of few readings: the median of χ²/ν is about (1 − 2/9ν)³ (Wilson–Hilferty)."""
-    return float(np.median(spreads / (1 - 2 / (9 * np.maximum(counts - 1, 1))) ** 1.5))
+    known = np.isfinite(spreads)
+    if np.count_nonzero(known) < FEWEST_SETS:
+        return np.nan
+    return float(np.median(spreads[known] / (1 - 2 / (9 * (counts[known] - 1))) ** 1.5))
 
 
 def _is_within_stated_errors(table: Table, column: Column, rows: Ints, moments: Moments, place: int) -> bool:
@@ -72,13 +72,14 @@ def _is_within_stated_errors(table: Table, column: Column, rows: Ints, moments: 
     return bool(moments.deviations[place] <= TIMES_STATED_ERROR * np.nan_to_num(stated).max())
 
 
-def _odd_row(column: Column, rows: Ints) -> int | None:
-    """The reading furthest from the median, if the others agree far better without it."""
+def _odd_row(column: Column, rows: Ints, widest_rsd: float) -> int | None:
+    """The reading furthest from the median, if the others agree without it."""
     rows = rows[~np.isnan(column.take(rows).measured_values)]
     if len(rows) < 3:
         return None
     values = column.values[rows]
     furthest = np.abs(values - np.median(values)).argmax()
-    if np.delete(values, furthest).std(ddof=1) > values.std(ddof=1) / 2:
+    others = np.delete(values, furthest)
+    if others.std(ddof=1) > min(widest_rsd * others.mean(), values.std(ddof=1) / 2):
         return None
     return int(rows[furthest])

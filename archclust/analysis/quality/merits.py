@@ -15,6 +15,7 @@ from .sets import Moments, ReadingSets, repeated_samples, sets_of
 
 FEWEST_BLANKS = 3
 FEWEST_SAMPLES = 3
+FEWEST_DEGREES = 3  # of freedom, for a noise that an element may be left out on
 ROUNDS = 50  # of fitting the materials' levels and the batches' offsets in turn
 
 
@@ -60,6 +61,11 @@ class Merit:
     is_batch_effect_measured: bool  # on the same materials in several batches, and not inferred from different ones
 
     @property
+    def has_figures(self) -> bool:
+        """Whether its precision, recovery or detection limit is known."""
+        return not np.isnan([self.rsd, self.detection_limit, *self.recoveries]).all()
+
+    @property
     def rsd(self) -> float:
         """That of the samples' repeats, or else of the standards."""
         return self.standards_rsd if np.isnan(self.repeats_rsd) else self.repeats_rsd
@@ -74,7 +80,6 @@ def merit_of(run: Run, sets: Gathered, column: Column) -> Merit:
     by_identity = run.targets.values.get(column.name, {})
     accepted = np.array([by_identity.get(run.materials[each].identity, np.nan) for each in sets.standards.materials])
 
-    standards_rsd = standards_in_use.pooled(standards_in_use.relative_deviations)
     limit = _detection_limit(run, sets.blanks, in_use)
     is_sample = run.rows_of_kind(Kind.SAMPLE)
     offsets = _batch_offsets(run, sets.shared, in_use)
@@ -84,11 +89,11 @@ def merit_of(run: Run, sets: Gathered, column: Column) -> Merit:
         accepted=accepted,
         recoveries=standards.means / accepted,
         calibrated_recoveries=standards_in_use.means / accepted,
-        standards_rsd=standards_rsd,
+        standards_rsd=standards_in_use.pooled(standards_in_use.relative_deviations),
         repeats_rsd=repeats.pooled(repeats.relative_deviations),
         detection_limit=limit,
         below_detection=_share_below(in_use, is_sample, limit),
-        signal_to_noise=_signal_to_noise(run, in_use, repeats.pooled(repeats.deviations), standards_rsd),
+        signal_to_noise=_signal_to_noise(run, in_use, repeats, standards_in_use),
         batch_effect=_batch_effect(run, in_use, offsets),
         is_batch_effect_measured=offsets is not None,
     )
@@ -116,14 +121,18 @@ def _share_below(column: Column, is_sample: Bools, limit: float) -> float:
     return float(is_below[counted].mean()) if counted.any() else np.nan
 
 
-def _signal_to_noise(run: Run, column: Column, repeats_sd: float, standards_rsd: float) -> float:
-    """The SD of the samples' means over that of their repeats. With no repeats, the standards' RSD stands in."""
+def _signal_to_noise(run: Run, column: Column, repeats: Moments, standards: Moments) -> float:
+    """The SD of the samples' means over that of their repeats. With few repeats, the standards' RSD stands in."""
     counted = run.rows_of_kind(Kind.SAMPLE) & (column.status == Status.MEASURED)
     counts = np.bincount(run.material_of[counted])
     means = np.bincount(run.material_of[counted], column.values[counted])[counts > 0] / counts[counts > 0]
     if len(means) < FEWEST_SAMPLES:
         return np.nan
-    noise = standards_rsd * abs(means.mean()) if np.isnan(repeats_sd) else repeats_sd
+    noise = np.nan
+    if repeats.degrees_of_freedom >= FEWEST_DEGREES:
+        noise = repeats.pooled(repeats.deviations)
+    elif standards.degrees_of_freedom >= FEWEST_DEGREES:
+        noise = standards.pooled(standards.relative_deviations) * abs(means.mean())
     return float(means.std(ddof=1) / noise) if noise > 0 else np.nan
 
 

@@ -9,13 +9,23 @@ from ...engine.calibration import FEWEST_FOR_A_LINE, Readings
 from ...model.arrays import Bools, Floats, Ints
 from ...model.calibrating import batch_columns
 from ...model.quality import Kind
-from ...model.steps.calibration import Calibrate, CalibrationPoint, Correction, Drift, Outcome, VariableCalibration
+from ...model.steps.calibration import (
+    Calibrate,
+    CalibrationPoint,
+    Correction,
+    Drift,
+    Line,
+    Outcome,
+    VariableCalibration,
+)
 from ...model.table import Column
 from .readings import Run
 from .sets import sets_of
 
 LEAST_LIKENESS = 0.5  # the median correlation, over the variables, of two batches' readings of the same samples
 FEWEST_TO_JUDGE_LIKENESS = 4
+CLEAR_GAIN = 0.8  # of the error before: a ratio is a second try, and must not succeed by chance
+ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,17 +145,26 @@ def _correction(run: Run, batch: _BatchReadings, known: dict[int, float], accept
         CalibrationPoint(run.materials[material].name, mean, known[material], material in accepted)
         for material, mean in zip(materials, steady.means.tolist())
     ]
-    line = fitting.fit_line(steady.means, targets)
     error_before = fitting.relative_error(steady, _of_materials(batch.raw, has_target).values, targets)
-    correction = Correction(name, tuple(points), batch.drift, line, error_before=error_before)
+    unfitted = Correction(name, tuple(points), batch.drift, error_before=error_before)
+    by_line = _judged(unfitted, fitting.fit_line(steady.means, targets), steady, targets)
+    # Over a wide range the highest standards set the intercept, which may swamp the lowest.
+    by_ratio = _judged(unfitted, fitting.fit_ratio(steady.means, targets), steady, targets)
+    if not by_line.uses_line and by_ratio.uses_line and (by_ratio.error_left_out or 0) < CLEAR_GAIN * error_before:
+        return by_ratio
+    return by_line
 
-    estimates = fitting.left_out_estimates(steady, targets, line.is_ratio)
+
+def _judged(correction: Correction, line: Line, readings: Readings, targets: Floats) -> Correction:
+    """A line is used if the materials that are left out come nearer to their targets with it than without."""
+    estimates = fitting.left_out_estimates(readings, targets, line.is_ratio)
     if estimates is None:
-        return replace(correction, outcome=Outcome.UNCHECKED)
-    error = fitting.relative_error(steady, estimates, targets)
-    if error >= fitting.relative_error(steady, steady.values, targets):
-        return replace(correction, error_left_out=error, outcome=Outcome.NO_BETTER)
-    return replace(correction, error_left_out=error, outcome=Outcome.USED)
+        return replace(correction, line=line, outcome=Outcome.UNCHECKED)
+    error = fitting.relative_error(readings, estimates, targets)
+    is_better = error < fitting.relative_error(readings, readings.values, targets) - ROUNDING
+    return replace(
+        correction, line=line, error_left_out=error, outcome=Outcome.USED if is_better else Outcome.NO_BETTER
+    )
 
 
 def _of_materials(readings: Readings, is_wanted: Bools) -> Readings:

@@ -23,6 +23,10 @@ class Moments:
     def relative_deviations(self) -> Floats:
         return self.deviations / np.where(self.means > 0, self.means, np.nan)
 
+    @property
+    def degrees_of_freedom(self) -> float:
+        return float((self.counts - 1)[np.isfinite(self.deviations)].sum())
+
     def pooled(self, spreads: Floats) -> float:
         """Pool a spread of each set as √(Σ (n − 1) s² / Σ (n − 1)). NaN if no set has one."""
         known = np.isfinite(spreads)

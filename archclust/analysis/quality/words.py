@@ -141,21 +141,20 @@ def _uncalibrated_notes(review: Review) -> list[Note]:
     return [Note(f"The standards show drift in {listing(drifting, 8)}. The Quality page under Data can correct it.")]
 
 
-def batch_notes(project: Project, rows: Ints, labels: Ints) -> list[Note]:
-    """Say which of the clusters of these rows coincide with a batch, a day or an instrument."""
+def batch_notes(project: Project, keys: Ints, labels: Ints) -> list[Note]:
+    """Say which of the clusters of these objects coincide with a batch, a day or an instrument."""
     notes = []
     told = set()
     for way in review_of(project).ways_measured:
-        found = coincidences(labels, way.labels[rows])
+        found = coincidences(labels, way.labels[project.table.rows_of(keys)])
         clusters = frozenset(each.clusters for each in found)
         if found and clusters not in told:
             told.add(clusters)
             text = (
-                f"{_coincidence_clause(found, way)}. That may come from the measuring: compare the standards, or "
-                "samples read in both, on the Quality page under Data."
+                f"{_coincidence_clause(found, way)}. The measuring may be the cause: check that the batches agree, "
+                "on the Quality page under Data."
             )
-            keys = project.table.keys[rows[np.isin(labels, found[0].clusters)]]
-            notes.append(Note(text, tuple(keys.tolist())))
+            notes.append(Note(text, tuple(keys[np.isin(labels, found[0].clusters)].tolist())))
     return notes
 
 

@@ -29,10 +29,11 @@ def listed_rows(project: Project, found: Membership, only_finds: bool) -> Listed
         wanted = np.isin(table.keys, list(find_keys(project) - copied))
     places = places_of(table.keys[wanted], found.keys)
     is_ticked = places >= 0
+    why_not = np.where(project.is_sample[wanted], "It is unticked.", "It is a standard or a blank.")
     return ListedRows(
         ids=table.ids[wanted],
         probabilities=np.where(is_ticked[:, None], found.probabilities[places], np.nan),
         distances=np.where(is_ticked[:, None], found.assessment.distances[places], np.nan),
         verdicts=np.where(is_ticked, found.verdicts[places], UNTESTED),
-        reasons=np.where(is_ticked, found.assessment.reasons[places], "It is unticked."),
+        reasons=np.where(is_ticked, found.assessment.reasons[places], why_not),
     )

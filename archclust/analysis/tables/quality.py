@@ -47,7 +47,9 @@ def precision(project: Project) -> ResultTable | None:
     review = review_of(project)
     if not review.has_evidence:
         return None
-    merits = review.merits
+    merits = [merit for merit in review.merits if merit.has_figures]
+    if not merits:
+        return None
     fields = [
         Field("Standards'\nRSD (%)", _percent([merit.standards_rsd for merit in merits]), 1),
         Field("Repeats'\nRSD (%)", _percent([merit.repeats_rsd for merit in merits]), 1),
@@ -56,8 +58,6 @@ def precision(project: Project) -> ResultTable | None:
         _recovery_field("Highest\n(%)", [np.fmax.reduce(each.recoveries, initial=np.nan) for each in merits]),
         Field("Detection\nlimit", _rounded([merit.detection_limit for merit in merits], 3)),
     ]
-    if not _filled(fields):
-        return None
     note = (
         "RSDs are pooled within each material and batch. Recovery is 100 × the mean reading / the accepted value, as "
         "the median, lowest and highest of the standards. The detection limit is 3 SD of the blanks."

@@ -277,8 +277,8 @@ class Calibrate(Step, frozen=True, tag="calibrate"):
             apart = f", separately for each {listing(self.batch_columns)} (n = {len(self.batches)}),"
         return (
             f"Readings of {listing(names, 100)} were calibrated{apart} {' and '.join(bases)}, by least squares of the "
-            "target on the mean reading, or by their mean ratio where under three materials or a correlation under "
-            "0.9 gave no line. A line was used only where it lowered the relative error of materials left out in turn."
+            "target on the mean reading, or by their mean ratio where the materials gave no useful line. A "
+            "correction was used only where it lowered the relative error of the materials, each left out in turn."
         )
 
     def _drift_sentence(self) -> str:
