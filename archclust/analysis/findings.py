@@ -134,7 +134,6 @@ def stability_sentence(results: Results) -> str:
 
 def _sentence_on_own_partition(results: Results) -> str:
     finding = automatic.what_was_found(results)
-    coinciding = batch_notes(results.project, results.keys, results.labels) if results.of_objects else []
     if artefact := followed_by(results.labels, results.artefacts):
         finding += f", but they follow {artefact.words}"
     elif at_k := results.stability_at_k:
@@ -324,6 +323,7 @@ def notes_on_data(results: Results) -> list[Note]:
 
 
 def _artefact_notes(results: Results) -> list[Note]:
+    coinciding = batch_notes(results.project, results.keys, results.labels) if results.of_objects else []
     if artefact := followed_by(results.labels, results.artefacts):
         text = f"The clusters follow {artefact.words}, and may not be real groups."
         if artefact.cause is Cause.BATCHES:

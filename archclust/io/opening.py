@@ -44,4 +44,6 @@ def new_project(imported: Imported, title: str) -> Project:
     project = replace(Project.imported(imported.table, title, imported.report), unknowns=imported.unknowns)
     if imported.table.holds_distances:
         return project.with_recipe(transform=())
+    if imported.controls is not None:
+        return project.with_quality(controls=imported.controls)
     return with_kinds_proposed(project, project.table.keys)

@@ -13,8 +13,9 @@ from archclust.engine.progress import ProgressMonitor
 from archclust.figures.biplot import OUTLINE
 from archclust.figures.elements import AXES
 from archclust.io.examples import open_example
-from archclust.model import edits, groups, table_edits
+from archclust.model import edits, groups, kinds, table_edits
 from archclust.model.project import Pin
+from archclust.model.quality import AcceptedValue, Kind
 from archclust.model.sourcing import MembershipRecipe, MembershipTest
 from archclust.model.view import Page
 
@@ -28,6 +29,8 @@ def full_project():
     project = edits.set_groups(
         project, groups.recolour(groups.from_members({"A": range(10), "B": range(10, 20)}), "A", "#123456")
     )
+    project = kinds.set_kind(project, [23], Kind.STANDARD, "Invented")
+    project = project.with_quality(accepted=(AcceptedValue("Invented", "Fish", 3.5, ""),), batch_columns=())
     project = OUTLINE.choose(edits.mark_unknown(project, [24], True), "hull")
     project = AXES.choose(project, AXES.value_for([("Fish",), ("Milk", "Cereals")]))
     project = replace(

@@ -110,6 +110,13 @@ def test_later_rows_are_proposed_too_and_rejecting_them_keeps_the_earlier(read, 
     assert open_project(tmp_path / "saved.archclust")[0].quality == longer.quality
 
 
+def test_an_exported_workbook_is_read_back_with_the_kinds_that_the_user_gave(read, tmp_path):
+    study = api.analyse(read(named([*SHERDS, "RGM-2"])), k=2, samples="RGM-2", standards="KT002", blanks="KT003")
+    study.export(tmp_path / "results.xlsx")
+    found = kinds_by_id(api.read(tmp_path / "results.xlsx"))
+    assert [found[name] for name in ("RGM-2", "KT002", "KT003")] == ["sample", "standard", "blank"]
+
+
 def test_averaging_keeps_each_reading_of_a_standard(read):
     project = read(named(["KT001", "KT001", "BHVO-2", "KT002", "BHVO-2"]))
     assert repeats.average_repeats(project, "Sample").table.ids.tolist() == ["KT001", "BHVO-2", "KT002", "BHVO-2"]

@@ -17,6 +17,7 @@ PAGES = {
     "window.md": "The window",
     "import.md": "Importing a table",
     "preparing.md": "Preparing the data",
+    "quality.md": "Quality control",
     "methods.md": "Transforms and methods",
     "stability.md": "Reading stability",
     "provenance.md": "Groups and element plots",

@@ -148,7 +148,7 @@ class VariablesPage(Pane):
 
 
 TABLE_TAB = Tab("Table", EditorPage)
-QUALITY_TAB = Tab("Quality", QualityPage, "quality.md")
+QUALITY_TAB = Tab("Quality", QualityPage)
 TABS = (
     TABLE_TAB,
     Tab("Variables", VariablesPage),

@@ -9,6 +9,7 @@ from ...model.cells import Status, limit_text, parse_cell
 from ...model.groups import labels_of
 from ...model.not_detected import undefined_cells
 from ...model.project import Batch, Project
+from ...model.quality import Kind
 from ...model.table import DATA_SHEET, EXCLUDED, ROLES_HEADER, ROLES_SHEET, STATE_HEADER, UNKNOWN, Column, Role
 from ..results import Results
 from .shape import (
@@ -38,10 +39,13 @@ def _reported(results: Results) -> ResultTable:
 
 
 def _states(project: Project) -> list[str]:
-    """Which objects are excluded or unknown, so that they are so again when the table is read back."""
+    """Which objects are excluded, unknown, standards or blanks, so that they are so again when it is read back."""
     states = []
-    for key, is_included in zip(project.table.keys.tolist(), project.table.included):
+    kinds = project.quality.kinds_of(project.table.keys)
+    for key, is_included, kind in zip(project.table.keys.tolist(), project.table.included, kinds):
         words = [] if is_included else [EXCLUDED]
+        if kind != Kind.SAMPLE:
+            words.append(kind)
         if key in project.unknowns:
             words.append(UNKNOWN)
         states.append(", ".join(words))

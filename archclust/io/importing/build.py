@@ -7,9 +7,10 @@ import numpy as np
 
 from ...model.cells import Status, decimal_evidence, parse_cell
 from ...model.messages import ArchClustError, Note
+from ...model.quality import Control
 from ...model.table import Role, Table
 from .assembly import assemble, check_usable
-from .exported import with_states
+from .exported import stated_controls, with_states
 from .numeric import ColumnCells
 from .plan import Layout, SkipReason
 from .report import write_report
@@ -24,6 +25,7 @@ class Imported:
     report: tuple[Note, ...]  # what was read, skipped and assumed
     unknowns: frozenset[int] = frozenset()  # keys; only a table that ArchClust exported states any
     holds_not_detected: bool = False  # whether a measurement says n.d.
+    controls: tuple[Control, ...] | None = None  # the standards and blanks, if the table states which they are
     unread: tuple[Sheet, ...] = ()  # the file's other sheets with numbers, unless the user named this one
 
 
@@ -47,7 +49,8 @@ def build_table(sheet: Sheet, layout: Layout) -> Imported:
     holds_not_detected = any(
         assembly.numbers[plan.index].not_detected.any() for plan in layout.having(Role.MEASUREMENT)
     )
-    return Imported(table, write_report(sheet, layout, assembly), unknowns, holds_not_detected)
+    controls = stated_controls(assembly.table) if layout.is_stated else None
+    return Imported(table, write_report(sheet, layout, assembly), unknowns, holds_not_detected, controls)
 
 
 def _limits_in_a_row(sheet: OrientedSheet, layout: Layout) -> dict[int, float]:

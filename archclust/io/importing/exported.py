@@ -6,6 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...model.chemistry import recognise
+from ...model.quality import Control, Kind
+from ...model.reference_names import material_named
 from ...model.table import DATA_SHEET, EXCLUDED, ROLES_HEADER, ROLES_SHEET, STATE_HEADER, UNKNOWN, Role, Table
 from ...model.units import stated_sigmas
 from .plan import ColumnPlan, Layout, SkipReason
@@ -60,6 +62,16 @@ def as_stated(layout: Layout, chosen: Sheet, stated: dict[str, ColumnPlan]) -> L
         heading_rows=(),
         is_stated=True,
     )
+
+
+def stated_controls(table: Table) -> tuple[Control, ...]:
+    """List the rows that the column of states calls standards or blanks."""
+    if STATE_HEADER not in table.names:
+        return ()
+    controls = []
+    for key, name, state in zip(table.keys.tolist(), table.ids, table.column(STATE_HEADER).texts):
+        controls += [Control(key, kind, material_named(name)) for kind in (Kind.STANDARD, Kind.BLANK) if kind in state]
+    return tuple(controls)
 
 
 def with_states(table: Table) -> tuple[Table, frozenset[int]]:
