@@ -1,10 +1,11 @@
-"""The works that the methods paragraph may cite, by their short form."""
+"""The works that the methods paragraph and the captions may cite, by their short form."""
 
 import re
 
 REFERENCES = {
     "Aitchison 1982": "Aitchison, J. (1982). The statistical analysis of compositional data. Journal of the Royal "
     "Statistical Society, Series B, 44(2), 139–177.",
+    "Aitchison 1986": "Aitchison, J. (1986). The Statistical Analysis of Compositional Data. London: Chapman & Hall.",
     "Art et al. 1982": "Art, D., Gnanadesikan, R. & Kettenring, J. R. (1982). Data-based metrics for cluster analysis. "
     "Utilitas Mathematica, 21A, 75–99.",
     "Durbin et al. 2002": "Durbin, B. P., Hardin, J. S., Hawkins, D. M. & Rocke, D. M. (2002). A variance-stabilizing "
@@ -22,9 +23,18 @@ REFERENCES = {
     "193–218.",
     "Kaufman & Rousseeuw 1990": "Kaufman, L. & Rousseeuw, P. J. (1990). Finding Groups in Data: An Introduction to "
     "Cluster Analysis. New York: Wiley.",
+    "Le Bas et al. 1986": "Le Bas, M. J., Le Maitre, R. W., Streckeisen, A. & Zanettin, B. (1986). A chemical "
+    "classification of volcanic rocks based on the total alkali-silica diagram. Journal of Petrology, 27(3), 745–750.",
     "Martín-Fernández et al. 2003": "Martín-Fernández, J. A., Barceló-Vidal, C. & Pawlowsky-Glahn, V. (2003). Dealing "
     "with zeros and missing values in compositional data sets using nonparametric imputation. Mathematical Geology, "
     "35(3), 253–278.",
+    "Peccerillo & Taylor 1976": "Peccerillo, A. & Taylor, S. R. (1976). Geochemistry of Eocene calc-alkaline volcanic "
+    "rocks from the Kastamonu area, northern Turkey. Contributions to Mineralogy and Petrology, 58(1), 63–81.",
+    "Rudnick & Gao 2003": "Rudnick, R. L. & Gao, S. (2003). Composition of the continental crust. Treatise on "
+    "Geochemistry, 3, 1–64.",
+    "Sun & McDonough 1989": "Sun, S.-s. & McDonough, W. F. (1989). Chemical and isotopic systematics of oceanic "
+    "basalts: implications for mantle composition and processes. Geological Society, London, Special Publications, "
+    "42, 313–345.",
     "Ward 1963": "Ward, J. H. (1963). Hierarchical grouping to optimize an objective function. Journal of the American "
     "Statistical Association, 58(301), 236–244.",
 }

@@ -18,11 +18,13 @@ from .pairs import PAIR_GRID
 from .profiles import PROFILES
 from .quality import CALIBRATION_PLOT, DRIFT_PLOT
 from .recipes import AGREEMENT_MAP, RECIPE_STRIPS
+from .rock_diagrams import ALKALI_SILICA_PLOT, POTASSIUM_SILICA_PLOT
 from .scene import Scene
 from .scree import SCREE_PLOT
 from .sensitivity import SENSITIVITY_BARS
 from .silhouettes import SILHOUETTES
 from .sources import SOURCES_CHART
+from .spider import RARE_EARTH_PLOT, SPIDER
 from .stability import STABILITY_CURVE
 from .style import Style
 from .ternary import TERNARY
@@ -52,6 +54,10 @@ FIGURES: Mapping[str, Figure] = {
     "pairs": PAIR_GRID,
     "ternary": TERNARY,
     "discriminant": DISCRIMINANT_PLOT,
+    "spider": SPIDER,
+    "rare-earths": RARE_EARTH_PLOT,
+    "alkali-silica": ALKALI_SILICA_PLOT,
+    "potash-silica": POTASSIUM_SILICA_PLOT,
     "drift": DRIFT_PLOT,
     "calibration": CALIBRATION_PLOT,
 }

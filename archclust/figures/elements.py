@@ -1,6 +1,6 @@
 """The plot of one pair of elements, and what it shares with the grid of pairs and the ternary diagram."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,10 +11,13 @@ from ..analysis.tables.shape import with_unit
 from ..analysis.view_settings import SwitchSetting
 from ..model.arrays import Bools, Floats
 from ..model.messages import count
+from .dividing_lines import DIVIDING_LINES, draw_dividing_lines
 from .figure import Figure
+from .labels import Placer
+from .layers import Layer
 from .outlines import ELLIPSE, outline_setting
 from .scatter import POINT_SETTINGS, ScatterPlot
-from .scene import Axis, NothingToDraw
+from .scene import Axis, NothingToDraw, Viewport
 from .style import Style
 
 AXES = QuantitiesSetting(key="elements.axes", title="Axes", axes=("Across", "Up"))
@@ -50,6 +53,12 @@ class ElementScatter(ScatterPlot):
         if left_out := len(np.unique(keys[~complete])):
             self.remarks.append(f"Not drawn, for a missing value: {count(left_out, 'object')}.")
 
+    def draw_names(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
+        """The user's dividing lines come first, so that their names have the best places."""
+        lines = DIVIDING_LINES.lines(self.results.project, self.x, self.y)
+        yield from draw_dividing_lines(lines, self.x, self.y, view, placer, self.style)
+        yield from super().draw_names(view, placer)
+
 
 def axis_quantities(results: Results, axes: QuantitiesSetting, logs: Sequence[bool], fewest: int) -> list[Quantity]:
     """Evaluate the quantity of each axis, as logarithms where `logs` says so. There must be at least `fewest`."""
@@ -81,13 +90,14 @@ class ElementPlot(ElementScatter):
 
 
 def _showing(axis: Axis, shown: Quantity, log: bool) -> Axis:
-    (subject,) = AXES.value_for([shown.formula])
-    return replace(axis, scale="log" if log else "linear", subject=subject)
+    """The unit is part of the subject, since limits and lines that were typed for another would be wrong."""
+    (formula,) = AXES.value_for([shown.formula])
+    return replace(axis, scale="log" if log else "linear", subject=(*formula, shown.unit))
 
 
 ELEMENT_PLOT = Figure(
     title="Element plot",
     build=ElementPlot,
     caption="Two variables as measured.",
-    settings=(AXES, LOG_ACROSS, LOG_UP, OUTLINE, *POINT_SETTINGS),
+    settings=(AXES, LOG_ACROSS, LOG_UP, OUTLINE, *POINT_SETTINGS, DIVIDING_LINES),
 )

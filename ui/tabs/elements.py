@@ -3,18 +3,23 @@
 from functools import partial
 
 from archclust.analysis.elements import QuantitiesSetting, best_for_colours
+from archclust.figures.dividing_lines import DIVIDING_LINES
 from archclust.figures.elements import AXES, ELEMENT_PLOT, LOG_ACROSS, LOG_UP
 from archclust.figures.figure import Figure
 from archclust.figures.pairs import GRID_AXES, LOG_AXES, PAIR_GRID
+from archclust.figures.rock_diagrams import ALKALI_SILICA_PLOT, POTASSIUM_SILICA_PLOT
+from archclust.figures.spider import RARE_EARTH_NORMALISER, RARE_EARTH_PLOT, SPIDER, SPIDER_NORMALISER
 from archclust.figures.ternary import CORNERS, TERNARY
 
 from ..commands.selection_menu import move_button
+from ..dialogs.dividing_lines import lines_button
 from ..dialogs.waiting import wait_for
 from ..pane import Pane
 from ..presenter import ProjectPresenter
 from ..views.controls import change_setting, controls
 from ..views.plot import Plot
 from ..widgets import flow, row
+from .geochemistry import PatternsPage, RocksPage
 from .tab_set import Tab, TabSet
 
 
@@ -24,6 +29,10 @@ class ElementsTab(TabSet):
             Tab("One pair", partial(ElementsPage, figure=ELEMENT_PLOT, axes=AXES)),
             Tab("Grid of pairs", partial(ElementsPage, figure=PAIR_GRID, axes=GRID_AXES)),
             Tab("Ternary", partial(ElementsPage, figure=TERNARY, axes=CORNERS)),
+            Tab("Spider", partial(PatternsPage, figure=SPIDER, normaliser=SPIDER_NORMALISER)),
+            Tab("Rare earths", partial(PatternsPage, figure=RARE_EARTH_PLOT, normaliser=RARE_EARTH_NORMALISER)),
+            Tab("Alkali–silica", partial(RocksPage, figure=ALKALI_SILICA_PLOT)),
+            Tab("Potash–silica", partial(RocksPage, figure=POTASSIUM_SILICA_PLOT)),
         ]
         super().__init__(presenter, tabs)
 
@@ -35,6 +44,8 @@ class ElementsPage(Pane):
         super().__init__(presenter)
         self.setting = axes
         settings = controls(self, figure.settings)
+        if DIVIDING_LINES in figure.settings:
+            settings.append(lines_button(self, figure))
         find_best = self.command(
             "Find the best pair" if len(axes.axes) == 2 else "Find the best",
             self._find_best,

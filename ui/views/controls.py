@@ -18,6 +18,7 @@ from archclust.analysis.view_settings import (
     ViewSetting,
 )
 from archclust.figures.class_choices import GroupControl
+from archclust.figures.dividing_lines import DividingLinesSetting
 from archclust.model.chemistry import pretty
 
 from ..dialogs.classes import ClassesDialog, ClassesPane
@@ -97,7 +98,8 @@ def _list(setting: ListSetting, pane: Pane) -> list[QWidget]:
 
 
 @_widgets.register
-def _no_control(setting: TextSetting, pane: Pane) -> list[QWidget]:
+def _no_control(setting: TextSetting | DividingLinesSetting, pane: Pane) -> list[QWidget]:
+    """The button for dividing lines needs its figure, so the page makes it."""
     return []
 
 
