@@ -1,6 +1,6 @@
 """The few calls that a script needs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
@@ -41,6 +41,8 @@ from .model.project import Project
 from .model.view import COLUMN
 from .publish.exports import EXPORTS, export, figure_bytes, methods_with_references
 from .publish.quality import quality_figure_bytes, quality_methods, quality_tables, write_quality_workbook
+from .publish.report_sections import with_only_sections
+from .publish.sourcing import write_sourcing_report
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,13 +76,21 @@ def analyse(data: Any, *, stability: bool | int | None = None, **settings: Any) 
 
 
 def membership(
-    data: Any, groups: str | None = None, *, references: Any = None, reasons: bool = False, **settings: Any
+    data: Any,
+    groups: str | None = None,
+    *,
+    references: Any = None,
+    reasons: bool = False,
+    report: File | None = None,
+    sections: Collection[str] | None = None,
+    **settings: Any,
 ) -> "pd.DataFrame":
     """Give each object's p-value in each group of the column `groups`, and its verdict. A blank there marks a find.
 
     With `references`, a table or a project, the groups are theirs and the objects of `data` are the finds. `reasons`
     adds a column of them. The settings are `test`, `dilution`, `variables`, and the classical test's `transform` and
-    `components`. The notes, with the self-test, are in the result's `attrs["notes"]`.
+    `components`. The notes, with the self-test, are in the result's `attrs["notes"]`. `report` names a PDF or
+    Word file to write, with the given `sections` or the usual ones.
     """
     import pandas as pd
 
@@ -89,6 +99,8 @@ def membership(
     library = None if references is None else _loaded(references, {}, options.for_another_file())[0]
     project = set_up(given, library, {"groups": groups, **settings})
     found = provenance.saved_membership(project, cache, ProgressMonitor())
+    if report:
+        write_sourcing_report(project, cache, sections, Path(report), ProgressMonitor())
     rows = listed_rows(project, found, only_finds=library is not None)
     frame = pd.DataFrame(rows.probabilities, rows.ids, found.groups)
     frame.insert(frame.shape[1], "verdict", rows.verdicts, allow_duplicates=True)
@@ -130,14 +142,6 @@ class Quality:
     @property
     def methods(self) -> str:
         return quality_methods(self.project)
-
-    def split(self, cluster: int) -> "Study":
-        """Give the study with one automatic cluster split into its subgroups."""
-        return self._of(adjusting.split(self._results, cluster))
-
-    def join(self, *clusters: int) -> "Study":
-        """Give the study with several automatic clusters made one."""
-        return self._of(adjusting.join(self._results, clusters))
 
     def table(self, name: str) -> "pd.DataFrame":
         """Give any table of the Quality page that applies to this run."""
@@ -200,6 +204,14 @@ class Study:
     def methods(self) -> str:
         return methods_with_references(self._results)
 
+    def split(self, cluster: int) -> "Study":
+        """Give the study with one automatic cluster split into its subgroups."""
+        return self._of(adjusting.split(self._results, cluster))
+
+    def join(self, *clusters: int) -> "Study":
+        """Give the study with several automatic clusters made one."""
+        return self._of(adjusting.join(self._results, clusters))
+
     def table(self, name: str, *, by: str = "", against: str = "", for_print: bool = False) -> "pd.DataFrame":
         """Give any sheet of the workbook, computing what it needs, or with `for_print` the form that a paper prints.
 
@@ -228,14 +240,17 @@ class Study:
         results = replace(self._results, project=project)
         write_bytes(Path(path), figure_bytes(figure, results, Path(path).suffix))
 
-    def export(self, path: File, kind: str | None = None) -> None:
-        """Save, by its suffix, the workbook, report, methods, script or tree; with no suffix, a folder of them all."""
+    def export(self, path: File, kind: str | None = None, sections: Collection[str] | None = None) -> None:
+        """Save, by its suffix, the workbook, report, methods, script or tree; with no suffix, a folder of them all.
+
+        `sections` names what the report is to hold, in place of what is usual for the job.
+        """
         if kind:
             _look_up(EXPORTS, kind)
         else:
             kind_by_suffix = {entry.suffix: name for name, entry in EXPORTS.items()}
             kind = _look_up(kind_by_suffix, Path(path).suffix.lower())
-        export(kind, self._results, Path(path), ProgressMonitor())
+        export(kind, with_only_sections(self._results, sections), Path(path), ProgressMonitor())
 
     def save(self, path: File) -> None:
         """Save the project with its results, for the window to open."""

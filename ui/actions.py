@@ -13,6 +13,7 @@ from .commands import (
     files,
     groups,
     other_files,
+    report,
     selection,
     source_finds,
     sourcing,
@@ -64,7 +65,8 @@ EXPORT = Submenu(
     "&Export",
     [
         _export_item("Excel &workbook…", "workbook", "Ctrl+E"),
-        _export_item("PDF &report…", "report"),
+        Item("Wor&d report…", partial(report.export_report, kind="word"), when=exports.has_results),
+        Item("PDF &report…", partial(report.export_report, kind="report"), when=exports.has_results),
         WindowItem("One &figure…", window.export_figure, "Ctrl+P", when=exports.has_results),
         Item("&Kept figures and plates…", figures.export_kept, when=exports.has_results),
         _export_item("&All figures…", "figures"),

@@ -1,7 +1,5 @@
 """The methods paragraph, written from the recipe and the data."""
 
-from collections import defaultdict
-
 import numpy as np
 
 from ..engine.catalogue import DISTANCES, METHODS, SCHEMES
@@ -21,63 +19,59 @@ from ..model.chemistry import pretty
 from ..model.messages import count, listing
 from ..model.recipe import Recipe
 from . import automatic
-from .baseline import BASELINE
+from .baseline import BASELINE, MOST_REPLICATES
 from .choices import is_aitchison, steps_of
 from .compare import compared_methods, grid_recipe, replicates_compared, transform_title
 from .findings import supported_ks
+from .methods_data import data_sentences
 from .prepare import Replaced
 from .provenance import MEMBERSHIP
-from .quality.words import quality_sentences
+from .purpose import reports_clusters
 from .references import cited
 from .results import STABILITY, Results
 from .saved import credit
-from .sourcing.words import methods_sentences
+from .sourcing.methods_text import sourcing_sentences
 from .suggestion import Suggestion
 
 PUBLISHED_LIMIT_SHARE = 0.65  # that Martín-Fernández et al. recommend
 
 
-def methods_paragraph(results: Results) -> str:
-    """Write what was done, in sentences for a paper."""
-    sentences = [
-        *_data(results),
-        *_replacements(results),
-        *_transform(results),
-        *_clustering(results),
-        *_stability(results),
-        *_groups(results),
-        f"Computations used {credit(results.pipeline)}, with random seed {results.recipe.seed}.",
-    ]
-    return " ".join(sentences)
+def methods_paragraph(results: Results, with_clusters: bool = True) -> str:
+    """Write what was done, in sentences for a paper. Sourcing comes first, unless its groups came from the clusters."""
+    found = results.find(MEMBERSHIP)
+    sourcing = sourcing_sentences(results.project, found) if found else []
+    program = f"Computations used {credit(results.pipeline)}"
+    if not with_clusters:
+        work = [*sourcing, f"{program}."]
+    else:
+        clustering = _clustering_sentences(results)
+        work = [*clustering, *sourcing] if reports_clusters(results) else [*sourcing, *clustering]
+        work.append(f"{program}, with random seed {results.recipe.seed}.")
+    return " ".join([*data_sentences(results.project), *work])
 
 
-def _data(results: Results) -> list[str]:
+def _clustering_sentences(results: Results) -> list[str]:
+    preparation = [*_omissions(results), *_replacements(results), *_transform(results)]
+    if preparation and results.find(MEMBERSHIP):  # whose test prepares the values in its own way
+        preparation.insert(0, "For clustering, the data were prepared as follows.")
+    return [*preparation, *_clustering(results), *_stability(results)]
+
+
+def _omissions(results: Results) -> list[str]:
+    """What the clustering left out of the ticked objects and variables."""
     project = results.project
     scope = results.pipeline.scope
+    sentences = [note.for_paper for note in scope.notes if note.for_paper]
     objects = count(len(scope.rows), "object")
-    if project.table.holds_distances:
-        return [f"A matrix of the distances between {objects} was analysed."]
-
-    variables = count(len(scope.columns), "variable")
-    sentences = [*project.history, *quality_sentences(project)]
-    sentences.append(f"The analysis used {objects} and {variables} ({_variables_by_unit(results)}).")
-    other_ids = project.table.ids[project.is_sample & ~np.isin(project.table.keys, [*scope.keys, *project.unknowns])]
-    if other_ids.size:
-        sentences.append(f"Of the table's objects, {len(other_ids):,} took no part ({listing(list(other_ids), 12)}).")
-    sentences += [note.text for note in scope.notes if note.variable]
+    if project.analysis.subset is not None:
+        sentences.insert(0, f"The clustering was confined to a subset of {objects}.")
+    elif project.unknowns:
+        sentences.insert(0, "Objects of unknown origin were set aside.")
+    has_all_objects = len(scope.rows) == np.count_nonzero(project.ticked_samples)
+    has_all_variables = len(scope.columns) == len(project.recipe.variables(project.table))
+    if not project.table.holds_distances and not (has_all_objects and has_all_variables):
+        sentences.append(f"This left {objects} and {count(len(scope.columns), 'variable')}.")
     return sentences
-
-
-def _variables_by_unit(results: Results) -> str:
-    frame = results.prepared.measured
-    names_by_unit = defaultdict(list)
-    for name, unit in zip(frame.names, frame.units):
-        names_by_unit[unit].append(pretty(name))
-    parts = []
-    for unit, names in names_by_unit.items():
-        listed = listing(names, 100)
-        parts.append(f"{listed} in {unit}" if unit else listed)
-    return "; ".join(parts)
 
 
 def _replacements(results: Results) -> list[str]:
@@ -239,7 +233,7 @@ def _stability(results: Results) -> list[str]:
     if results.pipeline.clustered_samples is not None:
         sentences.insert(1, "The readings of one sample were drawn together, and counted once.")
     if results.find(BASELINE) and not results.is_own_partition:
-        sentences.append(_clouds(supported_ks(results)))
+        sentences += _clouds(supported_ks(results))
     if results.suggestion and not results.method.chooses_k:
         sentences += _choice_of_k(results.suggestion)
     return sentences
@@ -267,14 +261,13 @@ def _runs(ks: list[int]) -> str:
     return listing(parts, len(parts))
 
 
-def _clouds(supported: list[int] | None) -> str:
-    ks = f"K = {_runs(supported)}" if supported else "no K"
-    return (
-        f"The same procedure was run on {CLOUDS} simulated single Gaussian clouds with the covariance of the data, "
-        f"whose 95% bound the mean ARI exceeded for {ks}."
-    )
-
-
-def _groups(results: Results) -> list[str]:
-    found = results.find(MEMBERSHIP)
-    return methods_sentences(results.project, found) if found else []
+def _clouds(supported: list[int] | None) -> list[str]:
+    outcome = f"This held for K = {_runs(supported)}." if supported else "This held for no K."
+    return [
+        f"As a null model, {CLOUDS} single Gaussian populations were simulated with the size, covariance, detection "
+        f"limits and gaps of the data, and each was clustered and resampled in the same way, but with at most "
+        f"{MOST_REPLICATES} replicates.",
+        "A K counted as supported if its mean ARI exceeded a bound that such a population would pass, at any K, "
+        "about one time in 20.",
+        outcome,
+    ]

@@ -116,7 +116,14 @@ def _add_sourcing_options(command: Parser) -> None:
     add("--components", type=int, metavar="N", help="use the classical test, on this many principal components")
     add("--count-by", metavar="COLUMN", help="in the workbook, count the sources for each entry of this column")
     add("--out", type=Path, metavar="FILE.xlsx", help="write the sources, the finds and the self-test")
+    _add_report_options(command)
     add("--save", type=Path, metavar="FILE.archclust", help="save the project")
+
+
+def _add_report_options(command: Parser) -> None:
+    add = command.add_argument
+    add("--report", type=Path, metavar="FILE", help="write the report, as FILE.pdf or for Word as FILE.docx")
+    add("--sections", metavar="A,B", help="the report's sections and figures, such as answer,members,biplot,methods")
 
 
 def _add_recipe_options(command: Parser) -> None:
@@ -166,7 +173,7 @@ def _add_output_options(command: Parser) -> None:
     add = command.add_argument
     add("--out", type=Path, metavar="FILE.xlsx", help="write the workbook")
     add("--figures", type=Path, metavar="FOLDER", help="write each figure as PDF and SVG")
-    add("--report", type=Path, metavar="FILE.pdf", help="write the report")
+    _add_report_options(command)
     add("--methods", type=Path, metavar="FILE.txt", help="write the methods paragraph")
     add("--script", type=Path, metavar="FILE.py", help="write a script that repeats the analysis")
     add("--newick", type=Path, metavar="FILE.nwk", help="write the tree")

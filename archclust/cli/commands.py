@@ -39,7 +39,8 @@ from ..model.table import Role
 from ..model.view import COLUMN
 from ..publish.exports import EXPORTS, export
 from ..publish.quality import quality_methods, quality_tables, write_quality_figures, write_quality_workbook
-from ..publish.sourcing import write_sourcing_workbook
+from ..publish.report_sections import check_report_name, check_sections, with_only_sections
+from ..publish.sourcing import write_sourcing_report, write_sourcing_workbook
 from .arguments import OUTPUTS
 from .summary import summary
 
@@ -76,6 +77,7 @@ def run(options: Options) -> None:
     """
     as_json = options.pop("json", False)
     outputs = _take_outputs(options)
+    sections = _take_sections(options, outputs)
     studies = [stage for name, stage in STUDIES.items() if options.pop(name, False)]
     with_clouds = not options.pop("no_cloud", False)
     project, cache = _open(options.pop("file"), ReadOptions.taken_from(options))
@@ -95,7 +97,7 @@ def run(options: Options) -> None:
         if kind == PROJECT:
             save_project(project, cache, path)
         else:
-            export(kind, results, path, monitor)
+            export(kind, with_only_sections(results, sections), path, monitor)
     if as_json:
         _print_json(summary(results))
     else:
@@ -108,6 +110,7 @@ def membership(options: Options) -> None:
     """Test each object's membership in each group, and print the probabilities, verdicts and reasons."""
     as_json = options.pop("json", False)
     outputs = _take_outputs(options)
+    sections = _take_sections(options, outputs)
     count_by = options.pop("count_by", None)
     library_path = options.pop("references", None)
     library_sheet = options.pop("references_sheet", None)
@@ -127,6 +130,8 @@ def membership(options: Options) -> None:
     for kind, path in outputs.items():
         if kind == PROJECT:
             save_project(project, cache, path)
+        elif kind == "report":
+            write_sourcing_report(project, cache, sections, path, monitor)
         else:
             write_sourcing_workbook(project, found, f"ArchClust {version('archclust')}", path, monitor)
 
@@ -208,9 +213,21 @@ def _take_outputs(options: Options) -> dict[str, Path]:
     return outputs
 
 
+def _take_sections(options: Options, outputs: dict[str, Path]) -> list[str] | None:
+    if "sections" not in options:
+        return None
+    if "report" not in outputs:
+        raise ArchClustError("--sections chooses what the report holds. Add --report and the name of a file.")
+    names = options.pop("sections").replace(",", " ").split()
+    check_sections(names)
+    return list(names)
+
+
 def _check_output(kind: str, path: Path, source: Path) -> None:
     suffix = SUFFIX if kind == PROJECT else EXPORTS[kind].suffix
-    if kind in (PROJECT, "workbook", "report") and path.suffix.lower() != suffix:
+    if kind == "report":
+        check_report_name(path)
+    if kind in (PROJECT, "workbook") and path.suffix.lower() != suffix:
         raise ArchClustError(f"The name of the {kind} must end in {suffix}, and “{path.name}” does not.")
     is_source = _is_same_file(path, source)
     saves_again = kind == PROJECT and is_source and is_project_file(source)

@@ -96,7 +96,7 @@ def log1p(frame: Frame) -> Frame:
 
 
 def clr(frame: Frame) -> Frame:
-    """Take ln(x / g), where g is the geometric mean of the row (Aitchison 1982)."""
+    """Take ln(x / g), where g is the geometric mean of the row (Aitchison 1986)."""
     logs = np.log(frame.values)
     return frame.becomes(logs - logs.mean(axis=1, keepdims=True))
 
@@ -229,7 +229,7 @@ TRANSFORMS = Catalogue(
         short_title="clr",
         help="Compares the ratios between parts, whatever the dilution. Tiny values weigh heavily.",
         prose="converted to centred log-ratios",
-        cites="Aitchison 1982",
+        cites="Aitchison 1986",
         apply=clr,
         gives="signed",
         needs="positive",

@@ -103,7 +103,9 @@ class _SheetWriter:
                 self._write_text(row + 1, column, value, self.cell_format(None, colour, to_the_left, wraps))
             elif math.isfinite(value):
                 number = float(value)
-                decimals = _decimals(number) if field.decimals is None else field.decimals
+                decimals = field.decimals_in(row)
+                if decimals is None:
+                    decimals = _decimals(number)
                 self.sheet.write_number(row + 1, column, number, self.cell_format(decimals, colour, to_the_left))
 
     def write_note(self) -> None:

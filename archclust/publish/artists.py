@@ -13,6 +13,7 @@ from matplotlib.transforms import Bbox, Transform, TransformedBbox
 
 from ..figures.layers import BASELINE, SYMBOLS, Boxes, Curve, Image, Layer, Points, Segments, Text
 from ..figures.style import Style
+from .fonts import families_for
 
 
 def artist_for(layer: Layer, to_figure: Transform, style: Style) -> Artist:
@@ -91,6 +92,7 @@ def _text(layer: Text, to_figure: Transform, style: Style) -> Artist:
         printable,
         color=layer.colour,
         size=size,
+        family=families_for(printable),
         weight="bold" if layer.bold else "normal",
         horizontalalignment=layer.align,
         verticalalignment="baseline",

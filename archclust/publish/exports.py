@@ -23,7 +23,7 @@ from ..figures.figure import Figure
 from ..figures.scene import Zoom
 from ..figures.style import cell_colour
 from ..io.plain_text import newick
-from ..io.safe_write import make_folder, write_bytes
+from ..io.safe_write import replacing_together, write_bytes
 from ..io.workbook import write_workbook
 from ..model.messages import ArchClustError
 from .script import write_script
@@ -64,8 +64,8 @@ def figure_bytes(figure: Figure, results: Results, suffix: str, zoom: Zoom = Non
     return encode(print_figure(figure, results, zoom), suffix, dpi or results.project.page.dpi)
 
 
-def methods_with_references(results: Results) -> str:
-    paragraph = methods_paragraph(results)
+def methods_with_references(results: Results, with_clusters: bool = True) -> str:
+    paragraph = methods_paragraph(results, with_clusters)
     return "\n\n".join([paragraph, *references(paragraph)]) + "\n"
 
 
@@ -78,9 +78,10 @@ def _workbook(results: Results, path: Path, monitor: ProgressMonitor) -> None:
 
 
 def _figures(results: Results, path: Path, monitor: ProgressMonitor) -> None:
-    from .figures import write_figures
+    from .figures import earlier_figures, write_figures
 
-    write_figures(results, path, monitor)
+    with replacing_together(path, earlier_figures(path)) as drafts:
+        write_figures(results, drafts, monitor)
 
 
 def _report(results: Results, path: Path, monitor: ProgressMonitor) -> None:
@@ -104,19 +105,24 @@ def _newick(results: Results, path: Path, monitor: ProgressMonitor) -> None:
 
 
 def _everything(results: Results, folder: Path, monitor: ProgressMonitor) -> None:
-    make_folder(folder)
-    _workbook(results, folder / "results.xlsx", monitor)
-    _figures(results, folder / "figures", monitor)
-    _report(results, folder / "report.pdf", monitor)
-    _methods(results, folder / "methods.txt", monitor)
-    _script(results, folder / "repeat.py", monitor)
-    if results.cuts_the_tree:
-        _newick(results, folder / "tree.nwk", monitor)
+    from .figures import earlier_figures, write_figures
+
+    outdated = [*earlier_figures(folder / "figures"), *folder.glob("tree.nwk")]
+    with replacing_together(folder, outdated) as drafts:
+        _workbook(results, drafts / "results.xlsx", monitor)
+        write_figures(results, drafts / "figures", monitor)
+        _report(results, drafts / "report.pdf", monitor)
+        _report(results, drafts / "report.docx", monitor)
+        _methods(results, drafts / "methods.txt", monitor)
+        _script(results, drafts / "repeat.py", monitor)
+        if results.cuts_the_tree:
+            _newick(results, drafts / "tree.nwk", monitor)
 
 
 EXPORTS: Mapping[str, Export] = {
     "workbook": Export("Excel workbook", ".xlsx", _workbook),
     "report": Export("PDF report", ".pdf", _report),
+    "word": Export("Word report", ".docx", _report),
     "figures": Export("All figures", "", _figures),
     "methods": Export("Methods paragraph", ".txt", _methods),
     "script": Export("Python script", ".py", _script),

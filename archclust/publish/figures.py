@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..analysis.references import references
 from ..analysis.results import Results
 from ..engine.progress import ProgressMonitor
 from ..figures.catalogue import FIGURES, scene_of
@@ -14,7 +15,7 @@ from ..figures.kept import kept_figures
 from ..figures.layout import compose
 from ..figures.scene import NothingToDraw, Scene, Zoom
 from ..figures.style import Style
-from ..io.safe_write import make_folder, write_bytes
+from ..io.safe_write import make_folder, refusal, write_bytes
 from ..model.groups import unused_name
 from ..model.messages import ArchClustError, listing
 from .printer import BITMAP_OPTIONS, POINTS_IN_MM, Paper, print_style
@@ -100,15 +101,15 @@ def encode(paper: Paper, suffix: str, dpi: int) -> bytes:
 
 
 def drawable(results: Results) -> Iterator[str]:
-    """Name the figures that belong in the report and in the folder of figures."""
+    """Name the figures that belong in the folder of figures."""
     for name, figure in FIGURES.items():
         if figure.exported_if and not figure.exported_if(results):
             continue
-        if _can_be_drawn(figure, results):
+        if can_be_drawn(figure, results):
             yield name
 
 
-def _can_be_drawn(figure: Figure, results: Results) -> bool:
+def can_be_drawn(figure: Figure, results: Results) -> bool:
     try:
         figure.build(results, print_style(results.project.page))
     except NothingToDraw:
@@ -121,7 +122,7 @@ def write_figures(results: Results, folder: Path, monitor: ProgressMonitor) -> N
     make_folder(folder)
     figures = {name: FIGURES[name] for name in drawable(results)}
     for title, figure in kept_figures(results.project).items():
-        if _can_be_drawn(figure, results):
+        if can_be_drawn(figure, results):
             figures[unused_name(f"kept {NOT_IN_A_FILE_NAME.sub('-', title.lower())[:LONGEST_STEM]}", figures)] = figure
     captions = []
     for done, (name, figure) in enumerate(figures.items()):
@@ -131,16 +132,19 @@ def write_figures(results: Results, folder: Path, monitor: ProgressMonitor) -> N
         for suffix in FOLDER_SUFFIXES:
             write_bytes(folder / f"{name}{suffix}", encode(paper, suffix, results.project.page.dpi))
         captions.append(f"{name}: {figure.title}. {figure.caption_for(fitted.scene)}\n")
-    write_bytes(folder / "captions.txt", "\n".join(captions).encode())
-    kept_before = {path.stem for path in folder.glob("kept *")}
-    for name in {*FIGURES, *kept_before} - figures.keys():
-        for suffix in FOLDER_SUFFIXES:
-            _set_aside(folder / f"{name}{suffix}")
+    cited_works = [f"{work}\n" for work in references(" ".join(captions))]
+    write_bytes(folder / "captions.txt", "\n".join([*captions, *cited_works]).encode())
 
 
-def _set_aside(path: Path) -> None:
-    """A figure left from an earlier export would pass for one of these results. The user's own files stay."""
-    if path.is_file() and b"ArchClust" in path.read_bytes():
-        make_folder(path.parent / "earlier")
-        write_bytes(path.parent / "earlier" / path.name, path.read_bytes())
-        path.unlink()
+def earlier_figures(folder: Path) -> list[Path]:
+    """List the figures of an earlier export, which would pass for those of these results. The user's own are none."""
+    stems = {*FIGURES, *(path.stem for path in folder.glob("kept *"))}
+    paths = [folder / f"{stem}{suffix}" for stem in sorted(stems) for suffix in FOLDER_SUFFIXES]
+    return [path for path in paths if path.is_file() and _is_ours(path)]
+
+
+def _is_ours(path: Path) -> bool:
+    try:
+        return b"ArchClust" in path.read_bytes()
+    except OSError as error:
+        raise refusal(path, error) from error

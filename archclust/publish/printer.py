@@ -9,14 +9,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import matplotlib
 import numpy as np
 from fontTools import subset
 from fontTools.ttLib import TTFont
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from PIL import Image
@@ -130,13 +129,6 @@ class Paper:
         stream = io.BytesIO()
         image.save(stream, format=kind, dpi=(dpi, dpi), **BITMAP_OPTIONS[kind])
         return stream.getvalue()
-
-
-def write_pages(papers: Iterable[Paper], stream: BinaryIO) -> None:
-    """Write the pages as one PDF."""
-    with _printing(), PdfPages(stream, metadata=UNDATED["pdf"]) as document:
-        for paper in papers:
-            document.savefig(paper.figure(), dpi=300)
 
 
 @contextmanager

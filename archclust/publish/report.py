@@ -1,145 +1,129 @@
-"""The PDF report: the finding, the figures, the tables, what was left out or replaced, and the methods."""
+"""The report: its ticked sections as one document, with numbered figures and tables, for Word or as a PDF."""
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ..analysis import findings
-from ..analysis.methods_text import methods_paragraph
-from ..analysis.provenance import MEMBERSHIP
 from ..analysis.references import references
 from ..analysis.results import Results
-from ..analysis.saved import credit
-from ..analysis.sourcing.roster import is_sourcing
-from ..analysis.sourcing.words import membership_sentence, self_test_sentences, sourcing_methods
-from ..analysis.tables import TABLES
-from ..engine.labels import UNGROUPED, cluster_members
+from ..analysis.tables.shape import ResultTable
 from ..engine.progress import ProgressMonitor
-from ..engine.stability import RELIABLE
-from ..figures.catalogue import FIGURES
-from ..figures.objects import count_clustered
+from ..figures.figure import Figure
 from ..io.safe_write import replacing
-from ..model.messages import Note, listing
-from .figures import drawable
-from .printer import POINTS_IN_MM, Paper, print_style, write_pages
-from .typeset import Typesetter
+from ..model.messages import ArchClustError
+from .document import (
+    PAGE_HEIGHT,
+    TABLE_TYPE,
+    TEXT_WIDTH,
+    Block,
+    Document,
+    Paragraph,
+    PrintedFigure,
+    printed_tables,
+)
+from .figures import can_be_drawn, fitted_scene, printed
+from .printer import POINTS_IN_MM, print_style
+from .report_contents import Content
+from .report_sections import SECTIONS, is_ticked
 
-CLUSTERING_TABLES = ("clusters", "ari", "jaccard", "cross", "cluster_means", "recipes", "sensitivity")
-SOURCING_TABLES = ("sources", "unknowns", "self_test", "confusion", "group_means")
-SOURCING_FIGURES = ("sources", "elements", "discriminant")
-FONT_SIZE = 8.0
-MOST_NAMED = 150  # clusters, and members of each
+FIGURE_TYPE = 8.0  # points
+TALLEST_FIGURE = 0.75 * PAGE_HEIGHT  # which leaves room for its caption
 
 
 def write_report(results: Results, path: Path, monitor: ProgressMonitor) -> None:
-    """Lay out the report of these results on A4 pages, and write it as a PDF."""
-    project = results.project
-    style = print_style(replace(project.page, font_size=FONT_SIZE))
-    report = Typesetter(style, footer=f"{project.title} · {findings.recipe_title(project)}")
-    _add_title(report, results)
-    _add_finding(report, results)
-    figures = drawable(results)
-    tables = [*CLUSTERING_TABLES, *SOURCING_TABLES]
-    if is_sourcing(project):  # the job in hand comes first
-        figures = sorted(figures, key=lambda name: name not in SOURCING_FIGURES)
-        tables = [*SOURCING_TABLES, *CLUSTERING_TABLES]
-    _add_figures(report, results, figures, monitor)
-    _add_tables(report, results, tables)
-    _add_members(report, results)
-    _add_notes(report, [*findings.all_notes(results), *project.import_report])
-    _add_methods(report, methods_paragraph(results))
+    """Write the ticked sections for Word if the name ends in .docx, and otherwise as a PDF."""
+    document = report_of(results, monitor)
     with replacing(path) as stream:
-        write_pages(_with_progress(report.pages, monitor), stream)
+        if path.suffix.lower() == ".docx":
+            from .word import write_word
+
+            write_word(document, stream, monitor)
+        else:
+            from .pdf import write_pdf
+
+            write_pdf(document, stream, monitor)
 
 
-def write_sourcing_report(results: Results, path: Path, monitor: ProgressMonitor) -> None:
-    """Write a report of the sourcing alone, with nothing of the clusters."""
+def sections_on_offer(results: Results, monitor: ProgressMonitor) -> list[str]:
+    """Name the sections that would hold something."""
+    names = []
+    for name, section in SECTIONS.items():
+        monitor.check()
+        if any(_can_be_printed(content, results) for content in section.contents(results)):
+            names.append(name)
+    return names
+
+
+def report_of(results: Results, monitor: ProgressMonitor) -> Document:
+    """Describe the report. It ends with every work that its captions and its methods cite."""
     project = results.project
-    found = results.pipeline.get(MEMBERSHIP)
-    report = Typesetter(print_style(replace(project.page, font_size=FONT_SIZE)), footer=f"{project.title} · Sources")
-    report.heading(project.title)
+    blocks: list[Block] = [Paragraph(project.title, "title")]
+    if len(project.analyses) > 1:
+        blocks.append(Paragraph(project.analysis.name, "remark", lead="Analysis:"))
     if project.credit:
-        report.paragraph(project.credit, soft=True)
-    report.heading("Finding")
-    report.paragraph(" ".join([membership_sentence(project, found), *self_test_sentences(found)]))
-    report.blank_line()
-    _add_figures(report, results, [name for name in drawable(results) if name in SOURCING_FIGURES], monitor)
-    _add_tables(report, results, SOURCING_TABLES)
-    _add_notes(report, [*found.assessment.warnings, *found.assessment.notes, *project.import_report])
-    _add_methods(report, sourcing_methods(project, found, credit(results.pipeline)))
-    with replacing(path) as stream:
-        write_pages(_with_progress(report.pages, monitor), stream)
-
-
-def _with_progress(pages: list[Paper], monitor: ProgressMonitor) -> Iterator[Paper]:
-    for done, page in enumerate(pages):
-        monitor.report("Writing the report", done / len(pages))
-        yield page
-
-
-def _add_title(report: Typesetter, results: Results) -> None:
-    project = results.project
-    size = count_clustered(results, len(results.keys))
-    report.heading(project.title)
-    report.paragraph(f"{project.analysis.name}: {size} · {findings.recipe_title(project)}. {project.credit}", soft=True)
-
-
-def _add_finding(report: Typesetter, results: Results) -> None:
-    sentences = [
-        findings.stability_sentence(results),
-        findings.comparison_sentence(results),
-        findings.sensitivity_sentence(results),
-    ]
-    membership = results.find(MEMBERSHIP)
-    if membership:
-        sourced = " ".join([membership_sentence(results.project, membership), *self_test_sentences(membership)])
-        sentences.insert(0 if is_sourcing(results.project) else len(sentences), sourced)
-    report.heading("Finding")
-    for sentence in sentences:
-        if sentence:
-            report.paragraph(sentence)
-    report.blank_line()
-
-
-def _add_figures(report: Typesetter, results: Results, names: Sequence[str], monitor: ProgressMonitor) -> None:
-    for number, name in enumerate(names, 1):
+        blocks.append(Paragraph(project.credit, "remark"))
+    printer = _ContentPrinter(results)
+    last_heading = ""
+    for name, section in SECTIONS.items():
+        if not is_ticked(name, results):
+            continue
         monitor.report("Laying out the report")
-        figure = FIGURES[name]
-        height = figure.report_height * POINTS_IN_MM
-        report.figure(figure.build(results, report.style), height, f"Figure {number}. {figure.title}. {figure.caption}")
+        own = [block for content in section.contents(results) for block in printer.blocks(content)]
+        heading = section.heading or section.title
+        if own and heading != last_heading:
+            blocks.append(Paragraph(heading, "heading"))
+            last_heading = heading
+        blocks += own
+    return Document(project.title, [*blocks, *_references(blocks)])
 
 
-def _add_tables(report: Typesetter, results: Results, names: Sequence[str]) -> None:
-    built = [TABLES[name].build(results) for name in names]
-    tables = [table for table in built if table]
-    report.heading("Tables", lines_kept_with=20)
-    for number, table in enumerate(tables, 1):
-        report.table(table, f"Table {number}. {table.title}.")
+def _can_be_printed(content: Content, results: Results) -> bool:
+    return not isinstance(content, Figure) or can_be_drawn(content, results)
 
 
-def _add_members(report: Typesetter, results: Results) -> None:
-    report.heading("Members")
-    names = results.names.copy()
-    if results.stability_at_k:
-        names[findings.doubtful(results.stability_at_k)] += "*"
-        report.paragraph(f"An asterisk marks a reliability under {RELIABLE:.0%}.", soft=True)
-    for label, members in enumerate(cluster_members(results.labels)[:MOST_NAMED], 1):
-        report.paragraph(f"Cluster {label}: {listing(list(names[members]), MOST_NAMED)}.")
-    ungrouped = list(names[results.labels == UNGROUPED])
-    if ungrouped:
-        report.paragraph(f"In no group: {listing(ungrouped, MOST_NAMED)}.")
+class _ContentPrinter:
+    """Fits figures and tables to the page, and numbers them."""
+
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self.table_style = print_style(replace(results.project.page, font_size=TABLE_TYPE))
+        self.figure_numbers = itertools.count(1)
+        self.table_numbers = itertools.count(1)
+
+    def blocks(self, content: Content) -> Iterator[Block]:
+        match content:
+            case Paragraph():
+                yield content
+            case ResultTable():
+                yield from printed_tables(content, f"Table {next(self.table_numbers)}", self.table_style)
+            case Figure():
+                yield from self._figure(content)
+
+    def _figure(self, figure: Figure) -> Iterator[Block]:
+        project = self.results.project
+        page = replace(
+            project.page,
+            width=TEXT_WIDTH / POINTS_IN_MM,
+            height=figure.report_height,
+            font_size=FIGURE_TYPE,
+            grows=False,
+        )
+        results = replace(self.results, project=replace(project, page=page))
+        try:
+            fitted = fitted_scene(figure, results)
+        except ArchClustError:  # it does not apply to these results
+            return
+        paper = printed(fitted)
+        caption = Paragraph(
+            f"{figure.title}. {figure.caption_for(fitted.scene)}", "remark", f"Figure {next(self.figure_numbers)}."
+        )
+        yield PrintedFigure(paper, min(1, TALLEST_FIGURE / paper.height), caption)
 
 
-def _add_notes(report: Typesetter, notes: Sequence[Note]) -> None:
-    report.heading("What was left out, replaced or assumed")
-    for note in notes:
-        report.paragraph(note.text)
-    if not notes:
-        report.paragraph("Nothing.")
-
-
-def _add_methods(report: Typesetter, methods: str) -> None:
-    report.heading("Methods")
-    report.paragraph(methods)
-    for reference in references(methods):
-        report.paragraph(reference)
+def _references(blocks: list[Block]) -> list[Block]:
+    paragraphs = [block if isinstance(block, Paragraph) else block.caption for block in blocks]
+    works = references(" ".join(paragraph.text for paragraph in paragraphs))
+    if not works:
+        return []
+    return [Paragraph("References", "heading"), *(Paragraph(work, "reference") for work in sorted(works))]

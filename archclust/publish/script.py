@@ -15,16 +15,21 @@ from ..model.project import Project
 
 TEMPLATE = '''"""Repeats an ArchClust analysis from the table saved beside this script."""
 
+import io
+import sys
 from pathlib import Path
 
 import archclust
+
+if isinstance(sys.stdout, io.TextIOWrapper):
+    sys.stdout.reconfigure(encoding="utf-8")  # piped on Windows, it would lack most letters
 
 study = archclust.analyse(
     archclust.read(Path(__file__).with_name({data!r})),
 {arguments}
 )
 print(study.summary)
-print(study.labels.to_csv())
+print(study.labels.to_csv(lineterminator="\\n"))
 '''
 
 

@@ -1,8 +1,11 @@
-"""The result of sourcing as one file. It needs no clustering."""
+"""The result of sourcing as one file: a workbook, which needs no clustering, or a report."""
 
+from collections.abc import Collection
 from pathlib import Path
 
+from ..analysis.pipeline import Cache
 from ..analysis.references import references
+from ..analysis.results import analyse
 from ..analysis.sourcing.outcome import Membership
 from ..analysis.sourcing.words import membership_sentence, sourcing_methods, sourcing_notes
 from ..analysis.tables import sourcing
@@ -11,6 +14,8 @@ from ..engine.progress import ProgressMonitor
 from ..figures.style import cell_colour
 from ..io.workbook import write_workbook
 from ..model.project import Project
+from .exports import export
+from .report_sections import check_report_name, with_only_sections
 
 
 def write_sourcing_workbook(
@@ -25,3 +30,11 @@ def write_sourcing_workbook(
     tables.append(ResultTable("Notes", [Field("Note", notes)]))
     tables.append(ResultTable("Methods", [Field("Methods", [methods, *references(methods)])]))
     write_workbook([table for table in tables if table], cell_colour, path, monitor)
+
+
+def write_sourcing_report(
+    project: Project, cache: Cache, sections: Collection[str] | None, path: Path, monitor: ProgressMonitor
+) -> None:
+    """Write the report of a project that has not been clustered. Its figures need the clusters, but not their trust."""
+    check_report_name(path)
+    export("report", with_only_sections(analyse(project, cache, monitor), sections), path, monitor)

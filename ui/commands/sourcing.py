@@ -22,6 +22,7 @@ from archclust.model.messages import ArchClustError, count
 from archclust.model.project import Project
 from archclust.model.sourcing import AMBIGUOUS, MATCHES_NONE, Decision, with_decisions, without_decisions
 from archclust.model.view import GROUPS
+from archclust.publish.exports import export
 from archclust.publish.sourcing import write_sourcing_workbook
 
 from ..dialogs.form import Checklist, ask_form
@@ -175,17 +176,15 @@ def export_sources(presenter: ProjectPresenter) -> None:
     """Write the result of sourcing as a workbook or a report. Neither waits for any study of the clusters."""
     found = _verdicts(presenter)
     results = presenter.current_results()
-    kinds = {".xlsx": "Excel workbook", ".pdf": "PDF report"}
+    kinds = {".xlsx": "Excel workbook", ".docx": "Word report", ".pdf": "PDF report"}
     stem = proposed_stem(presenter, "sources")
     path = file_to_write(presenter.window, presenter.preferences, "Export the sources", stem, kinds)
 
     def write(monitor: ProgressMonitor) -> None:
-        if path.suffix.lower() == ".pdf":
-            from archclust.publish.report import write_sourcing_report  # Matplotlib is slow to load
-
-            write_sourcing_report(results, path, monitor)
-        else:
+        if path.suffix.lower() == ".xlsx":
             write_sourcing_workbook(results.project, found, credit(results.pipeline), path, monitor)
+        else:
+            export("report", results, path, monitor)
 
     wait_for(presenter.window, "Exporting", write)
     presenter.said.emit(f"Exported to {path}")

@@ -1,0 +1,143 @@
+"""A document as a list of blocks, from which both a PDF and a Word file are laid out. Lengths are in points."""
+
+import itertools
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
+
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.units import mm
+
+from ..analysis.tables.shape import Field, ResultTable
+from ..figures.style import Style, cell_colour
+from ..model.chemistry import pretty
+
+if TYPE_CHECKING:
+    from .printer import Paper  # Matplotlib is slow to load
+
+PAGE_WIDTH, PAGE_HEIGHT = A4
+MARGIN = 18 * mm
+TEXT_WIDTH = PAGE_WIDTH - 2 * MARGIN
+TABLE_TYPE = 7.5
+CELL_PADDING = 3.0  # on each side
+BOLD_WIDENING = 1.15
+WIDEST_COLUMN = 0.25 * TEXT_WIDTH  # longer text wraps, in this and whatever width the other columns leave
+LONGEST_CELL = 1000  # letters; a row must fit on a page
+MOST_ROWS = 2000
+MOST_COLUMNS = 100
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    kind: Literal["title", "heading", "body", "list", "remark", "reference"] = "body"
+    lead: str = ""  # opening words, in bold
+
+
+@dataclass(frozen=True)
+class PrintedColumn:
+    header: str  # of one line or two
+    cells: list[str]
+    shades: list[str]  # each cell's colour, or ''
+    width: float
+    holds_text: bool  # if so it is set to the left, and otherwise to the right
+
+
+@dataclass(frozen=True)
+class PrintedTable:
+    caption: Paragraph
+    columns: list[PrintedColumn]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class PrintedFigure:
+    paper: "Paper"
+    scale: float  # under 1 for a figure that is too tall for a page
+    caption: Paragraph
+
+
+Block = Paragraph | PrintedTable | PrintedFigure
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    blocks: list[Block]
+
+
+@dataclass(frozen=True)
+class DirectedText:
+    text: str
+    right_to_left: bool
+
+
+def printed_tables(table: ResultTable, label: str, style: Style) -> list[PrintedTable]:
+    """Fit a table to the page. One that is too wide is cut into parts, each of which repeats the first column."""
+    rows = range(min(len(table), MOST_ROWS))
+    first, *others = (_printed_column(field, rows, style) for field in table.fields[:MOST_COLUMNS])
+    first = replace(first, holds_text=True)
+    parts: list[PrintedTable] = []
+    while others or not parts:
+        fitting = _columns_that_fit(others, TEXT_WIDTH - first.width)
+        lead = f"{label}, continued." if parts else f"{label}."
+        caption = Paragraph(f"{table.title}.", "remark", lead)
+        parts.append(PrintedTable(caption, _widened([first, *others[:fitting]])))
+        others = others[fitting:]
+    note = table.note
+    if len(table) > MOST_ROWS or len(table.fields) > MOST_COLUMNS:
+        note = f"{note} Only the first {MOST_ROWS:,} rows and {MOST_COLUMNS} columns are printed. The workbook has all."
+    parts[-1] = replace(parts[-1], note=note.strip())
+    return parts
+
+
+def _printed_column(field: Field, rows: range, style: Style) -> PrintedColumn:
+    cells = [field.text(row)[:LONGEST_CELL] for row in rows]
+    if field.names_variables:
+        cells = [pretty(cell) for cell in cells]
+    shades = ["" if style.greyscale else cell_colour(field, row) for row in rows]
+    header = field.header[:LONGEST_CELL]
+    header_width = BOLD_WIDENING * max(style.measure(word) for word in [*header.split(), ""])
+    width = max(header_width, *map(style.measure, cells), 0) + 2 * CELL_PADDING + 1
+    holds_text = sum(map(field.is_number, rows)) < len(rows) / 2
+    return PrintedColumn(header, cells, shades, min(width, WIDEST_COLUMN), holds_text)
+
+
+def _columns_that_fit(columns: Sequence[PrintedColumn], width: float) -> int:
+    ends = itertools.accumulate(column.width for column in columns)
+    return sum(end <= width for end in ends)
+
+
+def _widened(columns: list[PrintedColumn]) -> list[PrintedColumn]:
+    """The width that is left goes to the columns whose text wraps. With none, each column gets a little air."""
+    spare = TEXT_WIDTH - sum(column.width for column in columns)
+    wrapping = sum(column.width == WIDEST_COLUMN for column in columns)
+    widened = []
+    for column in columns:
+        if not wrapping:
+            widened.append(replace(column, width=column.width + min(spare / len(columns), 3 * TABLE_TYPE)))
+        elif column.width == WIDEST_COLUMN:
+            widened.append(replace(column, width=column.width + spare / wrapping))
+        else:
+            widened.append(column)
+    return widened
+
+
+def by_direction(text: str) -> list[DirectedText]:
+    """Split one line where Arabic or Hebrew begins and ends. Control characters, which no document can hold, go."""
+    letters = [" " if unicodedata.category(letter) in ("Cc", "Cs", "Cn") else letter for letter in text]
+    if text.isascii():
+        return [DirectedText("".join(letters), False)]
+    classes = [unicodedata.bidirectional(letter) for letter in letters]
+    is_leftward = [False] * len(letters)
+    last = None  # the place of the last right-to-left letter, while only spaces have followed it
+    for place, kind in enumerate(classes):
+        if kind in ("R", "AL") or (kind == "NSM" and last == place - 1):
+            start = place if last is None else last
+            is_leftward[start : place + 1] = [True] * (place + 1 - start)
+            last = place
+        elif kind != "WS":
+            last = None
+    runs = itertools.groupby(zip(letters, is_leftward), key=lambda pair: pair[1])
+    return [DirectedText("".join(letter for letter, _ in run), leftward) for leftward, run in runs]

@@ -1,0 +1,165 @@
+"""A document as a PDF. ReportLab lays out the pages, and each figure is then laid on them as Matplotlib printed it."""
+
+import io
+import threading
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from pypdf import PdfReader, PdfWriter, Transformation
+from reportlab import platypus
+from reportlab.lib.enums import TA_LEFT, TA_RIGHT
+from reportlab.lib.styles import ParagraphStyle
+
+from ..engine.progress import ProgressMonitor
+from .document import (
+    CELL_PADDING,
+    MARGIN,
+    PAGE_HEIGHT,
+    PAGE_WIDTH,
+    TABLE_TYPE,
+    TEXT_WIDTH,
+    Block,
+    Document,
+    Paragraph,
+    PrintedColumn,
+    PrintedFigure,
+    PrintedTable,
+)
+from .figures import VECTOR_DPI
+from .pdf_text import markup, usual_font
+
+FRAME_PADDING = 6  # which ReportLab leaves inside the margins
+ROOM_TO_START = {"heading": 150, "table": 110}  # points that must be left on the page
+LONGEST_FOOTER = 80  # letters
+STYLES: dict[str, dict[str, Any]] = {
+    "title": {"fontSize": 16, "leading": 20, "spaceAfter": 6},
+    "heading": {"fontSize": 12, "leading": 15, "spaceBefore": 14, "spaceAfter": 6},
+    "body": {"fontSize": 9, "leading": 13, "spaceAfter": 6},
+    "list": {"fontSize": 8, "leading": 11, "spaceAfter": 4},
+    "remark": {"fontSize": 8, "leading": 11, "spaceBefore": 4, "spaceAfter": 5},
+    "reference": {"fontSize": 8, "leading": 11, "spaceAfter": 3, "leftIndent": 14, "firstLineIndent": -14},
+}
+
+_one_at_a_time = threading.Lock()  # ReportLab's fonts are global
+
+
+class FigureSpace(platypus.Flowable):
+    """Keeps room for a figure, and remembers where that fell."""
+
+    def __init__(self, figure: PrintedFigure) -> None:
+        super().__init__()
+        self.figure = figure
+        self.width = figure.scale * figure.paper.width
+        self.height = figure.scale * figure.paper.height
+        self.page = 0
+        self.corner = (0.0, 0.0)
+
+    def draw(self) -> None:
+        self.page = self.canv.getPageNumber() - 1
+        self.corner = self.canv.absolutePosition(0, 0)
+
+
+def write_pdf(document: Document, stream: BinaryIO, monitor: ProgressMonitor) -> None:
+    """Lay the document out on A4 pages."""
+    spaces: list[FigureSpace] = []
+    pages = io.BytesIO()
+
+    def finish_page(canvas: Any, template: Any) -> None:
+        monitor.report("Laying out the report")
+        _draw_footer(canvas, document.title, template.page)
+
+    margin = MARGIN - FRAME_PADDING
+    template = platypus.SimpleDocTemplate(
+        pages,
+        pagesize=(PAGE_WIDTH, PAGE_HEIGHT),
+        leftMargin=margin,
+        rightMargin=margin,
+        topMargin=margin,
+        bottomMargin=margin,
+        initialFontName=usual_font(),
+        invariant=True,  # with no date in it, the file is the same each time
+    )
+    with _one_at_a_time:
+        story = [flowable for block in document.blocks for flowable in _flowables(block, spaces)]
+        template.build(story, onFirstPage=finish_page, onLaterPages=finish_page)
+    _add_figures(PdfWriter(clone_from=pages), spaces, document.title, monitor).write(stream)
+
+
+def _add_figures(pdf: PdfWriter, spaces: list[FigureSpace], title: str, monitor: ProgressMonitor) -> PdfWriter:
+    for done, space in enumerate(spaces):
+        monitor.report("Printing the figures", done / len(spaces))
+        printed = PdfReader(io.BytesIO(space.figure.paper.encoded("pdf", VECTOR_DPI)))
+        page = pdf.pages[space.page]
+        page.merge_transformed_page(
+            printed.pages[0], Transformation().scale(space.figure.scale).translate(*space.corner)
+        )
+        page.compress_content_streams()
+    pdf.compress_identical_objects()
+    pdf.metadata = {"/Title": title, "/Creator": "ArchClust"}
+    return pdf
+
+
+def _draw_footer(canvas: Any, title: str, page: int) -> None:
+    style = ParagraphStyle("footer", fontName=usual_font(), fontSize=7, textColor="#555555", alignment=TA_RIGHT)
+    footer = platypus.Paragraph(markup(f"{title[:LONGEST_FOOTER]} · {page}"), style)
+    footer.wrapOn(canvas, TEXT_WIDTH, MARGIN)
+    footer.drawOn(canvas, MARGIN, MARGIN / 2)
+
+
+def _flowables(block: Block, spaces: list[FigureSpace]) -> Iterator[Any]:
+    match block:
+        case Paragraph(kind="heading"):
+            yield platypus.CondPageBreak(ROOM_TO_START["heading"])
+            yield _paragraph(block)
+        case Paragraph():
+            yield _paragraph(block)
+        case PrintedFigure():
+            spaces.append(FigureSpace(block))
+            yield platypus.KeepTogether([spaces[-1], _paragraph(block.caption), platypus.Spacer(0, 8)])
+        case PrintedTable():
+            yield platypus.CondPageBreak(ROOM_TO_START["table"])
+            yield _paragraph(block.caption)
+            yield _table(block.columns)
+            if block.note:
+                yield _paragraph(Paragraph(block.note, "remark"))
+            yield platypus.Spacer(0, 8)
+
+
+def _paragraph(paragraph: Paragraph) -> Any:
+    style = ParagraphStyle(paragraph.kind, fontName=usual_font(), **STYLES[paragraph.kind])
+    text = markup(paragraph.text, bold=paragraph.kind in ("title", "heading"))
+    if paragraph.lead:
+        text = f"{markup(paragraph.lead, bold=True)} {text}"
+    return platypus.Paragraph(text, style)
+
+
+def _table(columns: list[PrintedColumn]) -> Any:
+    """Rules stand above and below the header and at the foot, as journals set them."""
+    commands: list[tuple[Any, ...]] = [
+        ("FONT", (0, 0), (-1, -1), usual_font(), TABLE_TYPE),
+        ("LINEABOVE", (0, 0), (-1, 0), 0.8, "black"),
+        ("LINEBELOW", (0, 0), (-1, 0), 0.4, "black"),
+        ("LINEBELOW", (0, -1), (-1, -1), 0.8, "black"),
+        ("VALIGN", (0, 0), (-1, 0), "BOTTOM"),
+        ("VALIGN", (0, 1), (-1, -1), "TOP"),
+        ("LEFTPADDING", (0, 0), (-1, -1), CELL_PADDING),
+        ("RIGHTPADDING", (0, 0), (-1, -1), CELL_PADDING),
+        ("TOPPADDING", (0, 0), (-1, -1), 1),
+        ("BOTTOMPADDING", (0, 0), (-1, -1), 2),
+    ]
+    for place, column in enumerate(columns):
+        for row, shade in enumerate(column.shades, 1):
+            if shade:
+                commands.append(("BACKGROUND", (place, row), (place, row), shade))
+    rows = list(zip(*map(_cells, columns)))
+    widths = [column.width for column in columns]
+    return platypus.LongTable(rows, widths, style=commands, repeatRows=1, hAlign="LEFT")
+
+
+def _cells(column: PrintedColumn) -> list[Any]:
+    alignment = TA_LEFT if column.holds_text else TA_RIGHT
+    style = ParagraphStyle(
+        "cell", fontName=usual_font(), fontSize=TABLE_TYPE, leading=1.25 * TABLE_TYPE, alignment=alignment
+    )
+    header = "<br/>".join(markup(line, bold=True) for line in column.header.split("\n", 1))
+    return [platypus.Paragraph(text, style) for text in [header, *map(markup, column.cells)]]
