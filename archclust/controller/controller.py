@@ -157,7 +157,7 @@ class Controller:
 def _view_for(restored: Project, present: Project) -> View:
     """Undo keeps the present view, except where that speaks of columns or groups which the restored project lacks."""
     if restored.table.names != present.table.names:
-        return restored.view
+        return present.view.taken_back(restored.view, present.table.names, restored.table.names)
     if bool(restored.groups) != bool(present.groups) or restored.current != present.current:
         return replace(present.view, colour_by=restored.view.colour_by)
     return present.view

@@ -25,7 +25,9 @@ from .scene import Viewport
 from .style import Style, translucent
 
 EMS_SQUARED_FOR_AN_ARROW = 42
+EMS_BETWEEN_TIPS = 3
 FEWEST_ARROWS = 6
+MOST_OBSTACLES_ON_AN_ARROW = 100
 
 COMPONENTS = ComponentsSetting(key="biplot.components", title="Components", default=(1, 2))
 ARROWS = SwitchSetting(
@@ -110,16 +112,32 @@ class Biplot(ScatterPlot):
         yield from first
         yield from self.names.of_the_rest(placer, places)
 
+    def placer(self, view: Viewport) -> Placer:
+        """Labels keep off the arrows as they do off points. The last bit of each is left for its own name to touch."""
+        origin = np.array([view.x(0), view.y(0)])
+        obstacles = [super().placer(view).points]
+        for tip in self._tips(view):
+            length = np.hypot(*(tip - origin))
+            along = np.arange(length - 0.5 * self.style.em, 0, -0.8 * self.style.em)[:MOST_OBSTACLES_ON_AN_ARROW]
+            obstacles.append(origin + np.outer(along / (length or 1), tip - origin))
+        points = np.vstack(obstacles)
+        return Placer(view, self.style, points[view.holds(*points.T)])
+
+    def _tips(self, view: Viewport) -> Floats:
+        """The places of the chosen arrows' tips, or of as many of the longest as there is room to name."""
+        tips = np.column_stack([view.x(self.arrows[:, 0]), view.y(self.arrows[:, 1])])
+        if self.arrows_are_chosen or len(tips) == 0:
+            return tips
+        longest = np.hypot(*(tips[0] - [view.x(0), view.y(0)]))
+        room_round_them = 2 * np.pi * longest / self.style.em / EMS_BETWEEN_TIPS
+        room_in_plot = view.width * view.height / self.style.em**2 / EMS_SQUARED_FOR_AN_ARROW
+        return tips[: max(FEWEST_ARROWS, int(min(room_round_them, room_in_plot)))]
+
     def _draw_arrows(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
-        """Unless they were chosen, only the longest are drawn, and only if their names can stand clear of points."""
+        """Unless it was chosen, an arrow is drawn only if its name can stand clear of every point."""
         style = self.style
-        most = max(FEWEST_ARROWS, int(view.width * view.height / style.em**2 / EMS_SQUARED_FOR_AN_ARROW))
-        if self.arrows_are_chosen:
-            most = len(self.arrows)
         names = []
-        for (across, up), text in zip(self.arrows[:most], self.arrow_names):
-            x = view.x(across)
-            y = view.y(up)
+        for (x, y), text in zip(self._tips(view), self.arrow_names):
             heading = np.arctan2(y - view.y(0), x - view.x(0))
             spots = Spots.beyond(x, y, heading)
             name = placer.place_among(spots, text, must_hide_none=True)

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+from ..analysis.categories import categories
+from ..analysis.elements import QuantitiesSetting
 from ..analysis.results import Results, analyse
 from ..model.messages import ArchClustError
 from ..model.project import Project
@@ -60,7 +62,19 @@ def _as_figure(kept: KeptFigure) -> Figure:
 def _build(kept: KeptFigure, results: Results, style: Style) -> Scene:
     original = FIGURES[kept.figure]
     results = _of_analysis(results, kept.analysis, original)
-    return scene_of(original, replace(results, project=with_settings_of(results.project, kept)), style)
+    results = replace(results, project=with_settings_of(results.project, kept))
+    _check_not_lost(original, results)
+    return scene_of(original, results, style)
+
+
+def _check_not_lost(figure: Figure, results: Results) -> None:
+    """The window would fall back on other variables or colours, which must not be printed under the old name."""
+    project = results.project
+    if results.of_objects and categories(results, project.view.colour_by) is None:
+        raise NothingToDraw("The groups or the column of its colours are gone. Set it up again, and keep it anew.")
+    for setting in figure.settings:
+        if isinstance(setting, QuantitiesSetting) and len(setting.chosen(project)) < len(setting.value(project)):
+            raise NothingToDraw("A variable on its axes is gone. Set it up again, and keep it anew.")
 
 
 def _of_analysis(results: Results, name: str, figure: Figure) -> Results:

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .layers import Boxes, Layer, Points, Text, quads
 from .scene import LegendEntry, Scene
+from .shortening import shortened_apart
 from .style import Style
 
 # In ems
@@ -67,8 +68,8 @@ class Legend:
         top = min(plot_top, LOWEST_TOP * self.style.em)
         left = page_width - self.width
         for column, width in zip(self.columns, self.widths):
-            for line, entry in enumerate(column):
-                yield from _draw_entry(entry, left, left + width, top + (line + 0.5) * self.line_height, self.style)
+            for line, entry in enumerate(_cut_to(column, width, self.style)):
+                yield from _draw_entry(entry, left, top + (line + 0.5) * self.line_height, self.style)
             left += width
 
 
@@ -76,7 +77,16 @@ def _widths(columns: list[list[LegendEntry]], most_ems: float, style: Style) -> 
     return [style.widest([entry.text for entry in column], most_ems) + SWATCH_ROOM * style.em for column in columns]
 
 
-def _draw_entry(entry: LegendEntry, left: float, right: float, y: float, style: Style) -> Iterator[Layer]:
+def _cut_to(column: list[LegendEntry], width: float, style: Style) -> list[LegendEntry]:
+    """A heading also has the room of a swatch."""
+    texts = shortened_apart([entry.text for entry in column], width - 2.1 * style.em, style)
+    return [
+        replace(entry, text=text if entry.colour else style.shortened(entry.text, width - 0.8 * style.em))
+        for entry, text in zip(column, texts)
+    ]
+
+
+def _draw_entry(entry: LegendEntry, left: float, y: float, style: Style) -> Iterator[Layer]:
     if entry.colour:
         yield _swatch(entry, left + 0.8 * style.em, y, style)
         x = left + 1.7 * style.em
@@ -84,7 +94,7 @@ def _draw_entry(entry: LegendEntry, left: float, right: float, y: float, style: 
     else:
         x = left + 0.4 * style.em
         ink = style.soft
-    yield Text(x, y, style.shortened(entry.text, right - 0.4 * style.em - x), ink, align="left")
+    yield Text(x, y, entry.text, ink, align="left")
 
 
 def _swatch(entry: LegendEntry, x: float, y: float, style: Style) -> Layer:

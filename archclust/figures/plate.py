@@ -37,18 +37,19 @@ class Plate(Scene):
         self.y = Axis((0, 1), scale="none")
 
     def margins(self, width: float, height: float) -> Margins:
-        """Each panel has the page's margins of its own."""
-        return Margins(*[-PAGE_MARGIN * self.style.em] * 4)
+        """Each panel has margins of its own. The top is level with the panels' plots, and so is the legend's."""
+        none = -PAGE_MARGIN * self.style.em
+        return Margins(left=none, top=LETTER_ROOM * self.style.em, right=none, bottom=none)
 
     def insets(self, view: Viewport) -> Iterator[Inset]:
         letter_room = LETTER_ROOM * self.style.em
         width = view.width / self.columns
-        height = view.height / math.ceil(len(self.scenes) / self.columns) - letter_room
+        height = view.bottom / math.ceil(len(self.scenes) / self.columns) - letter_room
         for place, (figure, scene) in enumerate(zip(self.figures, self.scenes)):
             if scene.rows and rows_height(scene, width, height) > height:  # no room is kept for names that don't fit
                 scene = _panel_scene(figure, self.results, replace(scene.style, labels=False))
             row, column = divmod(place, self.columns)
-            top = view.top + row * (height + letter_room) + letter_room
+            top = row * (height + letter_room) + letter_room
             yield Inset(scene, view.left + column * width, top, width, height)
 
     def trim(self, view: Viewport) -> Iterator[Layer]:

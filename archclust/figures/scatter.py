@@ -206,7 +206,7 @@ class ScatterPlot(Scene):
         x, y = self.on_page(view)
         shown = np.flatnonzero(wanted & self._in_sight(view, x, y))
         appearances = self._appearances[shown]
-        size = self.size * scale
+        size = self._size_in(view) * scale
         for appearance in np.unique(appearances):
             alike = shown[appearances == appearance]
             first = alike[0]
@@ -216,11 +216,16 @@ class ScatterPlot(Scene):
                 colour = self.colouring.looks[self.colouring.labels[first]].colour
                 yield Points(x[alike], y[alike], colour, self.symbols[first], size, self.hollow[first])
 
+    def _size_in(self, view: Viewport) -> float:
+        """Symbols shrink a little in a small plot, such as one of a plate."""
+        side = np.sqrt(view.width * view.height) / self.style.em
+        return self.size * float(np.interp(side, [18, 34], [0.72, 1]))
+
     def _draw_finds(self, x: Floats, y: Floats, first: int, size: float) -> Iterator[Layer]:
         """Stars in front have an edge of ink, to stand out from references of the same colour."""
         colour = self.find_colouring.looks[self.find_colouring.labels[first]].colour
         if self.in_front[first]:
-            size = max(size, 0.6 * self.style.em)
+            size = max(size, 0.55 * self.style.em)
             if not self.hollow[first] and colour != self.style.ink:
                 yield Points(x, y, self.style.ink, STAR, 1.45 * size)
         yield Points(x, y, colour, STAR, size, self.hollow[first])

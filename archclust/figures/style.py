@@ -12,6 +12,7 @@ from ..engine.labels import UNGROUPED
 from ..engine.membership import THRESHOLD
 from ..engine.stability import READINGS, RELIABLE, reading
 from ..model.arrays import Floats
+from ..model.view import CLUSTERS, View
 from .layers import STAR
 
 # Okabe & Ito's colours, then Tol's: both stay apart under the common kinds of colour blindness.
@@ -145,8 +146,8 @@ def legible_on(colour: str) -> str:
     return "#ffffff" if luma < 125 else "#000000"
 
 
-def cell_colour(field: Field, row: int, paper: str = "#ffffff") -> str:
-    """Return the background of a table's cell, or an empty text if it has none."""
+def cell_colour(field: Field, row: int, paper: str = "#ffffff", view: View = View()) -> str:
+    """Return the background of a table's cell, or an empty text if it has none. `view` may recolour clusters."""
     if not field.tone:
         return ""
     value = field.values[row] if field.toned_by is None else field.toned_by[row]
@@ -156,6 +157,9 @@ def cell_colour(field: Field, row: int, paper: str = "#ffffff") -> str:
         case "cluster" if value == UNGROUPED:
             return mix(NEUTRAL, paper, 0.25)
         case "cluster":
+            chosen = view.looks_of(CLUSTERS).get(str(int(value)))
+            if chosen and chosen.colour:
+                return mix(chosen.colour, paper, 0.4)
             return mix(SERIES[(int(value) - 1) % len(SERIES)], paper, 0.4)
         case "jaccard":
             return mix(TRUST[reading(value)], paper, 0.6)

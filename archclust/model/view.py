@@ -1,6 +1,6 @@
 """How results are shown and printed. Both are saved with the project, but neither is a step to undo."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
@@ -95,6 +95,17 @@ class View:
                 for kept in self.kept
             ),
         )
+
+    def taken_back(self, earlier: "View", names: Sequence[str], earlier_names: Sequence[str]) -> "View":
+        """Go back to the view of a table with other columns, without losing the looks and figures chosen since."""
+        gone = [name for name in earlier_names if name not in names]
+        new = [name for name in names if name not in earlier_names]
+        were_renamed = len(gone) == len(new)
+        present = self.renamed(dict(zip(new, gone))) if were_renamed else self
+        # A figure that has only lost deleted columns gets them back.
+        bereft = earlier.renamed(dict.fromkeys(gone, "")).kept
+        kept = [earlier.kept[bereft.index(figure)] if figure in bereft else figure for figure in present.kept]
+        return replace(earlier.with_looks(present.looks), kept=tuple(kept), plate=self.plate)
 
     def with_group_renamed(self, old: str, new: str) -> "View":
         """Give a group's new name all that was chosen for the old. The old keeps it too, in case of an Undo."""

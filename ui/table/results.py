@@ -12,6 +12,7 @@ from archclust.model.arrays import Ints
 from archclust.model.chemistry import pretty
 from archclust.model.messages import ArchClustError
 from archclust.model.search import ordering
+from archclust.model.view import View
 
 from ..commands.exports import save_csv
 from ..commands.selection_menu import add_selection_items, pop_up
@@ -30,6 +31,7 @@ MOST_CELLS_PICKED = 2000
 class ResultModel(LinkedModel):
     table: ResultTable | None = None
     k: int | None = None
+    view = View()  # for the colours of clusters
 
     def show(self, table: ResultTable | None) -> None:
         self.table = table
@@ -56,7 +58,7 @@ class ResultModel(LinkedModel):
         text = pretty(field.text(place)) if field.names_variables else field.text(place)
         return Look(
             text,
-            cell_colour(field, place, screen_style().paper),
+            cell_colour(field, place, screen_style().paper, self.view),
             right=field.is_number(place),
             tip=text if len(text) > LONGEST_WITHOUT_TIP else "",
             link=field.is_link,
@@ -134,6 +136,7 @@ class ResultCard(Card):
         model = self.grid.source
         k_before = model.k
         model.k = results.cut_k if results else None
+        model.view = self.presenter.project.view
         model.show(table)
         self.grid.redraw()
         if table and model.k != k_before and model.k in table.ks:
