@@ -6,7 +6,17 @@ import platform
 from importlib import import_module
 from pathlib import Path
 
-SPEED = ("stability", "tree", "workbook", "window", "first_run", "alleles", "features", "responsiveness")
+SPEED = (
+    "automatic_speed",
+    "stability",
+    "tree",
+    "workbook",
+    "window",
+    "first_run",
+    "alleles",
+    "features",
+    "responsiveness",
+)
 VALIDATION = ("automatic", "honesty", "clouds", "recovery", "holdout", "sourcing")
 PARTS = (*SPEED, *VALIDATION)
 

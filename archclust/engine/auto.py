@@ -33,7 +33,7 @@ RUNS = 24
 FEWEST_MEMBERS = 3
 # Outliers of a piece MUCH_LARGER than theirs are LOOSE times as wide as a typical group, and few RADII_AWAY from it.
 MUCH_LARGER = 5
-LOOSE = 1.2
+LOOSE = 1.4
 RADII_AWAY = 2.5
 FIRST_GAP = 4.0  # a table is one population unless some two of its groups are this far apart
 FLATTERY = 60  # added to that gap, times p/n²
