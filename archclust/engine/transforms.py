@@ -12,7 +12,7 @@ from ..model.units import FRACTIONS
 from .parameters import Catalogue, Choice, VariableParameter
 
 MAD_TO_SD = 1.4826
-SOFTENING = 0.75  # the share of its median below which a variable's logarithm turns linear
+SOFTENING = 0.5  # the share of its median below which a variable's logarithm turns linear
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ def log10(frame: Frame) -> Frame:
 
 
 def softlog(frame: Frame) -> Frame:
-    """Give asinh(x/c), where c is 0.75 of the median size of the variable's values that are not zero.
+    """Give asinh(x/c), where c is half the median size of the variable's values that are not zero.
 
     It is the logarithm of large values, and linear near zero, where the error of measurement no longer shrinks.
     Negative values show that zero is no bound, as for δ¹⁸O, so c is at least twice the size of the lowest of them.
@@ -208,7 +208,7 @@ TRANSFORMS = Catalogue(
         name="softlog",
         title="Softened logarithm",
         help="A logarithm that does not magnify the noise in tiny values. It bears zeros and negative values.",
-        prose="converted to softened logarithms, asinh(x/c) with c the larger of 0.75 times the variable's median and "
+        prose="converted to softened logarithms, asinh(x/c) with c the larger of half the variable's median and "
         "twice the size of any negative value",
         apply=softlog,
         gives="signed",

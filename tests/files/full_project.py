@@ -40,7 +40,7 @@ def full_project():
         membership=MembershipRecipe(MembershipTest.CLASSICAL, transform=("clr",), components=2),
     )
     project = project.with_recipe(
-        transform=("closure", "clr"), k=4, replicates=20, max_k=4, seed=7, grid_methods=("ward",)
+        method="ward", transform=("closure", "clr"), k=4, replicates=20, max_k=4, seed=7, grid_methods=("ward",)
     )
     pipeline = analyse_fully(project, cache, ProgressMonitor(), stability=True).pipeline
     pipeline.get(COMPARISON)

@@ -15,7 +15,7 @@ from archclust.analysis.saved import collect
 from archclust.analysis.sensitivity import SENSITIVITY
 from archclust.engine.catalogue import METHODS
 from archclust.engine.progress import ProgressMonitor
-from archclust.figures.biplot import HULLS
+from archclust.figures.biplot import OUTLINE
 from archclust.io.examples import open_example
 from archclust.io.project_file import VERSION, open_project, save_project
 from archclust.model.cells import Status
@@ -78,11 +78,11 @@ def test_every_released_version_opens_whole(number):
         ("A", 10, "#123456"),
         ("B", 10, ""),
     ]
-    assert (project.unknowns, project.pin.title, project.page.width, HULLS.value(project)) == (
+    assert (project.unknowns, project.pin.title, project.page.width, OUTLINE.value(project)) == (
         {24},
         "Earlier",
         85,
-        True,
+        "hull",
     )
     assert (project.recipe.transform, project.recipe.seed, project.analyses[1].recipe.method) == (
         ("closure", "clr"),
@@ -140,7 +140,7 @@ def test_a_partition_may_leave_objects_in_no_group(path):
     [
         *({"method": method} for method in METHODS),
         {"method": "gaussian", "k": 12},
-        {"subject": "variables"},
+        {"method": "ward", "subject": "variables"},
         {"scheme": "subsample", "k": 1},
     ],
     ids=str,
