@@ -43,11 +43,11 @@ def fit_drift(readings: Readings, times: Floats) -> Drift | None:
     degrees = len(logs) - len(readings.means) - 1
     if degrees < FEWEST_DEGREES or x @ x < 1e-12:
         return None
-    rate = (x @ y) / (x @ x)
-    standard_error = np.sqrt(np.sum((y - rate * x) ** 2) / degrees / (x @ x))
+    rate = float(x @ y / (x @ x))
+    standard_error = float(np.sqrt(np.sum((y - rate * x) ** 2) / degrees / (x @ x)))
     p_value = 2 * stdtr(degrees, -abs(rate) / max(standard_error, 1e-100))
     repeated = times[np.bincount(readings.materials)[readings.materials] > 1]
-    drift = Drift(float(rate), first=float(repeated.min()), middle=float(repeated.mean()), last=float(repeated.max()))
+    drift = Drift(rate, first=float(repeated.min()), middle=float(repeated.mean()), last=float(repeated.max()))
     if p_value >= DRIFT_LEVEL or abs(drift.total) < LEAST_DRIFT:
         return None
     return drift

@@ -44,11 +44,11 @@ class Panel:
 
     @property
     def x(self) -> Axis:
-        return Axis(padded(np.concatenate([part.x for part in (*self.series, *self.traces)])))
+        return Axis(padded(np.concatenate([each.x for each in self.series] + [each.x for each in self.traces])))
 
     @property
     def y(self) -> Axis:
-        return Axis(padded(np.concatenate([part.y for part in (*self.series, *self.traces)]), 0.1))
+        return Axis(padded(np.concatenate([each.y for each in self.series] + [each.y for each in self.traces]), 0.1))
 
 
 class PanelGrid(Scene):

@@ -65,7 +65,9 @@ def drift_scene(project: Project, style: Style) -> Scene:
         raise NothingToDraw(NO_STANDARDS)
     run = review.run
     is_by_time = AGAINST.value(project) == "time" and run.is_by_clock
-    places = 24 * (run.times - run.times.min()) if is_by_time else run.times.argsort(kind="stable").argsort() + 1.0
+    places = run.times.argsort(kind="stable").argsort().astype(float) + 1
+    if is_by_time:
+        places = 24 * (run.times - run.times.min())
     table = run.calibrated if AS_CALIBRATED.value(project) else run.measured
     looks = {}
     for mark, material in enumerate(np.unique(review.sets.standards.materials).tolist()):

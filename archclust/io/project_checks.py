@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from ..analysis.rules import invalid_setting
+from ..model.calibrating import batch_columns
 from ..model.cells import Status
 from ..model.damage import require
 from ..model.groups import Groups
@@ -25,6 +26,7 @@ def check_project(project: Project) -> None:
         _check_analysis(analysis)
     _check_groups(project.groups)
     _check_page(project.page)
+    require(set(batch_columns(project)) <= set(project.table.names), "its batches are named by a missing column")
     if project.pin is not None:
         _check_pin(project.pin)
 

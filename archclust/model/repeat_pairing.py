@@ -42,13 +42,12 @@ def families_of(project: Project) -> list[Family]:
     runs = {stem: rows for stem, rows in rows_by_stem.items() if _is_a_run(stem, [names[row] for row in rows])}
     if not runs:
         return []
-    logs = _logarithms(project)
-    alike_within = max(ALWAYS_ALIKE, ALIKE_SHARE * _spread(logs[project.is_sample]))
+    of_all, *spreads = _spreads(_logarithms(project), [list(names), *runs.values()]).tolist()
+    alike_within = max(ALWAYS_ALIKE, ALIKE_SHARE * of_all)
     families = []
-    for stem, rows in runs.items():
+    for (stem, rows), spread in zip(runs.items(), spreads):
         readings = [names[row] for row in rows if names[row].stem == stem]
         marks = {reading.mark for reading in readings} - {None}
-        spread = _spread(logs[rows])
         is_numbered_sample = Mark.DIGIT not in marks and any(letter.isdigit() for letter in stem)
         is_likely = marks == {Mark.EXPLICIT} or (is_numbered_sample and spread <= alike_within)
         families.append(Family(stem, np.array(rows), tuple(each.ending for each in readings), spread, is_likely))
@@ -135,6 +134,17 @@ def _logarithms(project: Project) -> Floats:
     return np.log(np.where(values > 0, values, np.nan))
 
 
-def _spread(logs: Floats) -> float:
-    usable = logs[:, np.isfinite(logs).sum(axis=0) > 1]
-    return float(np.median(np.nanstd(usable, axis=0, ddof=1))) if usable.size else np.nan
+def _spreads(logs: Floats, sets: list[list[int]]) -> Floats:
+    """For each set of rows, the median over the variables of their SD. NaN where no variable has two values."""
+    sizes = [len(rows) for rows in sets]
+    starts = np.cumsum(sizes) - sizes
+    values = logs[np.concatenate(sets)]
+    counts = np.add.reduceat(np.isfinite(values).astype(float), starts)
+    means = np.add.reduceat(np.nan_to_num(values), starts) / counts.clip(1)
+    squares = np.add.reduceat(np.nan_to_num(values - means.repeat(sizes, axis=0)) ** 2, starts)
+    deviations = np.sqrt(squares / np.where(counts > 1, counts - 1, np.nan))
+    spreads = np.full(len(sets), np.nan)
+    is_known = (counts > 1).any(axis=1)
+    if is_known.any():
+        spreads[is_known] = np.nanmedian(deviations[is_known], axis=1)
+    return spreads

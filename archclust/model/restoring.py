@@ -5,6 +5,7 @@ from dataclasses import replace
 from .messages import ArchClustError
 from .performing import absentees_of, with_names_followed, with_table, without_ticks
 from .project import Absentee, Project
+from .steps import NameSamples
 
 
 def restore_imported(project: Project) -> Project:
@@ -18,6 +19,8 @@ def restore_imported(project: Project) -> Project:
     project = _with_absentees_back(project)
     controls = tuple(control for control in project.quality.controls if control.key in project.batches[0].keys)
     project = project.with_quality(controls=controls)
+    if any(isinstance(step, NameSamples) for step in project.steps):
+        project = project.with_quality(pairing_is_reviewed=False)
     return replace(
         with_table(project, imported),
         batches=project.batches[:1],

@@ -12,7 +12,9 @@ from archclust.io.project_checks import check_project
 from archclust.io.project_file import open_project, save_project
 from archclust.model import combining, derived, edits, groups, joining, preparation, repeats, restoring, table_edits
 from archclust.model.messages import ArchClustError
+from archclust.model.performing import perform
 from archclust.model.steps import conversions
+from archclust.model.steps.calibration import Calibrate, Correction, Line, Outcome, VariableCalibration
 from archclust.model.table import Role
 from tests.editing.helpers import assert_same_numbers, grouped, members, ticked, typed, values
 
@@ -36,7 +38,16 @@ def name_of(project, element):
     return next(column.name for column in project.table.columns if column.header.startswith(element))
 
 
+def calibrate_soda(project):
+    column = project.table.column(name_of(project, "Na2O"))
+    line = Correction("", points=(), line=Line(1.2, 0.3, is_ratio=False), outcome=Outcome.USED)
+    return perform(
+        project, Calibrate((), ("",), (VariableCalibration(column.name, column.name, column.unit, (line,)),))
+    )
+
+
 STEPS = [
+    calibrate_soda,
     preparation.correct_carbonate,
     preparation.add_totals,
     lambda p: preparation.convert_units(p, [name_of(p, "CaO"), name_of(p, "K2O")], "ppm"),

@@ -39,7 +39,7 @@ def disagreements_in(table: Table, column: Column, sets: ReadingSets) -> list[Di
     is_wide = (rsds > widest_rsd) & (moments.deviations > TIMES_USUAL * np.nan_to_num(usual_sd))
 
     found = []
-    for place in np.flatnonzero(is_wide):
+    for place in np.flatnonzero(is_wide).tolist():
         rows = sets.rows_in(place)
         if not _is_within_stated_errors(table, column, rows, moments, place):
             found.append(

@@ -36,7 +36,7 @@ class Run:
     materials: tuple[Material, ...]
     material_of: Ints
     batches: Batches
-    times: Floats  # in days, or else the number of each reading
+    times: Floats  # in days, or else the key of each row, which counts the readings
     is_by_clock: bool
 
     @classmethod
@@ -52,7 +52,7 @@ class Run:
             materials=materials,
             material_of=material_of,
             batches=batches_by(project.table, batch_columns(project)),
-            times=project.table.keys + 1.0 if clock is None else clock,
+            times=project.table.keys.astype(float) if clock is None else clock,
             is_by_clock=clock is not None,
         )
 
@@ -100,7 +100,7 @@ class Run:
 def _materials(project: Project) -> tuple[tuple[Material, ...], Ints]:
     controls = {control.key: control for control in project.quality.controls}
     places: dict[tuple[Kind, str | int], int] = {}
-    materials = []
+    materials: list[Material] = []
     material_of = np.empty(len(project.table), np.int64)
     for row, (key, name) in enumerate(zip(project.table.keys.tolist(), project.sample_names)):
         kind = Kind.SAMPLE

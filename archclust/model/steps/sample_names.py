@@ -32,7 +32,7 @@ class NameSamples(Step, frozen=True, tag="name samples"):
         return with_new_column(table, 1, Column.of_texts(self.column, Role.DESCRIPTION, names.tolist()))
 
     def describe(self, table: Table) -> str:
-        if not self.stems:
+        if not self.stems or self.column not in table.names:
             return ""
         return (
             f"By the endings of their names, {len(self.keys):,} rows were taken as repeat readings of "
