@@ -37,7 +37,7 @@ def every_page(user):
     for tab in TABS:
         user.tab(tab.title)
         inner = [pages for pages in user.window.workspace.tabs.findChildren(QTabWidget) if pages.isVisible()]
-        if not inner:
+        if not inner or not inner[0].tabBar().isVisible():
             yield tab.title
             continue
         for index in range(inner[0].count()):
@@ -48,10 +48,11 @@ def every_page(user):
 def test_from_a_workbook_to_a_reopened_project(user):
     POTTERY.to_excel(user.folder / "kilns.xlsx", index=False)
     user.open(user.folder / "kilns.xlsx")
-    user.choose("Method", "Ward")
     assert user.results.k == 3 and adjusted_rand_score(POTTERY.Region, user.results.labels) == 1
-    assert "With K = 3" in user.window.findChild(Finding).text.text()
+    assert user.window.findChild(Finding).text.text() == "3 clusters were found, all highly stable."
 
+    user.choose("Method", "Ward")
+    assert user.window.findChild(Finding).text.text() == "All 3 clusters are highly stable; this is the suggested K."
     user.choose("Transform", "log₁₀")
     tree = user.canvas("Dendrogram")
     heights, view = user.results.tree.heights, tree.view
@@ -245,9 +246,8 @@ def test_compare_shows_the_log_ratio_outlier_and_adopts_a_recipe(user):
     user.example("Glass")
     user.choose("Method", "Ward")
     user.tab("Compare")
-    sentence = next(each for each in user.window.findChildren(Finding) if each.isVisible()).text.text()
-    assert "SIM17 is an outlier under" in sentence and "clr" in sentence
     grid = user.table("Recipes")
+    assert "SIM17 is an outlier under" in grid.source.table.note and "clr" in grid.source.table.note
     user.click_cell(grid, column_texts(grid, 0).index("clr · Ward"), 0)
     assert (user.project.recipe.transform, user.results.k) == (("clr",), 2)
     strips = user.canvas("Recipes")
