@@ -9,6 +9,7 @@ from ..engine.discriminant import best_pair_of_each, exceedances
 from ..engine.gaps import neighbours_gaps
 from ..engine.labels import cluster_members
 from ..engine.pieces import measured
+from ..engine.quality import separation
 from ..model.arrays import Bools, Floats, Ints
 from ..model.chemistry import pretty
 from ..model.messages import listing
@@ -26,6 +27,7 @@ BARELY_APART = 5.0  # a gap, in standard deviations
 MOST_MEMBERS_CONSULTED = 300
 MOST_VARIABLES_CONSULTED = 100
 MOST_CLUSTERS_PORTRAYED = 250
+MOST_CLUSTERS_GIVEN_A_PAIR = 100
 
 
 @dataclass(frozen=True)
@@ -59,15 +61,15 @@ def _portraits(pipeline: Pipeline) -> tuple[Portrait, ...]:
     rows = np.concatenate(consulted_members)
     labels = all_labels[rows]
     prepared = pipeline.get(PREPARED)
-    names = prepared.measured.names
-    values = _as_plotted(prepared.measured.values[rows])
-    values[prepared.replaced[rows] == Replaced.ESTIMATED] = np.nan
+    columns = _most_separating(prepared.measured.values[rows], labels)
+    names = [prepared.measured.names[column] for column in columns]
+    values = _as_plotted(prepared.measured.values[np.ix_(rows, columns)])
+    values[prepared.replaced[np.ix_(rows, columns)] == Replaced.ESTIMATED] = np.nan
 
     shares = exceedances(values, labels)
-    telling = np.argsort(-np.abs(shares - 0.5).max(axis=0), kind="stable")[:MOST_VARIABLES_CONSULTED]
-    consulted = np.sort(telling)
-    pipeline.monitor.check()
-    pairs = best_pair_of_each(values[:, consulted], labels)
+    pairs: list[tuple[int, ...]] = [()] * k
+    if k <= MOST_CLUSTERS_GIVEN_A_PAIR:
+        pairs = best_pair_of_each(values, labels)
 
     subgroups = [1] * k
     neighbours: list[int | None] = [None] * k
@@ -83,12 +85,18 @@ def _portraits(pipeline: Pipeline) -> tuple[Portrait, ...]:
                 label=place + 1,
                 high=tuple(names[column] for column in traits if shares[place, column] > 0.5),
                 low=tuple(names[column] for column in traits if shares[place, column] < 0.5),
-                pair=tuple(names[consulted[column]] for column in pairs[place]),
+                pair=tuple(names[column] for column in pairs[place]),
                 subgroups=subgroups[place],
                 barely_apart_from=neighbours[place],
             )
         )
     return tuple(portraits)
+
+
+def _most_separating(values: Floats, labels: Ints) -> Ints:
+    """The columns to consult, in the table's order: all of them, unless the table is very wide."""
+    shares = separation(np.nan_to_num(values), labels)
+    return np.sort(np.argsort(-shares, kind="stable")[:MOST_VARIABLES_CONSULTED])
 
 
 def _as_plotted(values: Floats) -> Floats:
@@ -109,9 +117,7 @@ def _traits(shares: Floats, values: Floats, is_member: Bools) -> list[int]:
         distance = abs(np.nanmedian(own) - np.nanmedian(others)) / (np.nanstd(own) + np.nanstd(others) + 1e-300)
         return round(abs(shares[column] - 0.5), 2), float(distance)
 
-    extremeness = np.abs(shares - 0.5)
-    candidates = np.argsort(-extremeness, kind="stable")[:MOST_VARIABLES_CONSULTED].tolist()
-    marked = [column for column in candidates if extremeness[column] >= MARKED - 0.5]
+    marked = np.flatnonzero(np.maximum(shares, 1 - shares) >= MARKED).tolist()
     return sorted(marked, key=strength, reverse=True)[:MOST_TRAITS]
 
 

@@ -11,9 +11,11 @@ import msgspec
 import numpy as np
 
 from ..analysis import findings, provenance
+from ..analysis.automatic import second_thoughts
 from ..analysis.categories import KNOWN_CLASSES
 from ..analysis.compare import COMPARISON
 from ..analysis.pipeline import Cache, Stage
+from ..analysis.portraits import PORTRAITS
 from ..analysis.quality.words import headline, quality_notes
 from ..analysis.results import Results, analyse_fully
 from ..analysis.sensitivity import SENSITIVITY
@@ -89,6 +91,8 @@ def run(options: Options) -> None:
     monitor = _monitor()
     with_stability = "replicates" in options or project.recipe.k is None
     results = analyse_fully(project, cache, monitor, stability=with_stability, baseline=with_clouds)
+    if results.is_own_partition:
+        studies.append(PORTRAITS)
     for stage in studies:
         results.pipeline.get(stage)
     _tell_findings(results)
@@ -252,7 +256,11 @@ def _monitor() -> ProgressMonitor:
 
 
 def _tell_findings(results: Results) -> None:
-    sentences = [findings.comparison_sentence(results), findings.sensitivity_sentence(results)]
+    sentences = [
+        second_thoughts(results),
+        findings.comparison_sentence(results),
+        findings.sensitivity_sentence(results),
+    ]
     if results.stability_at_k or results.is_own_partition:
         _tell(findings.notes_on_data(results))  # a lack of structure is told by the sentence
         sentences.insert(0, findings.stability_sentence(results))

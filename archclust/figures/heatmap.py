@@ -61,6 +61,8 @@ class Heatmap(Scene):
         super().__init__(style)
         self.results = results
         self.mode = MODE.value(results.project)
+        if self.mode == TOGETHER and results.is_own_partition and results.k < 2:
+            raise NothingToDraw("In one population all objects are together. Show their distances, or choose a K.")
         if self.mode == TOGETHER and not results.stability_at_k:
             raise NothingToDraw("How often objects stay together is known once stability has been tested.")
         self.colouring = colouring(results, style)

@@ -27,7 +27,7 @@ EXAMPLES = {
     ),
     "protein": Example(
         "Protein sources in Europe",
-        "25 countries and 9 foods: a classic of log-ratio analysis",
+        "25 countries and 9 foods: north and south differ, but shade into each other",
         "Protein sources in 25 European countries, as tabulated by J. Graffelman (SISG 2021).",
     ),
     "glass": Example(

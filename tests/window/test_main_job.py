@@ -11,12 +11,15 @@ from sklearn.metrics import adjusted_rand_score
 
 from archclust.analysis.results import STABILITY
 from archclust.engine.catalogue import METHODS
+from archclust.figures.rock_diagrams import ALKALI_SILICA_PLOT, POTASSIUM_SILICA_PLOT
+from archclust.figures.spider import RARE_EARTH_PLOT
 from tests.window.user import CTRL, LEFT, PLAIN, SHIFT, column_texts, headers
 from ui.views.finding import Finding
 from ui.views.plot import Plot
 from ui.workspace import TABS
 
 POTTERY = pd.read_csv("resources/examples/pottery.csv")
+NOT_FOR_POTTERY = (ALKALI_SILICA_PLOT, POTASSIUM_SILICA_PLOT, RARE_EARTH_PLOT)  # it has no silica or rare earths
 
 
 def members(user, label):
@@ -86,7 +89,7 @@ def test_from_a_workbook_to_a_reopened_project(user):
     user.menu("File", "Close")
     (user.folder / "kilns.xlsx").unlink()
     user.click("kilns.archclust")
-    assert user.project.recipe == before.recipe
+    assert user.project.recipe == before.project.recipe
     assert np.array_equal(user.results.stability_at_k.reliability, before.stability_at_k.reliability)
 
 
@@ -207,7 +210,7 @@ def test_no_view_is_blank_or_stale_under_any_kind_of_method(ward_pottery, method
     user.choose("Method", METHODS[method].title)
     for _ in every_page(user):
         for plot in (plot for plot in user.window.findChildren(Plot) if plot.isVisible()):
-            if (method, plot.figure.title) != ("consensus", "Sensitivity"):
+            if plot.figure not in NOT_FOR_POTTERY and (method, plot.figure.title) != ("consensus", "Sensitivity"):
                 assert plot.canvas.scene, plot.figure.title
                 assert getattr(plot.canvas.scene, "results", user.results).recipe.method == method
 

@@ -39,7 +39,7 @@ def test_the_tutorial_can_be_followed(user):
     assert re.match(r"[1-4] of the 5 clusters (is|are) stable; this is a cut of the tree", sentence(user))
     user.click("Automatic")
     user.tab("Clusters", "Cross-table")
-    user.choose("Compare the clusters with", "Region")
+    user.choose("Rows", "Region")
     assert "1.00" in user.table("By Region").source.table.note
     user.tab("Compare")
     assert sentence(user) == "Asked for 3 clusters, all 12 other recipes give nearly the automatic ones."

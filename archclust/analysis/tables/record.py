@@ -7,6 +7,8 @@ from typing import Any
 
 from ...engine.catalogue import all_parameters
 from ...engine.options import LIMIT_SHARE, MAX_K, REPLICATES, SCHEME, SEED, SUBJECT
+from ..adjusting import adjustments_in_force
+from ..automatic import counted_adjustments
 from ..choices import choices_of
 from ..compare import COMPARISON, transform_title
 from ..findings import all_notes, distance_title, method_title, stability_sentence
@@ -52,6 +54,8 @@ def settings(results: Results) -> ResultTable:
         ("Method", method_title(project)),
         ("K", results.k),
     ]
+    if adjustments := adjustments_in_force(results):
+        rows.append(("Adjusted by", counted_adjustments(adjustments)))
     titles = {name: parameter.title for name, parameter in all_parameters().items()} | GRID_TITLES
     rows += [(titles[name], _in_one_cell(value)) for name, value in settings_in_use(results).items()]
     rows.append(("Computed with", credit(results.pipeline)))
