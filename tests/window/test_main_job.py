@@ -11,7 +11,9 @@ from sklearn.metrics import adjusted_rand_score
 
 from archclust.analysis.results import STABILITY
 from archclust.engine.catalogue import METHODS
+from archclust.figures.find_profile import FIND_PROFILE
 from archclust.figures.rock_diagrams import ALKALI_SILICA_PLOT, POTASSIUM_SILICA_PLOT
+from archclust.figures.sources import SOURCES_CHART
 from archclust.figures.spider import RARE_EARTH_PLOT
 from tests.window.user import CTRL, LEFT, PLAIN, SHIFT, column_texts, headers
 from ui.views.finding import Finding
@@ -19,7 +21,8 @@ from ui.views.plot import Plot
 from ui.workspace import TABS
 
 POTTERY = pd.read_csv("resources/examples/pottery.csv")
-NOT_FOR_POTTERY = (ALKALI_SILICA_PLOT, POTASSIUM_SILICA_PLOT, RARE_EARTH_PLOT)  # it has no silica or rare earths
+# It has no silica, no rare earths and no finds.
+NOT_FOR_POTTERY = (ALKALI_SILICA_PLOT, POTASSIUM_SILICA_PLOT, RARE_EARTH_PLOT, SOURCES_CHART, FIND_PROFILE)
 
 
 def members(user, label):

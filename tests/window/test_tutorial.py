@@ -73,7 +73,8 @@ def test_the_tutorial_can_be_followed(user):
     user.menu("File", "Export", "One figure")
     user.menu("File", "Export", "Methods paragraph")
     user.menu("File", "Save")
-    assert "Art, D., Gnanadesikan, R. & Kettenring, J. R. (1982)" in QApplication.clipboard().text()
+    methods = QApplication.clipboard().text()
+    assert "found by the automatic method" in methods and "Durbin, B. P." in methods
     assert (user.folder / "figure.pdf").exists() and (user.folder / "figure.archclust").exists()
 
 

@@ -7,6 +7,9 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QWidget
 
 from archclust.analysis import findings
+from archclust.analysis.adjusting import adjustments_in_force
+from archclust.analysis.automatic import counted_adjustments
+from archclust.analysis.references import cited
 from archclust.analysis.results import Results
 from archclust.engine.labels import UNGROUPED
 from archclust.model import edits, groups
@@ -164,7 +167,13 @@ def delete(presenter: ProjectPresenter, name: str = "") -> None:
 
 
 def _of_what(results: Results) -> str:
-    return f"of {len(results.keys):,} objects ({findings.recipe_title(results.project)}, K = {results.k})"
+    objects = f"of {len(results.keys):,} objects"
+    if not results.is_own_partition:
+        return f"{objects} ({findings.recipe_title(results.project)}, K = {results.k})"
+    found = f"{objects} found by {cited(results.method.prose, results.method.cites)}"
+    if adjustments := adjustments_in_force(results):
+        return f"{found}, after {counted_adjustments(adjustments)} by the analyst"
+    return found
 
 
 def _clustered_objects(presenter: ProjectPresenter) -> Results:
