@@ -15,6 +15,7 @@ from archclust.analysis.sourcing.words import OLD_TEST, methods_sentences, sourc
 from archclust.cli import main
 from archclust.engine.progress import ProgressMonitor
 from archclust.io.format_1 import sourcing as format_1_sourcing
+from archclust.io.importing import read_sheets
 from archclust.io.project_file import open_project
 from archclust.model import combining, groups, preparation
 from archclust.model.library import add_library, grouped_by, source_columns
@@ -235,6 +236,11 @@ def test_a_format_1_project_keeps_the_classical_test_only_if_it_chose_its_compon
 def test_settings_that_cannot_apply_are_refused(settings, words):
     with pytest.raises(ArchClustError, match=words):
         archclust.membership(simulated(), "Source", **settings)
+
+
+def test_a_project_that_is_taken_for_a_table_is_pointed_to_the_library(tmp_path):
+    with pytest.raises(ArchClustError, match="reference library"):
+        read_sheets(tmp_path / "outcrops.archclust")
 
 
 def test_too_few_references_are_refused():

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...model.messages import ArchClustError, listing
 from ...model.table import DATA_SHEET
+from ..project_file import SUFFIX as PROJECT_SUFFIX
 from .delimited import sheet_from_text
 from .header_rows import most_analytes
 from .sheet import TOO_LARGE, Sheet, TextOrigin
@@ -21,6 +22,11 @@ def read_sheets(
 ) -> list[Sheet]:
     """Read every sheet. The content decides the format, as instruments often write text under the name .xls."""
     path = Path(path)
+    if path.suffix.lower() == PROJECT_SUFFIX:
+        raise ArchClustError(
+            f"{path.name} is a project, not a table. To source finds against it, choose Groups ▸ Use a reference "
+            "library, or give it as the references. To append its rows, export its workbook first."
+        )
     data = _content(path)
     if data.startswith((ZIP, COMPOUND)):
         return read_workbook(data)
