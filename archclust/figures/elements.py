@@ -23,6 +23,11 @@ from .style import Style
 AXES = QuantitiesSetting(key="elements.axes", title="Axes", axes=("Across", "Up"))
 LOG_ACROSS = SwitchSetting(key="elements.log_across", title="Log across", default=True)
 LOG_UP = SwitchSetting(key="elements.log_up", title="Log up", default=True)
+LOG_REMARKS = {
+    (True, True): "Both axes are logarithmic.",
+    (True, False): "The horizontal axis is logarithmic.",
+    (False, True): "The vertical axis is logarithmic.",
+}
 OUTLINE = outline_setting("elements.outline", default=ELLIPSE)
 
 
@@ -87,6 +92,8 @@ class ElementPlot(ElementScatter):
         self.fit_axes(with_unit(across.title, across.unit), with_unit(up.title, up.unit))
         self.x = _showing(self.x, across, log=logs[0])
         self.y = _showing(self.y, up, log=logs[1])
+        if any(logs) and not style.on_screen:  # there the ticked boxes say so
+            self.remarks.insert(0, LOG_REMARKS[logs])
 
 
 def _showing(axis: Axis, shown: Quantity, log: bool) -> Axis:

@@ -6,6 +6,7 @@ Matplotlib is slow to load, so the modules that print are imported only when som
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..analysis.baseline import BASELINE
@@ -74,7 +75,7 @@ def _workbook(results: Results, path: Path, monitor: ProgressMonitor) -> None:
     tables = [table for table in built if table]
     if results.project.steps:
         tables.extend(imported(batch) for batch in results.project.batches)
-    write_workbook(tables, cell_colour, path, monitor)
+    write_workbook(tables, partial(cell_colour, view=results.project.view), path, monitor)
 
 
 def _figures(results: Results, path: Path, monitor: ProgressMonitor) -> None:

@@ -110,21 +110,28 @@ def drawable(results: Results) -> Iterator[str]:
 
 
 def can_be_drawn(figure: Figure, results: Results) -> bool:
+    return not _why_not_drawn(figure, results)
+
+
+def _why_not_drawn(figure: Figure, results: Results) -> str:
     try:
         figure.build(results, print_style(results.project.page))
-    except NothingToDraw:
-        return False
-    return True
+    except NothingToDraw as reason:
+        return str(reason)
+    return ""
 
 
 def write_figures(results: Results, folder: Path, monitor: ProgressMonitor) -> None:
     """Save every drawable figure in the folder, those that the user has kept too, and a file of their captions."""
     make_folder(folder)
     figures = {name: FIGURES[name] for name in drawable(results)}
-    for title, figure in kept_figures(results.project).items():
-        if can_be_drawn(figure, results):
-            figures[unused_name(f"kept {NOT_IN_A_FILE_NAME.sub('-', title.lower())[:LONGEST_STEM]}", figures)] = figure
     captions = []
+    for title, figure in kept_figures(results.project).items():
+        stem = NOT_IN_A_FILE_NAME.sub("-", title.lower())[:LONGEST_STEM]
+        if reason := _why_not_drawn(figure, results):
+            captions.append(f"“{title}” could not be drawn. {reason}\n")
+        else:
+            figures[unused_name(f"kept {stem}", figures)] = figure
     for done, (name, figure) in enumerate(figures.items()):
         monitor.report("Drawing the figures", done / len(figures))
         fitted = fitted_scene(figure, results)

@@ -62,7 +62,8 @@ def test_text_is_no_formula_in_a_csv_file():
 
 def test_newick_of_the_textbook_tree():
     tree = Tree(np.array([[0, 1], [3, 4], [2, 3], [0, 2]]), np.array([2.0, 3, 4, 5]))
-    assert newick(tree, ["a", "b's", "c(1)", "d", "e"]) == "(('a':2,'b''s':2):3,('c(1)':4,('d':3,'e':3):1):1);\n"
+    assert newick(tree, ["a", "b's", "c(1)", "d", "e"]) == "((a:2,'b''s':2):3,('c(1)':4,(d:3,e:3):1):1);\n"
+    assert newick(tree, ["S 1", "T 1", "T_1", "", "é-2"]) == "((S_1:2,'T 1':2):3,(T_1:4,('':3,é-2:3):1):1);\n"
 
 
 def test_the_report_has_the_finding_figures_tables_and_what_was_replaced(project_of, tmp_path):

@@ -127,6 +127,9 @@ def test_a_dendrogram_of_300_leaves_grows_or_takes_pages(tmp_path):
     study = archclust.analyse(pd.DataFrame(np.random.default_rng(1).normal(size=(300, 3)), ids, list("uvw")), k=3)
     study.figure("dendrogram", tmp_path / "a.pdf")
     page = PdfReader(tmp_path / "a.pdf").pages[0]
+    assert page.mediabox.height == pytest.approx(120 * POINTS_IN_MM) and "leaf" not in page.extract_text()
+    study.figure("dendrogram", tmp_path / "a.pdf", grows=True)
+    page = PdfReader(tmp_path / "a.pdf").pages[0]
     assert page.mediabox.height > 300 * 8 and sorted(re.findall(r"leaf\d+", page.extract_text())) == ids
     study.export(tmp_path / "report.pdf")
     texts = [page.extract_text() for page in PdfReader(tmp_path / "report.pdf").pages]

@@ -36,6 +36,7 @@ TABLES: Mapping[str, TableDefinition] = {
     "objects_by_recipe": comparison.OBJECTS_BY_RECIPE_TABLE,
     "sensitivity": comparison.SENSITIVITY_TABLE,
     "group_means": means.GROUP_MEANS_TABLE,
+    "group_cross": cross.GROUP_CROSS_TABLE,
     "column_means": means.COLUMN_MEANS_TABLE,
     "sources": sourcing.SOURCES_TABLE,
     "sourced_finds": sourcing.SOURCED_FINDS_TABLE,

@@ -35,7 +35,7 @@ def agreement_with(labels: Ints, classes: Categories) -> float:
 
 
 def _source_across(results: Results) -> str:
-    """What the user chose; or else the groups, while they are in colour and there is something to set them against."""
+    """The window's: what the user chose, or else the groups if they are in colour and can be set against a column."""
     project = results.project
     chosen = ACROSS.value(project)
     if chosen in source_titles(results):
@@ -53,8 +53,7 @@ def _same_as(project: Project, source: str) -> list[str]:
     return twins if source in twins else [source]
 
 
-def _classes_down(results: Results) -> Categories | None:
-    across = _source_across(results)
+def _classes_down(results: Results, across: str) -> Categories | None:
     chosen = categories(results, KNOWN_CLASSES.value(results.project))
     if chosen and chosen.source != across:
         return chosen
@@ -74,7 +73,7 @@ class DownSetting(ListSetting):
             return Offer({"": "nothing"}, "")
         across = _source_across(results)
         titles = {source: title for source, title in known_sources(results).items() if source != across}
-        classes = _classes_down(results)
+        classes = _classes_down(results, across)
         if classes:
             return Offer(titles, classes.source)
         return Offer({"": "nothing", **titles}, "")
@@ -122,9 +121,7 @@ class CrossCount:
         return self.keys[members]
 
 
-def _cross(results: Results) -> ResultTable | None:
-    source_across = _source_across(results)
-    chosen_down = _classes_down(results)
+def _cross(results: Results, source_across: str, chosen_down: Categories | None) -> ResultTable | None:
     if not chosen_down:
         return None
     keys = tabulated_keys(results, source_across, chosen_down.source)
@@ -148,14 +145,32 @@ def _cross(results: Results) -> ResultTable | None:
     return replace(table, for_print=replace(table, fields=count.fields(with_totals=True)))
 
 
-def _cross_with_totals(results: Results) -> ResultTable | None:
-    table = _cross(results)
+def _chosen_cross(results: Results) -> ResultTable | None:
+    """Of the clusters, unless the user chose other columns."""
+    across = ACROSS.value(results.project)
+    if across not in source_titles(results):
+        across = CLUSTERS
+    return _cross(results, across, _classes_down(results, across))
+
+
+def _group_cross(results: Results) -> ResultTable | None:
+    """Of the groups, unless that is already the chosen table."""
+    project = results.project
+    if ACROSS.value(project) == GROUPS or GROUPS not in source_titles(results):
+        return None
+    return _cross(results, GROUPS, known_classes(results, other_than=[PINNED, *_same_as(project, GROUPS)]))
+
+
+def _cross_in_window(results: Results) -> ResultTable | None:
+    across = _source_across(results)
+    table = _cross(results, across, _classes_down(results, across))
     return table.for_print if table else None
 
 
-CROSS_TABLE = TableDefinition(
-    _cross,
+CROSS_TABLE = TableDefinition(_chosen_cross, settings=(ACROSS, DOWN))
+GROUP_CROSS_TABLE = TableDefinition(_group_cross, settings=(ACROSS, DOWN))
+CROSS_WITH_TOTALS_TABLE = TableDefinition(
+    _cross_in_window,
     settings=(ACROSS, DOWN),
     if_empty="There is nothing to compare with. Choose a column above, or pin a result and then change the recipe.",
 )
-CROSS_WITH_TOTALS_TABLE = replace(CROSS_TABLE, build=_cross_with_totals)
