@@ -80,7 +80,7 @@ def categories(results: Results, source: str, keys: Ints | None = None) -> Categ
         return Categories(source, "Group", labels_of(project.groups, keys), names, UNASSIGNED, looks)
     for column in project.table.having(Role.DESCRIPTION):
         if source == COLUMN + column.name:
-            return _by_column(column, project.table.rows_of(keys), looks)
+            return _by_column(column, project.is_sample, project.table.rows_of(keys), looks)
     return None
 
 
@@ -91,9 +91,9 @@ def clusters_of(results: Results, keys: Ints | None = None) -> Categories:
     return Categories(CLUSTERS, "Cluster", labels, _numbers_to(results.k), NO_GROUP, looks)
 
 
-def _by_column(column: Column, rows: Ints, looks: Mapping[str, ClassLook]) -> Categories:
-    # Numbered over the whole table, so that a category keeps its colour in every subset.
-    names = tuple(text for text in dict.fromkeys(column.texts) if text)
+def _by_column(column: Column, is_sample: Bools, rows: Ints, looks: Mapping[str, ClassLook]) -> Categories:
+    # Numbered over all the table's samples, so that a category keeps its colour in every subset.
+    names = tuple(text for text in dict.fromkeys(column.texts[is_sample]) if text)
     label_of = {name: label for label, name in enumerate(names, 1)}
     labels = np.array([label_of.get(text, 0) for text in column.texts[rows]], np.int64)
     return Categories(COLUMN + column.name, column.name, labels, names, chosen_looks=looks)
@@ -116,8 +116,9 @@ def known_classes(results: Results, other_than: Collection[str] = ()) -> Categor
     if chosen and chosen.source not in other_than:
         return chosen
     most = min(MOST_CLASSES_COMPARED_UNASKED, len(results.keys) / 2)
+    passed_over = {*other_than, COLUMN + results.project.quality.sample_column}
     for source in known_sources(results):
-        classes = None if source in other_than else categories(results, source)
+        classes = None if source in passed_over else categories(results, source)
         if classes and classes.labels.any() and 2 <= len(classes.names) <= most:
             return classes
     return None

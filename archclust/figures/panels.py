@@ -13,6 +13,8 @@ from .style import SELECTED, Style, translucent
 from .ticks import ticks
 
 BEST_SHAPE = 1.4  # a panel's width over its height
+SMALLEST_WIDTH = 8  # ems, of a panel with its axes
+SMALLEST_HEIGHT = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,22 +66,27 @@ class PanelGrid(Scene):
         self.legend = legend
 
     def places(self, view: Viewport) -> list[Viewport]:
-        """Give each panel its rectangle, in as many columns as bring its shape nearest to the best."""
+        """Give each panel its rectangle, in as many columns as bring its shape nearest to the best.
+
+        On a small page, only the first few have one.
+        """
         em = self.style.em
         width = view.width - 1.4 * em
         height = view.height - 1.3 * em
-        number = len(self.panels)
+        most_columns = max(1, int(width / (SMALLEST_WIDTH * em)))
+        most_lines = max(1, int(height / (SMALLEST_HEIGHT * em)))
+        number = min(len(self.panels), most_columns * most_lines)
 
         def panel_size(columns: int) -> float:
             return min(width / columns, BEST_SHAPE * height / math.ceil(number / columns))
 
-        columns = max(range(1, number + 1), key=panel_size)
+        columns = max(range(math.ceil(number / most_lines), min(number, most_columns) + 1), key=panel_size)
         cell_width = width / columns
         cell_height = height / math.ceil(number / columns)
         labels = [tick.label for panel in self.panels for tick in ticks(panel.y, panel.y.span, 4)]
         indent = self.style.widest(labels, 5) + 0.7 * em
         places = []
-        for place, panel in enumerate(self.panels):
+        for place, panel in enumerate(self.panels[:number]):
             line, column = divmod(place, columns)
             left = view.left + 1.4 * em + column * cell_width + indent
             top = view.top + line * cell_height + 1.3 * em
@@ -90,9 +97,13 @@ class PanelGrid(Scene):
 
     def trim(self, view: Viewport) -> Iterator[Layer]:
         style = self.style
-        for panel, place in zip(self.panels, self.places(view)):
+        places = self.places(view)
+        for panel, place in zip(self.panels, places):
             yield from self._axes(panel, place)
-        x_title = style.shortened(self.x.title, view.width)
+        x_title = self.x.title
+        if len(places) < len(self.panels):
+            x_title += f" ({len(places)} of {len(self.panels)} plots fit)"
+        x_title = style.shortened(x_title, view.width)
         y_title = style.shortened(self.y.title, view.height)
         yield Text((view.left + view.right) / 2, view.bottom - 0.5 * style.em, x_title, style.ink)
         yield Text(view.left + 0.3 * style.em, (view.top + view.bottom) / 2, y_title, style.ink, upright=True)

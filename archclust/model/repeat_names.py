@@ -3,10 +3,13 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 
 _TIME_STAMP = re.compile(r"\s+\d{1,4}[-/.]\d\d?[-/.]\d{2,4}[ T]+\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?$", re.IGNORECASE)
 _WORDS = r"dup(?:l|licate|likat)?|rep(?:eat|licate)?|rpt|re-?run|tripl?(?:icate)?|bis|wdh|run|shot|spot|scan|reading"
+_SERIAL = re.compile(r"[A-Z]{0,2}\d{3,}|.*\d{4}")  # the commonest names, which have no such ending
 _LONGEST = 200
+_LONGEST_ENDING = 20
 
 
 class Mark(Enum):
@@ -37,13 +40,14 @@ class ReadingName:
     place: int | None = None  # that the ending counts: 2 for _02 and for -b
 
 
+@lru_cache(maxsize=200_000)
 def split_reading(name: str) -> ReadingName:
     """Part a name into its stem and any ending that may mark a repeat. A date and time after it are dropped."""
-    if len(name) > _LONGEST:
+    if len(name) > _LONGEST or _SERIAL.fullmatch(name):
         return ReadingName(name)
     name = _TIME_STAMP.sub("", name).strip()
     for mark, pattern in _PATTERNS:
-        found = pattern.search(name)
+        found = pattern.search(name, max(0, len(name) - _LONGEST_ENDING))
         if found and found.start() > 0:
             return ReadingName(name[: found.start()], found[0], mark, _place(found.groupdict().get("place")))
     return ReadingName(name)

@@ -12,6 +12,7 @@ from ...model.messages import Note, count, listing, was_or_were
 from ...model.project import Project
 from ...model.quality import Kind
 from ...model.reference_names import identity_of
+from ...model.repeat_names import split_reading
 from ...model.runs import Batches
 from .coincidences import Coincidence, coincidences
 from .disagreements import Disagreement
@@ -25,7 +26,7 @@ NEEDS = (
 )
 
 
-def kinds_phrase(project: Project, keys: Iterable[int] | None = None) -> str:
+def kinds_phrase(project: Project, keys: Iterable[int] | None = None, most_named: int = 4) -> str:
     """Write "12 readings of 2 standards (BHVO-2 and AGV-2) and 1 blank (SiO2)", for these rows or for all."""
     wanted = set(project.table.keys.tolist() if keys is None else keys)
     parts = []
@@ -33,7 +34,7 @@ def kinds_phrase(project: Project, keys: Iterable[int] | None = None) -> str:
         readings = [each.material for each in project.quality.controls if each.kind is kind and each.key in wanted]
         names = list({identity_of(name): name for name in readings}.values())
         if names:
-            phrase = f"{count(len(names), kind.value)} ({listing(names, 4)})"
+            phrase = f"{count(len(names), kind.value)} ({listing(names, most_named)})"
             parts.append(phrase if len(readings) == len(names) else f"{len(readings):,} readings of {phrase}")
     return " and ".join(parts)
 
@@ -74,7 +75,8 @@ def _pairing_sentence(review: Review) -> str:
         return ""
     ids = review.run.measured.ids
     likeliest = max(review.families, key=lambda family: family.is_likely)
-    example = listing(list(dict.fromkeys(ids[likeliest.rows]))[:2])
+    readings = [split_reading(name) for name in dict.fromkeys(ids[likeliest.rows])]
+    example = listing([reading.stem + reading.ending for reading in readings[:2]])
     return f"Names such as {example} may be readings of one sample, and are not yet paired."
 
 
@@ -182,7 +184,8 @@ def quality_sentences(project: Project) -> list[str]:
     merits = [merit for merit in review.merits if merit.column.name in ticked]
     sentences = []
     if review.has_controls:
-        sentences.append(f"Quality was checked on {kinds_phrase(project)}, which took no part in the analysis.")
+        controls = kinds_phrase(project, most_named=30)
+        sentences.append(f"Quality was checked on {controls}, which took no part in the analysis.")
     if span := _span(np.array([merit.standards_rsd for merit in merits])):
         sentences.append(f"The pooled relative standard deviation (RSD) of the standards' readings was {span}.")
     if span := _span(np.array([merit.repeats_rsd for merit in merits])):
