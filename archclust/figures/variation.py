@@ -1,7 +1,8 @@
 """The variation matrix, in colour."""
 
 from ..analysis.results import Results
-from ..analysis.tables.variation import MOST_VARIABLES, variation_of
+from ..analysis.tables.variation import variation_of
+from ..analysis.variation import MOST_VARIABLES
 from ..model.chemistry import pretty
 from .figure import Figure
 from .matrix import Matrix

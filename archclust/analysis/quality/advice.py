@@ -12,7 +12,7 @@ from ...model.messages import ArchClustError
 from ...model.project import Project
 from ...model.quality import Kind
 from ..detection import Detections, only_noise
-from ..tables.variation import variation_in
+from ..variation import variation_in
 from .merits import Merit, median_of
 from .review import Review, review_of
 
