@@ -125,7 +125,7 @@ def _close_neighbours(pipeline: Pipeline, rows: Ints, labels: Ints) -> list[int 
     """For each cluster the nearest one, if the gap between them in the learned metric is narrow."""
     metric = pipeline.get(GROUPING).metric
     values = pipeline.get(MEASURED_SPACE).points[np.ix_(rows, metric.variables)]
-    covariance = np.linalg.inv(metric.whitening @ metric.whitening.T)
+    covariance = np.linalg.inv(metric.whitening @ metric.whitening.T).astype(float)
     gaps = neighbours_gaps(measured(values, covariance, 1.0), labels - 1)
     return [int(row.argmin()) + 1 if row.min() < BARELY_APART else None for row in gaps]
 

@@ -189,7 +189,8 @@ class Computing:
         # The clouds judge cuts of the tree, so a method's own partition needs them only for a view of those.
         needs_clouds = BASELINE in stages or not results.is_own_partition
         stages = [stage for stage in stages if stage is not BASELINE]
-        if needs_clouds and results.pipeline.find(STABILITY) and has_baseline(results.recipe):
+        is_tested = results.pipeline.find(STABILITY) is not None
+        if needs_clouds and is_tested and has_baseline(results.recipe):
             stages.append(BASELINE)
         return stages
 

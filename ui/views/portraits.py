@@ -14,9 +14,8 @@ from archclust.analysis.findings import rated_jaccards, trust_readings
 from archclust.analysis.portraits import PORTRAITS, Portrait
 from archclust.analysis.results import Results
 from archclust.analysis.tables.portraits import PORTRAITS_TABLE, TITLE, traits_field
-from archclust.analysis.tables.shape import Field, ResultTable, cluster_field
+from archclust.analysis.tables.shape import Field, ResultTable, cluster_field, pick_cluster_of_row
 from archclust.figures.elements import AXES, LOG_ACROSS, LOG_UP
-from archclust.model.arrays import Ints
 from archclust.model.chemistry import pretty
 
 from ..commands import adjusting
@@ -54,11 +53,7 @@ class PortraitsCard(ResultCard):
             if any(links):
                 self._links[len(fields)] = links
                 fields.append(Field(header, [link.text if link else "" for link in links], is_link=True))
-
-        def pick(row: int, column: int) -> Ints:
-            return results.keys[results.labels == row + 1]
-
-        return ResultTable(TITLE, fields, _note(results), pick=pick)
+        return ResultTable(TITLE, fields, _note(results), pick=pick_cluster_of_row(results))
 
     def _follow_link(self, index: QModelIndex) -> None:
         """While new clusters are being found, the links are those of the old ones."""

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from ...model.arrays import Ints
 from ..automatic import second_thoughts
 from ..portraits import MARKED, PORTRAITS, Portrait
 from ..results import Results
 from .separating import NO_VARIABLES
-from .shape import Field, ResultTable, TableDefinition, cluster_field
+from .shape import Field, ResultTable, TableDefinition, cluster_field, pick_cluster_of_row
 
 TITLE = "What sets the clusters apart"
 NOTHING_MARKED = "no single variable"
@@ -36,11 +35,8 @@ def _portraits(results: Results) -> ResultTable | None:
         fields.append(Field("Subgroups", [portrait.subgroups for portrait in portraits], decimals=0))
         neighbours = [portrait.barely_apart_from or np.nan for portrait in portraits]
         fields.append(Field("Barely apart\nfrom", neighbours, decimals=0))
-
-    def pick(row: int, column: int) -> Ints:
-        return results.keys[results.labels == row + 1]
-
-    return ResultTable(TITLE, fields, f"{second_thoughts(results)} {MEANING}".strip(), pick=pick)
+    note = f"{second_thoughts(results)} {MEANING}".strip()
+    return ResultTable(TITLE, fields, note, pick=pick_cluster_of_row(results))
 
 
 PORTRAITS_TABLE = TableDefinition(_portraits, needs=(PORTRAITS,), if_empty=NO_VARIABLES)

@@ -112,6 +112,11 @@ def cluster_field(labels: Ints, header: str = "Cluster") -> Field:
     return Field(header, cells, decimals=0, tone="cluster", toned_by=numbers)
 
 
+def pick_cluster_of_row(results: Results) -> Callable[[int, int], Ints]:
+    """Make the `pick` of a table that has a row for each cluster, in order."""
+    return lambda row, column: results.keys[results.labels == row + 1]
+
+
 def jaccard_field(
     header: str, jaccards: Sequence[float] | np.ndarray, rated: Sequence[float] | np.ndarray | None = None
 ) -> Field:

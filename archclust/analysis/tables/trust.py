@@ -10,7 +10,16 @@ from ...model.arrays import Ints
 from ..baseline import BASELINE
 from ..findings import doubtful, is_doubted, rated_jaccards, trust_readings
 from ..results import STABILITY, Results
-from .shape import Field, ResultTable, TableDefinition, cluster_field, id_field, jaccard_field, reliability_field
+from .shape import (
+    Field,
+    ResultTable,
+    TableDefinition,
+    cluster_field,
+    id_field,
+    jaccard_field,
+    pick_cluster_of_row,
+    reliability_field,
+)
 
 OWN_TITLE = "Automatic"
 CUTS = "Each K is a cut of the tree, which may differ from the automatic answer with as many clusters."
@@ -98,12 +107,8 @@ def _shown_clusters(results: Results) -> ResultTable | None:
         Field("Reading", trust_readings(results, at_k)),
         Field("Doubtful\nmembers", np.bincount(at_k.labels, doubtful(at_k))[1:], decimals=0),
     ]
-
-    def pick(row: int, column: int) -> Ints:
-        return results.keys[at_k.labels == row + 1]
-
     note = f"Mean ARI {at_k.ari:.2f}. {READINGS} A member under {RELIABLE:.0%} reliability is doubtful."
-    return ResultTable("Stability of each cluster", fields, note, pick=pick)
+    return ResultTable("Stability of each cluster", fields, note, pick=pick_cluster_of_row(results))
 
 
 def _shown_objects(results: Results) -> ResultTable | None:
