@@ -13,6 +13,7 @@ from .portraits import PORTRAITS
 from .results import Results
 
 ONE_POPULATION = "No separate groups were found: the objects look like one population"
+FEWEST_FOR_A_POPULATION = 15  # objects; among fewer, only a very wide gap would be noticed
 MOST_VARIABLES_NAMED = 4
 MOST_CLUSTERS_NAMED = 8
 
@@ -24,6 +25,8 @@ def what_was_found(results: Results) -> str:
         return f"After {counted_adjustments(adjustments)} there {verb} {count(results.k, 'cluster')}"
     if results.k == 0:
         return "No groups were found"
+    if results.k == 1 and len(results.keys) < FEWEST_FOR_A_POPULATION:
+        return f"No separate groups were found, but {len(results.keys)} objects are too few to rule them out"
     if results.k == 1:
         return ONE_POPULATION
     return f"{results.k} clusters were found"
