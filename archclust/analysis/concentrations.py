@@ -16,6 +16,7 @@ from ..model.units import conversion
 # The wt% of each major element in an ordinary rock or clay, to within a factor of a few.
 TYPICAL_PER_CENT = {"Si": 30, "Ti": 0.4, "Al": 8, "Fe": 4, "Mn": 0.1, "Mg": 2, "Ca": 3, "Na": 2, "K": 2, "P": 0.1}
 MOST_TIMES_TYPICAL = 10
+MOST_NAMED = 3  # columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,7 @@ class ConcentrationReader:
             return None
         merged = columns[0].blanked(len(columns[0].values))
         for column in columns:
-            factor = (conversion(column.unit, unit) or 1) * element_share(_formula(column)) / element_share(form)
+            factor = (conversion(column.unit, unit) or 1) * element_share(_formula(column.name)) / element_share(form)
             gaps = merged.absent
             merged.values[gaps] = factor * column.values[gaps]
             merged.status[gaps] = column.status[gaps]
@@ -100,8 +101,8 @@ class ConcentrationReader:
         """Say which units were assumed, and which columns could not be used."""
         sentences = []
         for unit in dict.fromkeys(self.assumed_units.values()):
-            names = [pretty(name) for name, assumed in self.assumed_units.items() if assumed == unit]
-            sentences.append(f"{listing(names, 30)} {was_or_were(len(names))} taken to be in {unit}.")
+            names = [name for name, assumed in self.assumed_units.items() if assumed == unit]
+            sentences.append(f"{_subject(names, unit)} taken to be in {unit}.")
         if self.unconvertible:
             names = [pretty(name) for name in self.unconvertible]
             sentences.append(f"{listing(names, 30)} {was_or_were(len(names))} not used, for want of a unit by weight.")
@@ -118,6 +119,16 @@ class ConcentrationReader:
                 self.assumed_units[column.name] = unit
             usable.append(replace(column, unit=unit))
         return usable
+
+
+def _subject(names: list[str], unit: str) -> str:
+    """Many columns that all have their customary unit are not named one by one."""
+    are_oxides = [element_share(_formula(name)) < 1 for name in names]
+    if len(names) > MOST_NAMED and unit == "wt%" and all(are_oxides):
+        return "Oxides with no stated unit were"
+    if len(names) > MOST_NAMED and unit == "ppm" and not any(are_oxides):
+        return "Elements with no stated unit were"
+    return f"{listing([pretty(name) for name in names], 30)} {was_or_were(len(names))}"
 
 
 def as_concentrations(column: Column) -> Concentrations:
@@ -159,6 +170,6 @@ def evident_unit(column: Column) -> str:
     return ""
 
 
-def _formula(column: Column) -> str:
-    analyte = recognise(column.name)
+def _formula(name: str) -> str:
+    analyte = recognise(name)
     return analyte.formula if analyte else ""

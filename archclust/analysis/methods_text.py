@@ -5,7 +5,6 @@ import numpy as np
 from ..engine.catalogue import DISTANCES, METHODS, SCHEMES
 from ..engine.cloud import CLOUDS
 from ..engine.labels import UNGROUPED
-from ..engine.neighbours import DONORS
 from ..engine.parameters import (
     Choice,
     ChoiceParameter,
@@ -24,7 +23,7 @@ from .choices import is_aitchison, steps_of
 from .compare import compared_methods, grid_recipe, replicates_compared, transform_title
 from .findings import supported_ks
 from .methods_data import data_sentences
-from .prepare import Replaced
+from .prepare import replacement_sentences
 from .provenance import MEMBERSHIP
 from .purpose import reports_clusters
 from .references import cited
@@ -32,8 +31,6 @@ from .results import STABILITY, Results
 from .saved import credit
 from .sourcing.methods_text import sourcing_sentences
 from .suggestion import Suggestion
-
-PUBLISHED_LIMIT_SHARE = 0.65  # that Martín-Fernández et al. recommend
 
 
 def methods_paragraph(results: Results, with_clusters: bool = True) -> str:
@@ -75,28 +72,7 @@ def _omissions(results: Results) -> list[str]:
 
 
 def _replacements(results: Results) -> list[str]:
-    share = results.recipe.limit_share
-    of_smallest = f"{share:g} times the variable's smallest positive measurement"
-    of_limit = f"{share:g} times the limit"
-    if share == PUBLISHED_LIMIT_SHARE:
-        of_limit = cited(of_limit, "Martín-Fernández et al. 2003")
-    of_neighbours = (
-        f"the median of the {DONORS} nearest objects with that variable, "
-        "nearness being the mean squared difference in scaled ranks"
-    )
-    wording = {
-        Replaced.BELOW_LIMIT: ("Values below a known detection limit", of_limit),
-        Replaced.BELOW_UNKNOWN_LIMIT: ("Values below an unstated detection limit", of_smallest),
-        Replaced.TOO_LOW: ("Values too low for the logarithm", of_smallest),
-        Replaced.ABOVE_LIMIT: ("Values above the range of measurement", "the upper limit"),
-        Replaced.ABOVE_UNKNOWN_LIMIT: ("Values above an unstated range", "the variable's largest measurement"),
-        Replaced.ESTIMATED: ("Missing values", of_neighbours),
-    }
-    sentences = []
-    for reason, (values, replacement) in wording.items():
-        if number := np.count_nonzero(results.prepared.replaced == reason):
-            sentences.append(f"{values} (n = {number:,}) were replaced by {replacement}.")
-    return sentences
+    return list(replacement_sentences(results.prepared.replaced, results.recipe.limit_share).values())
 
 
 def _transform(results: Results) -> list[str]:

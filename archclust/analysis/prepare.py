@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..engine.catalogue import DISTANCES
-from ..engine.neighbours import fill_gaps
+from ..engine.neighbours import DONORS, fill_gaps
 from ..engine.progress import ProgressMonitor
 from ..engine.transforms import Frame
 from ..model.arrays import Bools, Codes, Floats, Ints, Texts
@@ -15,12 +15,14 @@ from ..model.messages import ArchClustError, Note, count
 from ..model.recipe import Recipe
 from ..model.table import Column, Table
 from .choices import steps_of
+from .references import cited
 from .scope import Scope, too_low
 
 # Beyond these, sums of squares vanish or overflow.
 SMALLEST = 1e-100
 LARGEST = 1e100
 ROUNDING = 1e-12
+PUBLISHED_LIMIT_SHARE = 0.65  # that Martín-Fernández et al. recommend
 
 
 class Replaced(IntEnum):
@@ -122,15 +124,42 @@ def replacement_notes(scope: Scope, prepared: Prepared, recipe: Recipe) -> list[
         Replaced.ABOVE_UNKNOWN_LIMIT: ("value", "above an unknown range, put at the largest measurement"),
         Replaced.ESTIMATED: ("missing or unusable value", "estimated from the nearest objects"),
     }
+    sentences = replacement_sentences(prepared.replaced, recipe.limit_share)
     notes = []
     for j in np.flatnonzero(prepared.replaced.any(axis=0)):
         name = prepared.measured.names[j]
         for reason, (noun, fate) in wording.items():
             keys = scope.keys[prepared.replaced[:, j] == reason]
             if keys.size:
-                notes.append(Note(f"{name}: {count(len(keys), noun)} {fate}.", tuple(keys.tolist()), name))
+                text = f"{name}: {count(len(keys), noun)} {fate}."
+                notes.append(Note(text, tuple(keys.tolist()), name, for_paper=sentences[reason]))
         notes += _notes_on_unread_limits(scope, scope.columns[j])
     return notes
+
+
+def replacement_sentences(replaced: Codes, share: float) -> dict[Replaced, str]:
+    """Write a sentence of the methods for each way in which any values were replaced."""
+    of_smallest = f"{share:g} times the variable's smallest positive measurement"
+    of_limit = f"{share:g} times the limit"
+    if share == PUBLISHED_LIMIT_SHARE:
+        of_limit = cited(of_limit, "Martín-Fernández et al. 2003")
+    of_neighbours = (
+        f"the median of the {DONORS} nearest objects with that variable, "
+        "nearness being the mean squared difference in scaled ranks"
+    )
+    wording = {
+        Replaced.BELOW_LIMIT: ("Values below a known detection limit", of_limit),
+        Replaced.BELOW_UNKNOWN_LIMIT: ("Values below an unstated detection limit", of_smallest),
+        Replaced.TOO_LOW: ("Values too low for the logarithm", of_smallest),
+        Replaced.ABOVE_LIMIT: ("Values above the range of measurement", "the upper limit"),
+        Replaced.ABOVE_UNKNOWN_LIMIT: ("Values above an unstated range", "the variable's largest measurement"),
+        Replaced.ESTIMATED: ("Missing values", of_neighbours),
+    }
+    sentences = {}
+    for reason, (values, replacement) in wording.items():
+        if number := np.count_nonzero(replaced == reason):
+            sentences[reason] = f"{values} (n = {number:,}) were replaced by {replacement}."
+    return sentences
 
 
 def _notes_on_unread_limits(scope: Scope, column: Column) -> list[Note]:

@@ -58,8 +58,12 @@ class ElementScatter(ScatterPlot):
         if left_out := len(np.unique(keys[~complete])):
             self.remarks.append(f"Not drawn, for a missing value: {count(left_out, 'object')}.")
 
+
+class PairScatter(ElementScatter):
+    """A plot of one quantity against another, on which the user can draw dividing lines."""
+
     def draw_names(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
-        """The user's dividing lines come first, so that their names have the best places."""
+        """The lines come first, so that their names have the best places."""
         lines = DIVIDING_LINES.lines(self.results.project, self.x, self.y)
         yield from draw_dividing_lines(lines, self.x, self.y, view, placer, self.style)
         yield from super().draw_names(view, placer)
@@ -82,7 +86,7 @@ def chose_over_two_axes(results: Results) -> bool:
     return len(AXES.chosen(results.project)) > 2
 
 
-class ElementPlot(ElementScatter):
+class ElementPlot(PairScatter):
     def __init__(self, results: Results, style: Style) -> None:
         logs = (LOG_ACROSS.value(results.project), LOG_UP.value(results.project))
         across, up = axis_quantities(results, AXES, logs, fewest=2)

@@ -12,14 +12,15 @@ from ..model.arrays import Floats
 from ..model.chemistry import pretty
 from ..model.messages import ArchClustError
 from .dividing_lines import DIVIDING_LINES
-from .elements import ElementScatter, PanelPoints
+from .elements import PairScatter, PanelPoints
 from .figure import Figure
-from .layers import Curve, Layer, Text
+from .labels import Placer
+from .layers import Boxes, Curve, Layer, Text, quads
 from .outlines import NO_OUTLINE, outline_setting
 from .rock_fields import ALKALI_SILICA, POTASSIUM_SILICA, Classification
 from .scatter import POINT_SETTINGS
 from .scene import Axis, NothingToDraw, Span, Viewport, padded
-from .style import Style
+from .style import Style, translucent
 
 LARGEST_NAMES = 0.9  # of the style's type
 SMALLEST_NAMES = 0.7
@@ -34,7 +35,7 @@ SHOW_FIELDS = SwitchSetting(key="rocks.fields", title="Fields", default=True)
 ROCK_OUTLINE = outline_setting("rocks.outline", default=NO_OUTLINE)
 
 
-class RockDiagram(ElementScatter):
+class RockDiagram(PairScatter):
     def __init__(self, results: Results, style: Style, classification: Classification) -> None:
         project = results.project
         elements = ["Si", *classification.elements]
@@ -58,15 +59,16 @@ class RockDiagram(ElementScatter):
         self.x = _oxide_axis("SiO₂", corners[:, 0], self.points[self.shown, 0])
         self.y = _oxide_axis(alkali_title, corners[:, 1], self.points[self.shown, 1])
 
-    def draw(self, view: Viewport) -> Iterator[Layer]:
-        yield from super().draw(view)
+    def draw_names(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
+        """The fields lie over the points, and every other name keeps clear of theirs."""
         if self.shows_fields:
             for boundary in self.classification.boundaries:
                 x, y = np.array(boundary).T
                 yield Curve(view.x(x), view.y(y), self.style.ink, 0.8 * self.style.line)
-            yield from self._draw_field_names(view)
+            yield from self._draw_field_names(view, placer)
+        yield from super().draw_names(view, placer)
 
-    def _draw_field_names(self, view: Viewport) -> Iterator[Layer]:
+    def _draw_field_names(self, view: Viewport, placer: Placer) -> Iterator[Layer]:
         """All have one size. If that would be too small to read, all are short."""
         style = self.style
         names = self.classification.names
@@ -75,15 +77,20 @@ class RockDiagram(ElementScatter):
         scale = min(LARGEST_NAMES, *fitting)
         are_short = scale < SMALLEST_NAMES
         if are_short:
-            scale = LARGEST_NAMES
+            scale = SMALLEST_NAMES
+        height = scale * style.em
         for name in names:
             lines = [name.short] if are_short else name.text.split("\n")
             x = view.x(name.at[0])
             for number, line in enumerate(lines):
-                y = view.y(name.at[1]) + (number - (len(lines) - 1) / 2) * scale * style.em
+                y = view.y(name.at[1]) + (number - (len(lines) - 1) / 2) * height
                 half_width = scale * style.measure(line) / 2
                 if view.holds(x - half_width, y) and view.holds(x + half_width, y):
-                    yield Text(x, y, line, style.ink, scale=scale)
+                    text = Text(x, y, line, style.ink, scale=scale)
+                    placer.reserve([text])
+                    box = quads(x - half_width, y - height / 2, x + half_width, y + height / 2)
+                    yield Boxes(box, translucent(style.paper, 0.6))
+                    yield text
 
 
 def _oxide_axis(name: str, always_shown: Floats, values: Floats) -> Axis:

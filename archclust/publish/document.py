@@ -12,6 +12,7 @@ from reportlab.lib.units import mm
 from ..analysis.tables.shape import Field, ResultTable
 from ..figures.style import Style, cell_colour
 from ..model.chemistry import pretty
+from ..model.view import View
 
 if TYPE_CHECKING:
     from .printer import Paper  # Matplotlib is slow to load
@@ -22,6 +23,8 @@ TEXT_WIDTH = PAGE_WIDTH - 2 * MARGIN
 TABLE_TYPE = 7.5
 CELL_PADDING = 3.0  # on each side
 BOLD_WIDENING = 1.15
+SLACK = 4.0  # beside a header, since a few letters are wider in Word's font
+ROWS_KEPT_TOGETHER = 45  # a table of no more is not split between pages
 WIDEST_COLUMN = 0.25 * TEXT_WIDTH  # longer text wraps, in this and whatever width the other columns leave
 LONGEST_CELL = 1000  # letters; a row must fit on a page
 MOST_ROWS = 2000
@@ -41,6 +44,7 @@ class PrintedColumn:
     cells: list[str]
     shades: list[str]  # each cell's colour, or ''
     width: float
+    cells_width: float  # that it would need under an upright header
     holds_text: bool  # if so it is set to the left, and otherwise to the right
 
 
@@ -49,6 +53,7 @@ class PrintedTable:
     caption: Paragraph
     columns: list[PrintedColumn]
     note: str = ""
+    header_height: float = 0  # where the headers after the first stand upright, and otherwise 0
 
 
 @dataclass(frozen=True)
@@ -73,18 +78,13 @@ class DirectedText:
     right_to_left: bool
 
 
-def printed_tables(table: ResultTable, label: str, style: Style) -> list[PrintedTable]:
+def printed_tables(table: ResultTable, label: str, style: Style, view: View) -> list[PrintedTable]:
     """Fit a table to the page. One that is too wide is cut into parts, each of which repeats the first column."""
     rows = range(min(len(table), MOST_ROWS))
-    first, *others = (_printed_column(field, rows, style) for field in table.fields[:MOST_COLUMNS])
+    first, *others = (_printed_column(field, rows, style, view) for field in table.fields[:MOST_COLUMNS])
     first = replace(first, holds_text=True)
-    parts: list[PrintedTable] = []
-    while others or not parts:
-        fitting = _columns_that_fit(others, TEXT_WIDTH - first.width)
-        lead = f"{label}, continued." if parts else f"{label}."
-        caption = Paragraph(f"{table.title}.", "remark", lead)
-        parts.append(PrintedTable(caption, _widened([first, *others[:fitting]])))
-        others = others[fitting:]
+    caption = Paragraph(f"{table.title}.", "remark", f"{label}.")
+    parts = _in_one_piece(caption, first, others, style) or _in_parts(caption, label, first, others)
     note = table.note
     if len(table) > MOST_ROWS or len(table.fields) > MOST_COLUMNS:
         note = f"{note} Only the first {MOST_ROWS:,} rows and {MOST_COLUMNS} columns are printed. The workbook has all."
@@ -92,16 +92,46 @@ def printed_tables(table: ResultTable, label: str, style: Style) -> list[Printed
     return parts
 
 
-def _printed_column(field: Field, rows: range, style: Style) -> PrintedColumn:
+def _in_one_piece(
+    caption: Paragraph, first: PrintedColumn, others: list[PrintedColumn], style: Style
+) -> list[PrintedTable]:
+    """The table with upright headers, if it needs them to fit and then does. Otherwise nothing."""
+    room = TEXT_WIDTH - first.width
+    if sum(column.width for column in others) <= room or sum(column.cells_width for column in others) > room:
+        return []
+    narrow = [replace(column, header=column.header.replace("\n", " "), width=column.cells_width) for column in others]
+    height = BOLD_WIDENING * max(style.measure(column.header) for column in narrow) + SLACK
+    if height > WIDEST_COLUMN:
+        return []
+    return [PrintedTable(caption, _widened([first, *narrow]), header_height=height)]
+
+
+def _in_parts(caption: Paragraph, label: str, first: PrintedColumn, others: list[PrintedColumn]) -> list[PrintedTable]:
+    parts: list[PrintedTable] = []
+    while others or not parts:
+        fitting = _columns_that_fit(others, TEXT_WIDTH - first.width)
+        parts.append(PrintedTable(caption, _widened([first, *others[:fitting]])))
+        others = others[fitting:]
+        caption = replace(caption, lead=f"{label}, continued.")
+    return parts
+
+
+def _printed_column(field: Field, rows: range, style: Style, view: View) -> PrintedColumn:
     cells = [field.text(row)[:LONGEST_CELL] for row in rows]
     if field.names_variables:
         cells = [pretty(cell) for cell in cells]
-    shades = ["" if style.greyscale else cell_colour(field, row) for row in rows]
+    shades = ["" if style.greyscale else cell_colour(field, row, view=view) for row in rows]
     header = field.header[:LONGEST_CELL]
-    header_width = BOLD_WIDENING * max(style.measure(word) for word in [*header.split(), ""])
-    width = max(header_width, *map(style.measure, cells), 0) + 2 * CELL_PADDING + 1
+    header_width = BOLD_WIDENING * max(map(style.measure, _unbroken_parts(header))) + 2 * CELL_PADDING + SLACK
+    cells_width = max([style.row, *map(style.measure, cells)]) + 2 * CELL_PADDING + 1
+    width = min(max(header_width, cells_width), WIDEST_COLUMN)
     holds_text = sum(map(field.is_number, rows)) < len(rows) / 2
-    return PrintedColumn(header, cells, shades, min(width, WIDEST_COLUMN), holds_text)
+    return PrintedColumn(header, cells, shades, width, cells_width, holds_text)
+
+
+def _unbroken_parts(header: str) -> list[str]:
+    """A header of one line may wrap between words. One of two has chosen its lines."""
+    return header.split("\n") if "\n" in header else header.split(" ")
 
 
 def _columns_that_fit(columns: Sequence[PrintedColumn], width: float) -> int:

@@ -16,6 +16,7 @@ from .document import (
     MARGIN,
     PAGE_HEIGHT,
     PAGE_WIDTH,
+    ROWS_KEPT_TOGETHER,
     TABLE_TYPE,
     TEXT_WIDTH,
     Block,
@@ -29,7 +30,9 @@ from .figures import VECTOR_DPI
 from .pdf_text import markup, usual_font
 
 FRAME_PADDING = 6  # which ReportLab leaves inside the margins
-ROOM_TO_START = {"heading": 150, "table": 110}  # points that must be left on the page
+ROOM_TO_START = 130  # points that must be left on the page
+GAP = 8
+CELL_LEADING = 1.25 * TABLE_TYPE
 LONGEST_FOOTER = 80  # letters
 STYLES: dict[str, dict[str, Any]] = {
     "title": {"fontSize": 16, "leading": 20, "spaceAfter": 6},
@@ -59,6 +62,21 @@ class FigureSpace(platypus.Flowable):
         self.corner = self.canv.absolutePosition(0, 0)
 
 
+class UprightHeader(platypus.Flowable):
+    """One line that reads upward."""
+
+    def __init__(self, text: str, height: float) -> None:
+        super().__init__()
+        self.line = platypus.Paragraph(markup(text, bold=True), _cell_style(TA_LEFT))
+        self.width = CELL_LEADING
+        self.height = height
+
+    def draw(self) -> None:
+        self.canv.rotate(90)
+        self.line.wrapOn(self.canv, PAGE_HEIGHT, self.width)
+        self.line.drawOn(self.canv, 0, -self.width)
+
+
 def write_pdf(document: Document, stream: BinaryIO, monitor: ProgressMonitor) -> None:
     """Lay the document out on A4 pages."""
     spaces: list[FigureSpace] = []
@@ -80,7 +98,7 @@ def write_pdf(document: Document, stream: BinaryIO, monitor: ProgressMonitor) ->
         invariant=True,  # with no date in it, the file is the same each time
     )
     with _one_at_a_time:
-        story = [flowable for block in document.blocks for flowable in _flowables(block, spaces)]
+        story = list(_story(document.blocks, spaces))
         template.build(story, onFirstPage=finish_page, onLaterPages=finish_page)
     _add_figures(PdfWriter(clone_from=pages), spaces, document.title, monitor).write(stream)
 
@@ -106,23 +124,40 @@ def _draw_footer(canvas: Any, title: str, page: int) -> None:
     footer.drawOn(canvas, MARGIN, MARGIN / 2)
 
 
-def _flowables(block: Block, spaces: list[FigureSpace]) -> Iterator[Any]:
-    match block:
-        case Paragraph(kind="heading"):
-            yield platypus.CondPageBreak(ROOM_TO_START["heading"])
-            yield _paragraph(block)
-        case Paragraph():
-            yield _paragraph(block)
-        case PrintedFigure():
-            spaces.append(FigureSpace(block))
-            yield platypus.KeepTogether([spaces[-1], _paragraph(block.caption), platypus.Spacer(0, 8)])
-        case PrintedTable():
-            yield platypus.CondPageBreak(ROOM_TO_START["table"])
-            yield _paragraph(block.caption)
-            yield _table(block.columns)
-            if block.note:
-                yield _paragraph(Paragraph(block.note, "remark"))
-            yield platypus.Spacer(0, 8)
+def _story(blocks: list[Block], spaces: list[FigureSpace]) -> Iterator[Any]:
+    """A heading stays with what follows it, and so does a caption."""
+    opening: list[Any] = []
+    for block in blocks:
+        match block:
+            case Paragraph(kind="heading"):
+                opening = [_paragraph(block)]
+                continue
+            case Paragraph():
+                yield from _starting_with(opening, [_paragraph(block)])
+            case PrintedFigure():
+                spaces.append(FigureSpace(block))
+                yield platypus.KeepTogether([*opening, spaces[-1], _paragraph(block.caption)])
+                yield platypus.Spacer(0, GAP)
+            case PrintedTable():
+                yield from _captioned_table(block, [*opening, _paragraph(block.caption)])
+                yield platypus.Spacer(0, GAP)
+        opening = []
+
+
+def _starting_with(opening: list[Any], rest: list[Any]) -> list[Any]:
+    """What may run over several pages starts on this one only if there is room for some of it."""
+    if not opening:
+        return rest
+    return [platypus.CondPageBreak(ROOM_TO_START), *opening, *rest]
+
+
+def _captioned_table(table: PrintedTable, opening: list[Any]) -> list[Any]:
+    body = [_table(table)]
+    if table.note:
+        body.append(_paragraph(Paragraph(table.note, "remark")))
+    if len(table.columns[0].cells) <= ROWS_KEPT_TOGETHER:
+        return [platypus.KeepTogether([*opening, *body])]
+    return _starting_with(opening, body)
 
 
 def _paragraph(paragraph: Paragraph) -> Any:
@@ -133,8 +168,9 @@ def _paragraph(paragraph: Paragraph) -> Any:
     return platypus.Paragraph(text, style)
 
 
-def _table(columns: list[PrintedColumn]) -> Any:
+def _table(table: PrintedTable) -> Any:
     """Rules stand above and below the header and at the foot, as journals set them."""
+    columns = table.columns
     commands: list[tuple[Any, ...]] = [
         ("FONT", (0, 0), (-1, -1), usual_font(), TABLE_TYPE),
         ("LINEABOVE", (0, 0), (-1, 0), 0.8, "black"),
@@ -151,15 +187,24 @@ def _table(columns: list[PrintedColumn]) -> Any:
         for row, shade in enumerate(column.shades, 1):
             if shade:
                 commands.append(("BACKGROUND", (place, row), (place, row), shade))
-    rows = list(zip(*map(_cells, columns)))
+    header = [_header(column) for column in columns]
+    if table.header_height:
+        header[1:] = [UprightHeader(column.header, table.header_height) for column in columns[1:]]
+        commands.append(("ALIGN", (1, 0), (-1, 0), "RIGHT"))
+    rows = [header, *zip(*map(_cells, columns))]
     widths = [column.width for column in columns]
     return platypus.LongTable(rows, widths, style=commands, repeatRows=1, hAlign="LEFT")
 
 
+def _header(column: PrintedColumn) -> Any:
+    lines = [markup(line, bold=True) for line in column.header.split("\n", 1)]
+    return platypus.Paragraph("<br/>".join(lines), _cell_style(TA_LEFT if column.holds_text else TA_RIGHT))
+
+
 def _cells(column: PrintedColumn) -> list[Any]:
-    alignment = TA_LEFT if column.holds_text else TA_RIGHT
-    style = ParagraphStyle(
-        "cell", fontName=usual_font(), fontSize=TABLE_TYPE, leading=1.25 * TABLE_TYPE, alignment=alignment
-    )
-    header = "<br/>".join(markup(line, bold=True) for line in column.header.split("\n", 1))
-    return [platypus.Paragraph(text, style) for text in [header, *map(markup, column.cells)]]
+    style = _cell_style(TA_LEFT if column.holds_text else TA_RIGHT)
+    return [platypus.Paragraph(markup(cell), style) for cell in column.cells]
+
+
+def _cell_style(alignment: Any) -> Any:
+    return ParagraphStyle("cell", fontName=usual_font(), fontSize=TABLE_TYPE, leading=CELL_LEADING, alignment=alignment)

@@ -1,15 +1,19 @@
 """The report: its ticked sections as one document, with numbered figures and tables, for Word or as a PDF."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from ..analysis.references import references
 from ..analysis.results import Results
 from ..analysis.tables.shape import ResultTable
 from ..engine.progress import ProgressMonitor
 from ..figures.figure import Figure
+from ..figures.scene import Zoom
 from ..io.safe_write import replacing
 from ..model.messages import ArchClustError
 from .document import (
@@ -22,13 +26,13 @@ from .document import (
     PrintedFigure,
     printed_tables,
 )
-from .figures import can_be_drawn, fitted_scene, printed
+from .figures import FittedScene, can_be_drawn, fitted_scene, printed
 from .printer import POINTS_IN_MM, print_style
 from .report_contents import Content
 from .report_sections import SECTIONS, is_ticked
 
 FIGURE_TYPE = 8.0  # points
-TALLEST_FIGURE = 0.75 * PAGE_HEIGHT  # which leaves room for its caption
+TALLEST_FIGURE = 0.78 * PAGE_HEIGHT  # which leaves room for its caption
 
 
 def write_report(results: Results, path: Path, monitor: ProgressMonitor) -> None:
@@ -96,29 +100,36 @@ class _ContentPrinter:
             case Paragraph():
                 yield content
             case ResultTable():
-                yield from printed_tables(content, f"Table {next(self.table_numbers)}", self.table_style)
+                label = f"Table {next(self.table_numbers)}"
+                yield from printed_tables(content, label, self.table_style, self.results.project.view)
             case Figure():
                 yield from self._figure(content)
 
     def _figure(self, figure: Figure) -> Iterator[Block]:
         project = self.results.project
-        page = replace(
-            project.page,
-            width=TEXT_WIDTH / POINTS_IN_MM,
-            height=figure.report_height,
-            font_size=FIGURE_TYPE,
-            grows=False,
-        )
+        width = TEXT_WIDTH / POINTS_IN_MM
+        page = replace(project.page, width=width, height=figure.report_height, font_size=FIGURE_TYPE, grows=True)
         results = replace(self.results, project=replace(project, page=page))
         try:
-            fitted = fitted_scene(figure, results)
+            whole = fitted_scene(figure, results)
         except ArchClustError:  # it does not apply to these results
             return
-        paper = printed(fitted)
-        caption = Paragraph(
-            f"{figure.title}. {figure.caption_for(fitted.scene)}", "remark", f"Figure {next(self.figure_numbers)}."
-        )
-        yield PrintedFigure(paper, min(1, TALLEST_FIGURE / paper.height), caption)
+        label = f"Figure {next(self.figure_numbers)}"
+        caption = Paragraph(f"{figure.title}. {figure.caption_for(whole.scene)}", "remark", f"{label}.")
+        for zoom in _pages_of(whole):
+            paper = printed(fitted_scene(figure, results, zoom) if zoom else whole, zoom)
+            yield PrintedFigure(paper, min(1, TALLEST_FIGURE / paper.height), caption)
+            caption = Paragraph(f"{figure.title}.", "remark", f"{label}, continued.")
+
+
+def _pages_of(fitted: FittedScene) -> list[Zoom]:
+    """A figure with more named rows than a page holds goes on over several."""
+    scene = fitted.scene
+    pages = math.ceil(fitted.height / TALLEST_FIGURE)
+    if pages == 1 or not scene.rows:
+        return [None]
+    edges = np.linspace(0, scene.rows, pages + 1).round() - 0.5
+    return [(scene.x.span, (bottom, top)) for top, bottom in itertools.pairwise(edges)]
 
 
 def _references(blocks: list[Block]) -> list[Block]:

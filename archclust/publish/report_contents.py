@@ -18,6 +18,7 @@ from ..analysis.tables.shape import Field, ResultTable
 from ..engine.stability import RELIABLE
 from ..figures.figure import Figure
 from ..figures.kept import kept_figures
+from ..figures.quality import CALIBRATION_PLOT, DRIFT_PLOT
 from ..model.arrays import Ints, Texts
 from ..model.messages import ArchClustError, count
 from ..model.view import GROUPS
@@ -52,9 +53,9 @@ def _why_untested(results: Results) -> str:
 
 def _clusters_answer(results: Results) -> Iterator[Content]:
     subject = count(len(results.keys), "object" if results.of_objects else "variable")
-    opening = f"{subject} were clustered ({findings.recipe_title(results.project)})."
+    opening = f"The {subject} were clustered by the recipe “{findings.recipe_title(results.project)}”."
     yield Paragraph(f"{opening} {findings.stability_sentence(results)}")
-    yield from _tables(results, "clusters")
+    yield from _tables(results, "clusters", "portraits")
 
 
 def _groups_answer(results: Results) -> Iterator[Content]:
@@ -62,9 +63,8 @@ def _groups_answer(results: Results) -> Iterator[Content]:
     labels = classes.present()
     sizes = np.bincount(classes.labels)
     grouped = int(sizes[1:].sum())
-    sentences = [
-        f"The {count(np.count_nonzero(sizes[1:]), 'group')} hold {grouped:,} of {count(sizes.sum(), 'object')}."
-    ]
+    subject = f"All {grouped:,} objects" if not sizes[0] else f"Of {count(sizes.sum(), 'object')}, {grouped:,}"
+    sentences = [f"{subject} are in {count(np.count_nonzero(sizes[1:]), 'group')}."]
     fields = [Field("Group", [classes.name(label) for label in labels]), Field("Objects", sizes[labels], decimals=0)]
     note = ""
     if found := results.find(MEMBERSHIP):
@@ -133,7 +133,12 @@ def kept(results: Results) -> Iterator[Content]:
 
 
 def cross_table(results: Results) -> Iterator[Content]:
-    return _tables(results, "cross")
+    """Where there are groups to set against the sites, that is the table of the paper."""
+    of_groups = list(_tables(results, "group_cross"))
+    if of_groups and purpose_of(results) is not Purpose.CLUSTERING:
+        yield from of_groups
+    else:
+        yield from _tables(results, "cross")
 
 
 def means(results: Results) -> Iterator[Content]:
@@ -168,9 +173,13 @@ def comparison(results: Results) -> Iterator[Content]:
 
 
 def quality(results: Results) -> Iterator[Content]:
-    if review_of(results.project).has_evidence:
+    review = review_of(results.project)
+    if review.has_evidence:
         yield Paragraph(headline(results.project))
         yield from _tables(results, "precision", "calibration", "elements", "disagreements", "outside_range")
+        yield DRIFT_PLOT
+        if review.is_calibrated:
+            yield CALIBRATION_PLOT
 
 
 def notes(results: Results) -> Iterator[Content]:

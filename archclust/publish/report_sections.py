@@ -11,6 +11,7 @@ from ..analysis.results import Results
 from ..analysis.view_settings import SwitchSetting
 from ..figures.catalogue import FIGURES
 from ..figures.figure import Figure
+from ..figures.quality import QUALITY_FIGURES
 from ..model.messages import ArchClustError, listing
 from ..model.project import Project
 from . import report_contents as contents
@@ -61,7 +62,7 @@ SECTIONS = {
     "cross": Section("The cross-table", contents.cross_table, FINDING_GROUPS),
     "means": Section("The table of means", contents.means, FINDING_GROUPS),
     "kept": Section("Your kept figures", contents.kept, EVERY_JOB, FIGURES_HEADING),
-    **{name: _figure_section(name) for name in FIGURES},
+    **{name: _figure_section(name) for name in FIGURES if name not in QUALITY_FIGURES},
     "self-test": Section("The self-test", contents.self_test, [Purpose.GROUPS, Purpose.SOURCING]),
     "confusion": Section("Which groups are confused", contents.confusion),
     "clusters": Section("The clusters", contents.clusters, goes_with_clusters=True),

@@ -6,8 +6,9 @@ from pathlib import Path
 from ..analysis.pipeline import Cache
 from ..analysis.references import references
 from ..analysis.results import analyse
+from ..analysis.sourcing.methods_text import sourcing_methods
 from ..analysis.sourcing.outcome import Membership
-from ..analysis.sourcing.words import membership_sentence, sourcing_methods, sourcing_notes
+from ..analysis.sourcing.words import membership_sentence, sourcing_notes
 from ..analysis.tables import sourcing
 from ..analysis.tables.shape import Field, ResultTable
 from ..engine.progress import ProgressMonitor

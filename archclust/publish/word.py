@@ -16,6 +16,7 @@ from .document import (
     MARGIN,
     PAGE_HEIGHT,
     PAGE_WIDTH,
+    ROWS_KEPT_TOGETHER,
     Document,
     Paragraph,
     PrintedColumn,
@@ -26,7 +27,6 @@ from .document import (
 
 FONT = "Arial"  # narrower at 8 points than the PDF's font, by which the columns were measured
 FIGURE_DPI = 300
-ROWS_KEPT_TOGETHER = 45  # a table of no more is not split between pages
 LONGEST_TITLE = 255  # letters; Word's limit among a file's properties
 STYLE_NAMES = {
     "title": "Title",
@@ -96,6 +96,7 @@ def _set_styles(styles: Any) -> None:
         style.font.color.rgb = RGBColor(0, 0, 0)
         style.paragraph_format.space_after = Pt(6)
     styles["Caption"].font.bold = False
+    styles["Listing"].paragraph_format.space_after = Pt(3)
     styles["Caption"].paragraph_format.space_before = Pt(8)
     styles["Reference"].paragraph_format.left_indent = Pt(18)
     styles["Reference"].paragraph_format.first_line_indent = Pt(-18)
@@ -147,6 +148,8 @@ def _add_table(file: Any, table: PrintedTable, monitor: ProgressMonitor) -> None
             if number:
                 paragraph.add_run().add_break()
             _add_text(paragraph, line, bold=True)
+    if table.header_height:
+        _stand_upright(header, table.header_height)
 
     rows = len(table.columns[0].cells)
     for row in range(rows):
@@ -159,6 +162,13 @@ def _add_table(file: Any, table: PrintedTable, monitor: ProgressMonitor) -> None
                 cell._tc.get_or_add_tcPr().append(OxmlElement("w:shd", shading))
     if table.note:
         _add_paragraph(file, Paragraph(table.note, "remark"))
+
+
+def _stand_upright(header: Any, height: float) -> None:
+    header.height = Pt(height + 2 * CELL_PADDING)
+    for cell in header.cells[1:]:
+        cell._tc.get_or_add_tcPr().append(OxmlElement("w:textDirection", {qn("w:val"): "btLr"}))
+        cell.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.LEFT
 
 
 def _add_row(table: Any) -> Any:

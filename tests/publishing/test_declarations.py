@@ -10,6 +10,7 @@ from archclust.analysis.results import analyse
 from archclust.analysis.settings import configured
 from archclust.analysis.summaries import SUMMARISED
 from archclust.analysis.tables import TABLES
+from archclust.analysis.tables.quality import QUALITY_TABLES
 from archclust.analysis.view_settings import ViewSetting
 from archclust.figures.biplot import BANDWIDTH, COMPONENTS, CONTOURS, OUTLINE
 from archclust.figures.catalogue import FIGURES
@@ -17,6 +18,7 @@ from archclust.figures.elements import AXES
 from archclust.figures.heatmap import MODE
 from archclust.figures.layout import compose
 from archclust.figures.objects import LABEL_COLUMN, object_labels
+from archclust.figures.quality import QUALITY_FIGURES
 from archclust.figures.scatter import SYMBOL_COLUMN
 from archclust.figures.scree import SHOW_SCREE
 from archclust.figures.style import Style
@@ -26,6 +28,7 @@ from archclust.io.project_file import open_project, save_project
 from archclust.model import edits, table_edits
 from archclust.model.view import COLUMN
 from tests.files.full_project import FIXTURES
+from tests.publishing.simulated_lavas import GEOCHEMICAL_FIGURES, simulated_lavas
 
 STYLE = Style(12, lambda text: 6.0 * len(text))
 # A project saves only what was chosen, so changing one of these changes what old projects show, and needs a migration.
@@ -62,7 +65,24 @@ RELEASED_DEFAULTS = {
     "elements.axes": (),
     "elements.log_axes": True,
     "elements.outline": "ellipse",
+    "lines.dividing": (),
+    "patterns.lines": "quartiles",
+    "spider.normaliser": "primitive-mantle",
+    "spider.own_class": (),
+    "spider.own_objects": (),
+    "rare_earths.normaliser": "chondrite",
+    "rare_earths.own_class": (),
+    "rare_earths.own_objects": (),
+    "rocks.volatile_free": True,
+    "rocks.fields": True,
+    "rocks.outline": "none",
+    "quality.variable": "",
+    "quality.against": "order",
+    "quality.calibrated": False,
 }
+# Those of quality control need standards, and tests/quality covers them.
+FIGURE_NAMES = [name for name in FIGURES if name not in QUALITY_FIGURES]
+TABLE_NAMES = [name for name in TABLES if name not in QUALITY_TABLES]
 NEW_FIGURES = ("sources", "quality")  # whose settings no format-1 project has
 
 
@@ -102,22 +122,27 @@ def with_only(needs, studied):
     return results
 
 
-@pytest.mark.parametrize("name", FIGURES)
+@pytest.mark.parametrize("name", FIGURE_NAMES)
 def test_a_figure_is_drawn_from_just_its_needs(studied, name):
     figure = FIGURES[name]
+    if name in GEOCHEMICAL_FIGURES:
+        studied = analyse(simulated_lavas())
     picture = compose(figure.build(with_only(figure.needs, studied), STYLE), 800, 600)
     assert picture.inside or picture.outside
 
 
-@pytest.mark.parametrize("name", FIGURES)
+@pytest.mark.parametrize("name", FIGURE_NAMES)
 def test_a_figure_reads_just_its_settings(studied, keys_read, name):
     figure = FIGURES[name]
+    if name in GEOCHEMICAL_FIGURES:
+        studied = analyse(simulated_lavas())
     with_contours = replace(studied, project=CONTOURS.choose(studied.project, True))
     compose(figure.build(with_contours, STYLE), 800, 600)
-    assert keys_read == {setting.key for setting in figure.all_settings}
+    read_once_chosen = {key for key in RELEASED_DEFAULTS if ".own_" in key}
+    assert keys_read == {setting.key for setting in figure.all_settings} - read_once_chosen
 
 
-@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize("name", TABLE_NAMES)
 def test_a_table_is_built_from_just_its_needs_and_reads_just_its_settings(studied, keys_read, name):
     definition = TABLES[name]
     by_column = replace(studied, project=SUMMARISED.choose(studied.project, COLUMN + "Region"))

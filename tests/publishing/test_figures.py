@@ -21,11 +21,13 @@ from archclust.figures.catalogue import FIGURES
 from archclust.figures.elements import AXES
 from archclust.figures.layers import Curve, Points, Text
 from archclust.figures.layout import compose
+from archclust.figures.quality import QUALITY_FIGURES
 from archclust.io.examples import open_example
 from archclust.model import edits
 from archclust.model.view import Page
 from archclust.publish.exports import completed
 from archclust.publish.printer import POINTS_IN_MM, print_style
+from tests.publishing.simulated_lavas import GEOCHEMICAL_FIGURES, simulated_lavas
 
 AWKWARD = ["=1+1", "$a_$", "<b>x</b>", "Žižkov", "Κνωσός", "Новгород", "a & b", "50%\\"]
 
@@ -62,8 +64,10 @@ def box_of(text, style):
 
 
 @pytest.mark.parametrize("size", [(85, 75), (180, 120)])
-@pytest.mark.parametrize("name", FIGURES)
+@pytest.mark.parametrize("name", [name for name in FIGURES if name not in QUALITY_FIGURES])
 def test_no_text_overlaps_another_or_leaves_the_page(results, name, size):
+    if name in GEOCHEMICAL_FIGURES:
+        results = analyse(simulated_lavas())
     style, (width, height) = print_style(Page()), np.multiply(size, POINTS_IN_MM)
     picture = compose(FIGURES[name].build(results, style), width, height)
     boxes = {

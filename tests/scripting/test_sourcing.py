@@ -10,8 +10,9 @@ import pytest
 
 import archclust
 from archclust.analysis import provenance
+from archclust.analysis.sourcing.methods_text import sourcing_methods
 from archclust.analysis.sourcing.misfits import moved, moves_of_misfits
-from archclust.analysis.sourcing.words import OLD_TEST, methods_sentences, sourcing_notes
+from archclust.analysis.sourcing.words import OLD_TEST, sourcing_notes
 from archclust.cli import main
 from archclust.engine.progress import ProgressMonitor
 from archclust.io.format_1 import sourcing as format_1_sourcing
@@ -164,8 +165,8 @@ def test_a_library_is_matched_by_chemistry_credited_and_never_written_to(read, t
     assert main([*command, "--save", str(library)]) == 2 and library.read_bytes() == before
 
     joined = add_library(project, replace(open_project(library)[0], credit="Simulated."))
-    methods = " ".join(methods_sentences(joined, verdicts_of(joined)))
-    assert "taken from “outcrops” (Simulated)" in methods and "CaO" in methods
+    methods = sourcing_methods(joined, verdicts_of(joined), "ArchClust")
+    assert "Reference data came from a separate table (Simulated)" in methods and "CaO" in methods
 
 
 def test_finds_go_through_the_corrections_of_their_library(read):

@@ -3,11 +3,8 @@
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from archclust.analysis.provenance import MEMBERSHIP
-from archclust.analysis.references import references
+from archclust.analysis.purpose import reports_clusters
 from archclust.analysis.results import Results
-from archclust.analysis.saved import credit
-from archclust.analysis.sourcing.words import sourcing_methods
 from archclust.analysis.tables.shape import ResultTable
 from archclust.engine.progress import ProgressMonitor
 from archclust.figures.figure import Figure
@@ -84,12 +81,7 @@ def copy_figure(presenter: ProjectPresenter, figure: Figure, zoom: Zoom) -> None
 def show_methods(presenter: ProjectPresenter) -> None:
     """Shows the methods paragraph, and offers to copy it."""
     results = _completed(presenter)
-    verdicts = results.find(MEMBERSHIP)
-    if presenter.shows_sourcing and verdicts and verdicts.is_find.any():
-        sourcing = sourcing_methods(results.project, verdicts, credit(results.pipeline))
-        paragraph = "\n\n".join([sourcing, *references(sourcing)]) + "\n"
-    else:
-        paragraph = methods_with_references(results)
+    paragraph = methods_with_references(results, reports_clusters(results) or not presenter.shows_sourcing)
     text = QPlainTextEdit(paragraph, readOnly=True)
     text.setMinimumSize(em(52), em(28))
     about = "Written from the present recipe and data."

@@ -121,7 +121,7 @@ def _untested_notes(project: Project, roster: Roster, groups: Ints, is_tested: B
     if not is_tested.all():
         rows = roster.rows[~is_tested]
         text = f"{count(len(rows), 'object')} not tested, with over half of the variables missing"
-        notes.append(
-            Note(f"{text}: {listing(list(project.table.ids[rows]))}.", tuple(project.table.keys[rows].tolist()))
-        )
+        for_paper = f"Objects that lacked over half of the variables (n = {len(rows):,}) were not tested."
+        keys = tuple(project.table.keys[rows].tolist())
+        notes.append(Note(f"{text}: {listing(list(project.table.ids[rows]))}.", keys, for_paper=for_paper))
     return notes

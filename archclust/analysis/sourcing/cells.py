@@ -11,6 +11,7 @@ from ...model.chemistry import pretty, recognise
 from ...model.messages import ArchClustError, Note, count, listing
 from ...model.not_detected import check_defined
 from ...model.project import Project
+from ...model.prose_names import prose_listing
 from ...model.table import Column
 from ...model.units import conversion
 from ..prepare import LARGEST, SMALLEST
@@ -44,13 +45,13 @@ def tested_cells(project: Project, roster: Roster) -> TestedCells:
     names = [name for name in cells if name not in scarce]
     if not names:
         raise ArchClustError("No ticked variable is measured in three references. Tick others, or add references.")
-    notes = _left_out(scarce, "the references have too few values of it")
+    notes = _left_out(project, scarce, "the references have too few values of it", "too few values in the references")
 
     # How far a verdict can be trusted depends on the variables, so the references are tested on those of the finds.
     unshared = [name for name in names if not has_value[name][roster.is_find].any()]
     if 4 * len(unshared) > len(names) and len(names) - len(unshared) >= FEWEST_SHARED:
         names = [name for name in names if name not in unshared]
-        notes += _left_out(unshared, "no find has it")
+        notes += _left_out(project, unshared, "no find has it", "no values in the objects of unknown origin")
 
     measurements = Measurements(
         values=np.column_stack([cells[name].values for name in names]),
@@ -100,10 +101,11 @@ def _is_telling(values: Floats) -> bool:
     return len(known) >= FEWEST_VALUES and bool(known.any())
 
 
-def _left_out(names: list[str], reason: str) -> list[Note]:
+def _left_out(project: Project, names: list[str], reason: str, lack: str) -> list[Note]:
     if not names:
         return []
-    return [Note(f"{_listed(names)}: left out of the test, as {reason}.", variable=names[0])]
+    for_paper = f"The test left out {prose_listing(project.table, names)}, which had {lack}."
+    return [Note(f"{_listed(names)}: left out of the test, as {reason}.", variable=names[0], for_paper=for_paper)]
 
 
 def _refuse_extremes(project: Project, roster: Roster, names: list[str], values: Floats) -> None:
@@ -118,23 +120,25 @@ def _refuse_extremes(project: Project, roster: Roster, names: list[str], values:
 def _treatment_notes(project: Project, roster: Roster, names: list[str], measurements: Measurements) -> list[Note]:
     is_reference = (roster.labels > 0)[:, None]
     keys = project.table.keys[roster.rows]
+    below = measurements.below
+    above = measurements.above
+    share = project.recipe.limit_share
+    substitute = f"{share:g} times the limit (or times the smallest measurement, where no limit was stated)"
     treatments = [
-        (
-            measurements.below & is_reference,
-            f"below detection in the references: put at {project.recipe.limit_share:g} × the limit (or × the smallest "
-            "measurement, where no limit is stated), with a wide error",
-        ),
-        (measurements.above & is_reference, "above range in the references: put at the limit, with a wide error"),
-        (measurements.below & ~is_reference, "below detection in other objects: taken as at most the limit"),
-        (measurements.above & ~is_reference, "above range in other objects: taken as at least the limit"),
-        (np.isnan(measurements.values), "missing: not estimated, and each object is tested on the rest"),
+        (below & is_reference, "below detection in the references", f"put at {substitute}, with a wide error"),
+        (above & is_reference, "above range in the references", "put at the limit, with a wide error"),
+        (below & ~is_reference, "below detection in other objects", "taken as at most the limit"),
+        (above & ~is_reference, "above range in other objects", "taken as at least the limit"),
+        (np.isnan(measurements.values), "missing", "not estimated, and each object was tested on the rest"),
     ]
     notes = []
-    for cells, treatment in treatments:
+    for cells, state, treatment in treatments:
         if cells.any():
             touched = [names[variable] for variable in np.flatnonzero(cells.any(axis=0))]
-            text = f"{_listed(touched)}: {count(int(cells.sum()), 'value')} {treatment}."
-            notes.append(Note(text, tuple(keys[cells.any(axis=1)].tolist()), touched[0]))
+            number = int(cells.sum())
+            text = f"{_listed(touched)}: {count(number, 'value')} {state}: {treatment}."
+            for_paper = f"Values that were {state} (n = {number:,}) were {treatment}."
+            notes.append(Note(text, tuple(keys[cells.any(axis=1)].tolist()), touched[0], for_paper=for_paper))
     return notes
 
 

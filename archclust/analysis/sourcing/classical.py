@@ -109,7 +109,11 @@ def _notes(project: Project, scope: Scope, prepared: Prepared, keys: Ints, lacki
     incomplete = keys[lacking.any(axis=1)].tolist()
     if incomplete:
         text = "with gaps: tested on the rest, or not at all where over half is missing."
-        notes.append(Note(f"{count(len(incomplete), 'find')} {text}", tuple(incomplete)))
+        for_paper = (
+            f"Objects of unknown origin with missing values (n = {len(incomplete):,}) were tested on their other "
+            "variables, unless they lacked over half."
+        )
+        notes.append(Note(f"{count(len(incomplete), 'find')} {text}", tuple(incomplete), for_paper=for_paper))
     return notes
 
 

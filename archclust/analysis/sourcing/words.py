@@ -1,12 +1,11 @@
-"""The outcome of sourcing in sentences: the headline, the self-test, the notes and the methods."""
+"""The outcome of sourcing in sentences: the headline, the self-test and the notes."""
 
 import numpy as np
 
-from ...engine.catalogue import TRANSFORMS
-from ...model.chemistry import pretty
-from ...model.messages import Note, count, listing, was_or_were
+from ...model.messages import Note, count, listing
 from ...model.project import Project
 from ...model.sourcing import AMBIGUOUS, MATCHES_NONE, UNTESTED
+from ..quality.words import quality_notes
 from .attribution import NOT_SOURCES, attribution
 from .outcome import Membership
 from .self_test import self_test
@@ -104,63 +103,4 @@ def sourcing_notes(project: Project, found: Membership) -> list[Note]:
         notes.append(Note(f"{count(len(keys), 'misfit')} among the references: {ids}.", tuple(keys.tolist())))
     if project.membership.allows_dilution and not project.membership.is_classical:
         notes.append(Note("Dilution is allowed for: each object's concentrations may be scaled by one factor."))
-    return [*notes, *found.assessment.notes]
-
-
-def methods_sentences(project: Project, found: Membership) -> list[str]:
-    """Describe the sourcing for a paper."""
-    sentences = list(project.grouping)
-    for library in project.libraries:
-        credit = f" ({library.credit.rstrip('.')})" if library.credit else ""
-        sentences.append(f"Reference groups were taken from “{library.title}”{credit}.")
-    variables = listing([pretty(name) for name in found.assessment.variables], 100)
-    references = count(int(np.sum(found.labels > 0)), "object")
-    tested = f"Membership in {count(len(found.groups), 'reference group')} ({references}) was tested on {variables}"
-    if project.membership.is_classical:
-        sentences.append(f"{tested} {_classical(project)}")
-    else:
-        sentences.append(f"{tested}. {_calibrated(project)}")
-    sentences += [f"For this test, {_lowered(note)}" for note in found.assessment.notes]
-    sentences += self_test_sentences(found)
-    overruled = sum(1 for decision in attribution(project, found).decisions if decision and decision.overrules)
-    if overruled:
-        sentences.append(f"The verdict on {count(overruled, 'find')} was overruled, by inspection.")
-    untested = [name for name, p in zip(found.groups, found.probabilities.T) if np.isnan(p).all()]
-    if untested and project.membership.is_classical:
-        sentences.append(f"{listing(untested, 30)} {was_or_were(len(untested))} too small to be tested.")
-    return sentences
-
-
-def sourcing_methods(project: Project, found: Membership, credit: str) -> str:
-    """Write the methods paragraph of a study that only sources finds. `credit` names the program's version."""
-    return " ".join([*project.history, *methods_sentences(project, found), f"Computations used {credit}."])
-
-
-def _classical(project: Project) -> str:
-    recipe = project.membership
-    steps = ", then ".join(TRANSFORMS[name].prose for name in recipe.transform) or "as measured"
-    reduced = f", on the first {count(recipe.components, 'principal component')}" if recipe.components else ""
-    return (
-        f"by Hotelling's T² on Mahalanobis distances, with values {steps} and each member left out of its own "
-        f"group{reduced}; a probability under 1% counted as no match."
-    )
-
-
-def _calibrated(project: Project) -> str:
-    text = (
-        "Values were put on a generalised logarithmic scale (Durbin et al. 2002), and each group's covariance was "
-        "shrunk towards the pooled one. Robust Mahalanobis distances were referred to a t distribution, whose scale "
-        "and tails were fitted to references held out in five folds. A source was named only where an object was "
-        "typical of it, clearly likelier there than in any other, and nearer than objects of other sources tend "
-        "to come."
-    )
-    if project.membership.allows_dilution:
-        text += " Dilution by temper was allowed for, by one factor for each object on plain logarithms."
-    return text
-
-
-def _lowered(note: Note) -> str:
-    """A note about a variable starts with its name, which keeps its capital."""
-    if note.variable:
-        return note.text
-    return note.text[0].lower() + note.text[1:]
+    return [*notes, *found.assessment.notes, *quality_notes(project)]
