@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from .arrays import Bools
 from .combining import append
 from .derived import recomputed
 from .messages import ArchClustError, Note
@@ -71,6 +72,12 @@ def append_references(project: Project, title: str, references: Table, report: I
     joined = append(replace(project, steps=others), title, references, report)
     exempting = structs.replace(calibration, exempt=calibration.exempt | joined.batches[-1].keys)
     return replace(joined, steps=(*joined.steps[:place], exempting, *joined.steps[place:]))
+
+
+def outside_range(project: Project) -> dict[str, Bools]:
+    """Mark, for each calibrated variable, the values that lie far outside the range of its standards."""
+    calibration = calibration_in(project.steps)
+    return calibration.outside_range(before_carbonate_correction(project)) if calibration else {}
 
 
 def before_carbonate_correction(project: Project) -> Table:

@@ -53,5 +53,9 @@ class QualitySetup:
         return ~np.isin(keys, list(self.control_keys))
 
     def kinds_of(self, keys: Ints) -> Texts:
+        """Give the value of each row's `Kind`."""
         kinds = {control.key: control.kind.value for control in self.controls}
-        return np.array([kinds.get(key, Kind.SAMPLE.value) for key in keys.tolist()], object)
+        found = np.full(len(keys), Kind.SAMPLE.value, object)
+        for row in np.flatnonzero(~self.are_samples(keys)):
+            found[row] = kinds[int(keys[row])]
+        return found

@@ -5,14 +5,17 @@ import time
 from pathlib import Path
 
 from archclust_ui.application import Preferences, Window, make_application
-from archclust_ui.commands import files, groups, selection
+from archclust_ui.commands import files, groups, quality, selection
 from archclust_ui.commands.exports import settled_results
 from archclust_ui.dialogs.figure import FigureDialog
 from archclust_ui.dialogs.importing import ImportDialog
-from archclust_ui.workspace import COMPARE_TAB, ELEMENTS_TAB, MEMBERSHIP_TAB, OVERVIEW_TAB, STABILITY_TAB
+from archclust_ui.tabs.data import QUALITY_TAB
+from archclust_ui.tabs.quality import CALIBRATION_TAB
+from archclust_ui.workspace import COMPARE_TAB, DATA_TAB, ELEMENTS_TAB, MEMBERSHIP_TAB, OVERVIEW_TAB, STABILITY_TAB
 
 from archclust.figures.catalogue import FIGURES
 from archclust.io.importing import sheet_from_text
+from archclust.model import kinds
 
 IMAGES = Path(__file__).parents[1] / "images"
 SIMULATED_FILE = """Simulated pXRF run, for the manual
@@ -72,6 +75,12 @@ with tempfile.TemporaryDirectory() as scratch:
     files.show_example(window, "obsidian")
     window.presenter.controller.select([99])
     show(MEMBERSHIP_TAB, "membership")
+    window.show_welcome()
+    files.show_example(window, "run")
+    window.presenter.edit("Keep the kinds", kinds.keep_kinds)
+    quality.calibrate(window.presenter)
+    window.workspace.tabs.turn_to(DATA_TAB).turn_to(QUALITY_TAB).tabs.turn_to(CALIBRATION_TAB)
+    shoot(window, "quality")
     window.show_welcome()
     files.show_example(window, "glass")
     show(COMPARE_TAB, "compare")

@@ -56,6 +56,12 @@ def test_a_drifting_run_on_two_instruments_is_brought_back_to_its_true_values_an
     assert crossed.shape == (3, 3) and np.count_nonzero(crossed) == 3 and crossed.sum().sum() >= 141
 
 
+def test_a_line_after_drift_is_that_of_r():
+    """From lm(log(K) ~ Sample + time) on the standards of pXRF A, and lm(accepted ~ mean) on what that leaves."""
+    line = corrections(open_example("run"), "K")[0].line
+    assert (line.slope, line.intercept) == approx((1.137340855, -661.217839323))
+
+
 def test_the_lines_and_drifts_are_those_of_numpy():
     project = open_example("run")
     run, _ = simulate()
@@ -111,7 +117,7 @@ def test_two_standards_give_a_ratio_and_one_reading_gives_nothing(read):
     two = add_accepted(read(SMALL), accepted_from_text("Standard,Rb (ppm)\nAGV-2,70\nRGM-2,150\n"))
     assert values(calibrated(two), "Rb")[3] == approx(210 * (70 / 150 + 150 / 310) / 2)
     one = add_accepted(read(SMALL), accepted_from_text("Standard,Rb (ppm)\nAGV-2,70\n"))
-    with pytest.raises(ArchClustError, match="No correction would improve"):
+    with pytest.raises(ArchClustError, match="needs a second reading or standard"):
         calibrated(one)
 
 
@@ -184,6 +190,8 @@ def test_different_objects_with_one_name_tie_nothing_together(read):
 def test_no_batch_is_calibrated_while_another_cannot_be(small, read):
     longer = combining.append(small, "later", read("Sample,Rb (ppm)\nLT001,210\nLT002,220\n", "later").table)
     assert [each.outcome for each in corrections(longer, "Rb")] == [Outcome.WITHHELD, Outcome.NO_TARGETS]
+    with pytest.raises(ArchClustError, match="A batch has no standards or shared samples"):
+        calibrated(longer)
     assert values(calibrated(calibrating.choose_batches(longer, ())), "Rb")[-2:] == approx([100, 105])
 
 

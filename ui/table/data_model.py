@@ -11,13 +11,12 @@ from archclust.figures.layers import STAR
 from archclust.figures.scene import LegendEntry
 from archclust.figures.style import ALERT, AMBER, mix
 from archclust.model.arrays import Bools, Ints
-from archclust.model.calibrating import before_carbonate_correction
+from archclust.model.calibrating import outside_range
 from archclust.model.cells import Status, parse_cell
 from archclust.model.chemistry import pretty
 from archclust.model.formula import written
 from archclust.model.quality import Kind
 from archclust.model.search import column_ordering, matches, ordering
-from archclust.model.steps.calibration import calibration_in
 from archclust.model.table import Column, Role
 from archclust.model.units import whole
 
@@ -93,19 +92,19 @@ class DataModel(LinkedModel):
         self._colouring: Colouring | None = None
         self._ticked: set[str] = set()
         self._kinds = presenter.project.quality.kinds_of(self.table.keys)
-        self._outside_range: dict[str, Bools] = {}
+        self._outside_range = outside_range(presenter.project)
 
     def follow(self, arrange: bool = False) -> None:
         """Take up the project's table. Rows stay where they are while cells are edited, unless asked to `arrange`."""
         project = self.presenter.project
         results = self.presenter.results
         arrange = arrange or self.keys is not project.table.keys
+        if self.table is not project.table:
+            self._outside_range = outside_range(project)
         self.table = project.table
         self.keys = project.table.keys
         self._ticked = {column.name for column in project.recipe.variables(self.table)}
         self._kinds = project.quality.kinds_of(self.keys)
-        calibration = calibration_in(project.steps)
-        self._outside_range = calibration.outside_range(before_carbonate_correction(project)) if calibration else {}
 
         self._replacements = None
         if results and results.project.table is self.table:

@@ -180,11 +180,12 @@ class AdvicePage(Pane):
 
 
 KINDS_TAB = Tab("Kinds", KindsPage)
+CALIBRATION_TAB = Tab("Calibration", CalibrationPage)
 TABS = (
     KINDS_TAB,
     Tab("Precision and recovery", PrecisionPage),
     Tab("Drift", DriftPage),
-    Tab("Calibration", CalibrationPage),
+    CALIBRATION_TAB,
     Tab("Repeats", RepeatsPage),
     Tab("Elements to trust", AdvicePage),
 )

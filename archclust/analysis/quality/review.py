@@ -9,7 +9,7 @@ from ...model.project import Project
 from ...model.quality import Kind
 from ...model.repeat_pairing import Family, families_of
 from ...model.runs import Batches, possible_batch_columns, ways_measured
-from ...model.steps.calibration import Calibrate
+from ...model.steps.calibration import Calibrate, Outcome
 from ..pipeline import Pipeline, Stage
 from .disagreements import Disagreement, disagreements_in
 from .merits import Gathered, Merit, merit_of
@@ -18,6 +18,8 @@ from .readings import Run
 
 KEPT = 2  # reviews
 NOTHING_TO_CALIBRATE = "A calibration needs standards with accepted values, or samples that two batches both measured."
+LONE_BATCH = "A batch has no standards or shared samples. If it was measured like the others, choose other batches."
+ONE_READING = "One reading of one standard cannot be checked. A calibration needs a second reading or standard."
 NO_GAIN = "No correction would improve the readings."
 
 
@@ -71,7 +73,12 @@ class Review:
             return objection
         if not self.calibration.variables:
             return NOTHING_TO_CALIBRATE
-        return "" if any(variable.changes_values for variable in self.calibration.variables) else NO_GAIN
+        if any(variable.changes_values for variable in self.calibration.variables):
+            return ""
+        outcomes = {each.outcome for variable in self.calibration.variables for each in variable.corrections}
+        if Outcome.WITHHELD in outcomes:
+            return LONE_BATCH
+        return ONE_READING if Outcome.UNCHECKED in outcomes else NO_GAIN
 
     @property
     def is_calibrated(self) -> bool:
