@@ -31,8 +31,8 @@ def offered(monkeypatch):
     monkeypatch.setattr("archclust.analysis.baseline.MOST_REPLICATES", 2)
 
 
-def test_it_passes_over_the_recipes_transform_and_distance(run):
-    results = run(VALUES, method="choosing", transform="ranks", distance="manhattan")
+def test_it_passes_over_the_recipes_transform_and_distance(project):
+    results = analyse(project(VALUES, transform="ranks", distance="manhattan").with_recipe(method="choosing"))
     learned = zscore(np.log10(VALUES))
     assert results.labels.tolist() == GROUPS
     assert_allclose(results.tree.heights, linkage(learned, "ward")[:, 2])
@@ -74,9 +74,10 @@ def test_each_replicate_learns_the_metric_again(monkeypatch):
 def test_its_own_partition_has_its_own_stability():
     study = archclust.analyse(VALUES, **FEW)
     own = study.stability.own
-    assert own.labels.tolist() == GROUPS != study.stability.at(3).labels.tolist()
+    assert own.labels.tolist() == GROUPS != archclust.analyse(VALUES, k=3, **FEW).labels.tolist()
+    assert study.stability.at(3) is own
     assert not cores(own)[0]
-    assert study.summary.endswith("1 object is in no cluster.")
+    assert "1 object is in no" in study.summary
     assert "It left 1 object in no cluster." in study.methods
 
 

@@ -21,7 +21,7 @@ from archclust.cli import main
 from archclust.engine.catalogue import DISTANCES, METHODS, TRANSFORMS, all_parameters
 from archclust.engine.parameters import ChoiceParameter, NumberParameter
 from archclust.model.messages import ArchClustError
-from archclust.model.recipe import FIELDS
+from archclust.model.recipe import FIELDS, Adjustment, AdjustmentKind
 from tests.new_methods import STRETCHED
 
 CLUSTERS = (PARTITION, STABILITY, BASELINE, DIAGNOSTICS, SENSITIVITY)
@@ -38,6 +38,7 @@ FIELD_CHANGES = {
     "distance": ("manhattan", DISTANCES_AND_CLUSTERS),
     "method": ("average", (TREE, *CLUSTERS)),
     "k": (12, (*CLUSTERS, COMPARISON)),
+    "adjustments": ((Adjustment(AdjustmentKind.JOIN, (0, 1)),), (TREE, *CLUSTERS)),
     "scheme": ("subsample", REPLICATES),
     "replicates": (7, REPLICATES),
     "max_k": (4, (*REPLICATES, DIAGNOSTICS)),
@@ -70,7 +71,7 @@ def two_values(parameter):
 @pytest.mark.parametrize("field", sorted(set(FIELDS) - set(NAMING) - {"parameters"}))
 def test_each_field_of_the_recipe_is_in_the_keys(project, field):
     value, stages = FIELD_CHANGES[field]
-    before = project("protein", method="ward", max_k=10)
+    before = project("protein", method="auto" if field == "adjustments" else "ward", max_k=10)
     assert unchanged_stages(before, before.with_recipe(**{field: value}), stages) == []
 
 

@@ -83,8 +83,9 @@ def test_membership_gives_probabilities_or_a_refusal(project, name):
 
 
 @pytest.mark.parametrize("name", ["three objects", "one variable", "two points", "more variables than objects", "huge"])
-def test_what_can_be_clustered_is_not_refused(run, name):
-    assert {run(TABLES[name], transform=None, method=method, k=2, **FEW).k for method in METHODS} == {2}
+def test_what_can_be_clustered_is_not_refused(project, name):
+    untransformed = project(TABLES[name], transform=None, k=2, **FEW)
+    assert {analyse(untransformed.with_recipe(method=method)).k for method in METHODS} == {2}
 
 
 @pytest.mark.parametrize(("name", "transform"), [("all duplicates", None), ("diluted copies", "clr")])

@@ -14,6 +14,7 @@ from archclust.engine.progress import ProgressMonitor
 from archclust.model.messages import ArchClustError
 
 FEW = {"k": 3, "max_k": 3, "replicates": 3, "starts": 3, "grid_transforms": [None, "zscore"]}
+TAKING_A_DISTANCE = [name for name, method in METHODS.items() if method.own_transform is None]
 ONLY_EUCLIDEAN = {"centroid", "kmeans", "gaussian"}
 NO_MASSES = {"single", "complete", "divisive"}
 
@@ -28,9 +29,9 @@ def suited_to(distance):
     return with_errors(np.random.default_rng(1).integers(*levels, (14, 6)))
 
 
-@pytest.mark.parametrize(("method", "distance"), list(product(METHODS, DISTANCES)))
+@pytest.mark.parametrize(("method", "distance"), [*product(TAKING_A_DISTANCE, DISTANCES), ("auto", "euclidean")])
 def test_each_pair_with_each_scheme(project, method, distance):
-    pair = project(suited_to(distance), method=method, distance=distance, transform=None, **FEW)
+    pair = project(suited_to(distance), distance=distance, transform=None, **FEW).with_recipe(method=method)
     if (method in ONLY_EUCLIDEAN and not DISTANCES[distance].euclidean) or (
         method.startswith("adaptive") and distance != "euclidean"
     ):
@@ -52,7 +53,7 @@ def test_each_pair_with_each_scheme(project, method, distance):
 
 @pytest.mark.parametrize(
     "settings",
-    [{"method": name} for name in METHODS if name != "consensus"]
+    [{"method": name} for name in TAKING_A_DISTANCE if name != "consensus"]
     + [{"distance": name} for name in DISTANCES]
     + [{"scheme": name} for name in SCHEMES],
     ids=str,
@@ -87,7 +88,7 @@ def test_a_refusal_gives_its_reason(run, settings, reason):
 
 @pytest.mark.parametrize("settings", [{"method": "average"}, {"distance": "manhattan"}, {"method": "consensus"}])
 def test_what_would_not_fit_in_memory_is_refused_with_a_remedy(project, groups, monkeypatch, settings):
-    large = project(groups(size=1500))
+    large = project(groups(size=1500), method="ward")
     assert not rules.objection(large.with_recipe(**settings))
     monkeypatch.setattr("archclust.engine.memory.INSTALLED", 200_000_000)
     assert "memory" in (reason := rules.objection(large.with_recipe(**settings))) and "Use Ward" in reason

@@ -34,18 +34,19 @@ def test_the_seed_alone_decides_the_draws(run):
 
 @pytest.mark.parametrize("k", [2, 3, 4, 5, 6])
 def test_separate_groups_get_their_k(project, groups, k):
-    results = analyse_fully(project(groups(k, variables=8), replicates=50), Cache(), ProgressMonitor(), stability=True)
+    separate = project(groups(k, variables=8), method="ward", replicates=50)
+    results = analyse_fully(separate, Cache(), ProgressMonitor(), stability=True)
     assert results.k == k and k in supported_ks(results)
 
 
 @pytest.mark.parametrize("length", [1, 10])
 def test_few_clouds_get_a_supported_k(project, length):
-    clouds = np.random.default_rng(length).normal(size=(15, 50, 4)) * [length, 1, 1, 1]
+    clouds = np.random.default_rng(length).normal(size=(45, 50, 4)) * [length, 1, 1, 1]
     studied = (
         analyse_fully(project(cloud, transform=None, replicates=50), Cache(), ProgressMonitor(), True)
         for cloud in clouds
     )
-    assert sum(bool(supported_ks(results)) for results in studied) <= 1
+    assert sum(bool(supported_ks(results)) for results in studied) <= 5  # the 97.5% point for a rate of 5%
 
 
 def test_stability_falls_as_the_stated_errors_grow(run):

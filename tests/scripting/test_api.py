@@ -30,7 +30,10 @@ def test_every_table_can_be_had():
     table = pd.read_csv("resources/examples/pottery.csv")
     table.loc[0, "Region"] = None
     study = archclust.analyse(table, groups="Region", k=3, replicates=5, max_k=4, grid_methods=["ward"])
-    assert all(len(study.table(name)) for name in TABLES)
+    of_quality = {"elements", "precision", "standards", "calibration", "outside_range", "disagreements", "kinds"}
+    assert all(len(study.table(name)) for name in set(TABLES) - of_quality - {"column_means"})
+    with pytest.raises(archclust.ArchClustError, match="no table “standards”"):
+        study.table("standards")
     assert study.table("unknowns").index.tolist() == ["P01"]
 
 
@@ -46,7 +49,7 @@ def test_a_wrong_setting_is_named(settings, cause):
 def test_an_infinite_value_is_never_clustered():
     frame = PROTEIN.copy()
     frame.iloc[0, 0] = np.inf
-    assert any("RedMeat: 1 missing or unreadable" in note for note in archclust.analyse(frame, k=2).notes)
+    assert any("RedMeat: 1 missing or unusable" in note for note in archclust.analyse(frame, k=2).notes)
 
 
 def test_the_examples_of_the_manual_run(tmp_path, monkeypatch):

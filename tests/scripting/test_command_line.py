@@ -27,6 +27,7 @@ def test_read(cli, tmp_path):
             {"name": "SiO2", "header": "SIO2(WT%)", "unit": "wt%"},
             {"name": "Rb", "header": "Rb", "unit": ""},
         ],
+        "kinds": ["sample"] * 4,
         "values": [[60.5, 1], [None, 2], [None, 3], [None, 4]],
         "status": [[status, "measured"] for status in ("measured", "below_detection", "missing", "unreadable")],
     }
