@@ -179,7 +179,7 @@ def _distance_on_values(project: Project) -> Iterator[str]:
         return
     allowed = CODINGS[distance.needs].words if distance.needs in CODINGS else "values of zero or more"
     for column in project.recipe.variables(table):
-        for row in np.flatnonzero(_unfit_cells(column, distance) & table.included).tolist():
+        for row in np.flatnonzero(_unfit_cells(column, distance) & project.ticked_samples).tolist():
             cell = f"{column.name} of object {table.ids[row]} is {column.text(row)}"
             yield f"{distance.title} needs only {allowed}, but {cell}. Choose another distance, or correct the cell."
 
@@ -219,7 +219,7 @@ def _most_items(project: Project) -> int:
         return len(project.recipe.variables(project.table))
     if project.analysis.subset is not None:
         return len(project.analysis.subset)
-    return int(project.table.included.sum())
+    return int(project.ticked_samples.sum())
 
 
 def _subject(recipe: Recipe) -> Iterator[str]:

@@ -188,7 +188,8 @@ def test_different_objects_with_one_name_tie_nothing_together(read):
 
 
 def test_no_batch_is_calibrated_while_another_cannot_be(small, read):
-    longer = combining.append(small, "later", read("Sample,Rb (ppm)\nLT001,210\nLT002,220\n", "later").table)
+    later = read("Sample,Rb (ppm),Fe2O3 (wt%)\nLT001,210,10\nLT002,220,11\n", "later")
+    longer = combining.append(small, "later", later.table)
     assert [each.outcome for each in corrections(longer, "Rb")] == [Outcome.WITHHELD, Outcome.NO_TARGETS]
     with pytest.raises(ArchClustError, match="A batch has no standards or shared samples"):
         calibrated(longer)
