@@ -69,7 +69,7 @@ def _panel_scene(figure: Figure, results: Results, style: Style) -> Scene:
 def merged_legend(legends: Iterable[Sequence[LegendEntry]]) -> list[LegendEntry]:
     """Make one legend, in which each heading and each of its entries stands once. A symbol replaces a plain patch."""
     sections: dict[str, list[LegendEntry]] = {}
-    for legend in legends:
+    for legend in sorted(legends, key=len, reverse=True):  # the fullest sets the order
         heading = ""
         for entry in legend:
             if entry.colour:

@@ -142,7 +142,7 @@ class ScatterPlot(Scene):
         super().note_typed_limits()
         x, y = self.points.T
         within = (x >= min(self.x.span)) & (x <= max(self.x.span)) & (y >= min(self.y.span)) & (y <= max(self.y.span))
-        if beyond := np.count_nonzero(self.shown & ~within):
+        if beyond := int(np.count_nonzero(self.shown & ~within)):
             self.remarks.append(f"The limits of the axes leave out {count(beyond, 'object')}.")
 
     def outline_classes(self, setting: ChoiceSetting, panels: Ints | None = None) -> None:
@@ -158,7 +158,7 @@ class ScatterPlot(Scene):
         if panels is None:
             panels = np.zeros(len(labels), np.int64)
         outlines = []
-        without_outline = {}  # a set that keeps its order
+        without_outline: dict[str, None] = {}  # a set that keeps its order
         for panel in np.unique(panels).tolist():
             for label in self.outlined_labels:
                 members = self.points[(labels == label) & (panels == panel)]

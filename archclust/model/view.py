@@ -1,6 +1,6 @@
 """How results are shown and printed. Both are saved with the project, but neither is a step to undo."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
@@ -96,7 +96,7 @@ class View:
             ),
         )
 
-    def taken_back(self, earlier: "View", names: Sequence[str], earlier_names: Sequence[str]) -> "View":
+    def taken_back(self, earlier: "View", names: Collection[str], earlier_names: Collection[str]) -> "View":
         """Go back to the view of a table with other columns, without losing the looks and figures chosen since."""
         gone = [name for name in earlier_names if name not in names]
         new = [name for name in names if name not in earlier_names]

@@ -119,7 +119,6 @@ def test_the_selected_are_labelled_until_their_labels_are_removed(ward_pottery):
     user.click_at(canvas, x[7], y[7])
     (key,) = user.selected
     user.click("Label selected")
-    user.press(Qt.Key.Key_Escape)
     assert named() == {user.project.table.ids[key]}
     user.click("Remove labels")
     assert not named()

@@ -133,6 +133,7 @@ def _objects(setting: ObjectsSetting, pane: Pane) -> list[QWidget]:
         else:
             chosen.clear()
         change_setting(presenter, setting, tuple(sorted(chosen)))
+        presenter.controller.select([])  # or the selection's veil would hide the change
 
     def follow() -> None:
         made.setText(setting.title_of_clearing if would_clear() else setting.title)

@@ -77,7 +77,7 @@ class Plot(Card):
         is_listed = scene is not None and bool(name_of(self.figure))
         has_axes = scene is not None and {scene.x.scale, scene.y.scale} != {"none"}
         self.axes_button.setVisible(is_listed and has_axes)
-        self.keep_button.setEnabled(is_listed)
+        self.keep_button.setVisible(is_listed and not self.figure.variant_of)  # a variant follows the selection
         self.export_button.setEnabled(scene is not None)
         for button in self.zoom_buttons:
             button.setVisible(self.canvas.zooms)
@@ -91,7 +91,7 @@ class Plot(Card):
         menu = QMenu(self)
         add_selection_items(menu, self.presenter)
         menu.addAction("Axes…", self.edit_axes).setEnabled(self.axes_button.isVisible())
-        menu.addAction("Keep figure…", self.keep).setEnabled(self.keep_button.isEnabled())
+        menu.addAction("Keep figure…", self.keep).setEnabled(self.keep_button.isVisible())
         menu.addAction("Copy figure", self.copy).setEnabled(has_figure)
         menu.addAction("Export figure…", self.export).setEnabled(has_figure)
         pop_up(menu, event.globalPos())

@@ -167,6 +167,8 @@ def _for_print(
     sentences = ["Mean ± standard deviation."]
     if any(((means.n > 0) & (means.n < means.size)).any() for means in summed):
         sentences.append("Where some members lack a value, the number that have one is in brackets.")
+    if any((means.n == 0).any() for means in summed):
+        sentences.append("A dash means that no member has a value.")
     return ResultTable(title, fields, " ".join([*sentences, note]).strip())
 
 
