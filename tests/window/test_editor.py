@@ -46,7 +46,7 @@ def test_text_in_a_number_column_is_refused_by_name(user):
 
 
 def test_special_cells_each_look_different(user):
-    user.type_in_cell(0, 3, "0")
+    user.type_in_cell(0, 3, "-1")
     user.choose("Method", "Ward")
     user.choose("Transform", "log₁₀")
     looks = [user.editor.source.look(*cell) for cell in ((0, 2), (0, 3), (1, 3), (2, 4))]
@@ -59,7 +59,7 @@ def test_results_and_edits_stay_with_their_objects_through_a_sort(user):
     user.header_menu(0, "Sort rising")
     assert column_texts(user.editor, 0) == ["=1+1", "S1", "S2", "S3", "S10"]
     assert [user.editor.source.row_heading(row).text for row in range(5)] == [
-        str(before[name]) for name in column_texts(user.editor, 0)
+        str(before[name] or "No group") for name in column_texts(user.editor, 0)
     ]
     user.type_in_cell(4, 2, "7")
     assert values(user, "Rb") == [7, 104, 30, 32, 35]
@@ -246,10 +246,10 @@ def test_a_filter_never_hides_new_rows(user):
 
 
 def test_no_number_is_cut_off(user):
-    user.type_in_cell(2, 2, "1234567")
+    user.type_in_cell(2, 2, "123456.7")
     user.editor.grab()
     user.settle()
-    assert user.editor.columnWidth(2) > user.editor.fontMetrics().horizontalAdvance("1234567") + 8
+    assert user.editor.columnWidth(2) > user.editor.fontMetrics().horizontalAdvance("123456.7") + 8
 
 
 def test_the_variables_view_helps_to_choose_when_none_is_ticked(user):

@@ -181,6 +181,7 @@ def test_a_picture_made_over_many_turns_is_whole_and_leaves_no_old_items(pottery
     plot = open_figure(user, "Biplot")
     items = plot.findChild(pg.GraphicsView).items
     before = picture(plot)
+    user.settle()  # a grab lays out the hidden figures, which then wait for their turns too
     count = len(items())
     ticks_of_a_slow_clock = iter(np.arange(0, 1000, 0.005))
     monkeypatch.setattr(picture_view, "perf_counter", lambda: next(ticks_of_a_slow_clock))

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from archclust.analysis.results import Results
+from archclust.engine.labels import UNGROUPED
 from archclust.figures.colouring import Colouring, colouring
 from archclust.figures.layers import STAR
 from archclust.figures.scene import LegendEntry
@@ -19,6 +20,7 @@ from archclust.model.quality import Kind
 from archclust.model.search import column_ordering, matches, ordering
 from archclust.model.table import Column, Role
 from archclust.model.units import whole
+from archclust.model.view import CLUSTERS
 
 from ..presenter import ProjectPresenter
 from ..theme import screen_style
@@ -90,6 +92,7 @@ class DataModel(LinkedModel):
         self.hides_other_rows = False
         self._replacements: Replacements | None = None
         self._colouring: Colouring | None = None
+        self._is_stray: Bools = np.empty(0, bool)  # of each row, while the colours are those of the clusters
         self._ticked: set[str] = set()
         self._kinds = presenter.project.quality.kinds_of(self.table.keys)
         self._outside_range = outside_range(presenter.project)
@@ -110,6 +113,9 @@ class DataModel(LinkedModel):
         if results and results.project.table is self.table:
             self._replacements = Replacements(results)
             self._colouring = colouring(results, screen_style(), keys=self.keys) if results.of_objects else None
+            self._is_stray = np.zeros(len(self.keys), bool)
+            if self._colouring and self._colouring.source == CLUSTERS:
+                self._is_stray = np.isin(self.keys, results.keys[results.labels == UNGROUPED])
         elif arrange or not results:  # otherwise the old colours stay until the new results come, and do not flicker
             self._colouring = None
         self.reshape(self._arranged() if arrange else self.rows, len(self.table.columns))
@@ -149,7 +155,7 @@ class DataModel(LinkedModel):
             return LegendEntry(self._kinds[place].capitalize(), screen_style().soft, 0, hollow=True)
         if self.table.keys[place] in self.presenter.project.unknowns:
             return LegendEntry(UNKNOWN, screen_style().ink, STAR)
-        if self._colouring and self._colouring.labels[place] > 0:
+        if self._colouring and (self._colouring.labels[place] > 0 or self._is_stray[place]):
             return self._colouring.looks[self._colouring.labels[place]]
         return LegendEntry("")
 
@@ -158,6 +164,8 @@ class DataModel(LinkedModel):
         texts = []
         if self._colouring:
             texts += [look.text for look in self._colouring.looks[1:]]
+            if self._is_stray.any():
+                texts.append(self._colouring.looks[UNGROUPED].text)
         if self.presenter.project.unknowns:
             texts.append(UNKNOWN)
         return texts + [kind.capitalize() for kind in set(self._kinds) - {Kind.SAMPLE}]
