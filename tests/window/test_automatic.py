@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QLabel, QListWidget
+from PySide6.QtWidgets import QComboBox, QLabel, QListWidget, QPushButton
 
 from archclust.analysis.baseline import BASELINE
 from archclust.analysis.methods_text import methods_paragraph
@@ -105,3 +105,14 @@ def test_forty_clusters_fit_the_legend_which_still_selects(user):
     assert legend.count() == 40 and legend.verticalScrollBar().maximum() == 0
     QTest.mouseClick(legend.viewport(), LEFT, pos=legend.visualItemRect(legend.item(39)).center())
     assert user.selected == set(np.flatnonzero(user.results.labels == 40).tolist())
+
+
+def test_the_answer_is_told_while_its_stability_is_still_being_tested(pottery):
+    user = pottery
+    user.presenter.edit("Slow", lambda project: project.with_recipe(replicates=10_000))
+    user.qtbot.waitUntil(lambda: sentence(user).endswith("Testing stability…"), timeout=120_000)
+    assert sentence(user).startswith("3 clusters were found")
+    user.presenter.computing.cancel()
+    user.settle()
+    assert sentence(user).startswith("3 clusters were found. Stability has not been tested.")
+    assert user.find(QPushButton, "Test stability").isEnabled()
