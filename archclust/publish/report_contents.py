@@ -53,7 +53,10 @@ def _why_untested(results: Results) -> str:
 
 def _clusters_answer(results: Results) -> Iterator[Content]:
     subject = count(len(results.keys), "object" if results.of_objects else "variable")
-    opening = f"The {subject} were clustered by the recipe “{findings.recipe_title(results.project)}”."
+    how = f"the recipe “{findings.recipe_title(results.project)}”"
+    if results.method.chooses_k:
+        how = results.method.prose
+    opening = f"The {subject} were clustered by {how}."
     yield Paragraph(f"{opening} {findings.stability_sentence(results)}")
     yield from _tables(results, "clusters", "portraits")
 

@@ -50,6 +50,8 @@ def test_one_population_has_no_figure_of_trust():
     assert study.summary == "No separate groups were found: the objects look like one population."
     assert "Jaccard" not in study.methods and "Jaccard" not in study.table("clusters")
     assert study.table("jaccard").index.tolist() == [2, 3]
+    with pytest.raises(archclust.ArchClustError, match="no table"):
+        study.table("portraits")
     assert "5 objects are too few" in archclust.analyse(one_population().iloc[:5], stability=False).summary
 
 

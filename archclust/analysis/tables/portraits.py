@@ -25,6 +25,8 @@ def _portraits(results: Results) -> ResultTable | None:
     portraits = results.find(PORTRAITS)
     if not portraits:
         return None
+    if len(portraits) == 1 and portraits[0].subgroups == 1:  # there is nothing to set it apart from
+        return None
     fields = [
         cluster_field(np.arange(1, results.k + 1)),
         Field("Size", np.bincount(results.labels)[1:], decimals=0),
