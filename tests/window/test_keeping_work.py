@@ -163,4 +163,4 @@ def test_an_analysis_keeps_its_results_however_long_another_is_worked_on(edited)
         edited.settle()
     edited.press(Qt.Key.Key_S, CTRL)
     saved = [result for results in collect(*open_project(edited.file)) for result in results]
-    assert [result.outcome.replicates for result in saved if result.stage == "stability"] == [250, 5]
+    assert [result.outcome.replicates for result in saved if result.stage == "stability"] == [50, 5]
