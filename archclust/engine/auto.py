@@ -29,7 +29,7 @@ from .pieces import agreed_pieces, measured, merged_pieces
 from .progress import ProgressMonitor
 from .space import Space
 
-RUNS = 24
+RUNS = 48
 FEWEST_MEMBERS = 3
 # Outliers of a piece MUCH_LARGER than theirs are LOOSE times as wide as a typical group, and few RADII_AWAY from it.
 MUCH_LARGER = 5
