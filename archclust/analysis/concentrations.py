@@ -48,17 +48,23 @@ class Concentrations:
         That is so where it moves when the cells below detection are lowered, or those above range raised.
         """
         at_limits = _quantile(self.values, share)
-        lowered = _quantile(np.where(self.is_below, 0, self.values), share)
-        raised = _quantile(np.where(self.is_above, 2 * self.values, self.values), share)
+        lowered = at_limits
+        raised = at_limits
+        if self.is_below.any():
+            lowered = _quantile(np.where(self.is_below, 0 * self.values, self.values), share)
+        if self.is_above.any():
+            raised = _quantile(np.where(self.is_above, 2 * self.values, self.values), share)
         return Concentrations(at_limits, is_below=lowered < at_limits, is_above=raised > at_limits)
 
 
 def _quantile(values: Floats, share: float) -> Floats:
-    found = np.full((1, values.shape[1]), np.nan)
-    has_any = np.isfinite(values).any(axis=0)
-    if has_any.any():
-        found[0, has_any] = np.nanquantile(values[:, has_any], share, axis=0)
-    return found
+    """The same as NumPy's nanquantile, which loops over the columns and so takes too long for forty groups."""
+    ordered = np.sort(values, axis=0)  # with NaN last
+    last = np.maximum(np.isfinite(values).sum(axis=0, keepdims=True) - 1, 0)
+    place = share * last
+    lower = np.take_along_axis(ordered, np.floor(place).astype(int), axis=0)
+    upper = np.take_along_axis(ordered, np.ceil(place).astype(int), axis=0)
+    return np.asarray(lower + (place % 1) * (upper - lower))
 
 
 class ConcentrationReader:

@@ -25,16 +25,22 @@ from .findings import supported_ks
 from .methods_data import data_sentences
 from .prepare import replacement_sentences
 from .provenance import MEMBERSHIP
-from .purpose import reports_clusters
+from .purpose import Purpose, groups_rest_on_clusters, purpose_of
 from .references import cited
 from .results import STABILITY, Results
 from .saved import credit
 from .sourcing.methods_text import sourcing_sentences
 from .suggestion import Suggestion
 
+MEASURES_OF_STABILITY = (
+    "The partition of each such replicate was compared with the original by the adjusted Rand index (ARI; Hubert & "
+    "Arabie 1985), and each cluster with its best match by the Jaccard coefficient (Hennig 2007); an object's "
+    "reliability is the share of its replicates in which it lay in that match."
+)
+
 
 def methods_paragraph(results: Results, with_clusters: bool = True) -> str:
-    """Write what was done, in sentences for a paper. Sourcing comes first, unless its groups came from the clusters."""
+    """Write what was done, in sentences for a paper. The job in hand comes first, or what it rests on."""
     found = results.find(MEMBERSHIP)
     sourcing = sourcing_sentences(results.project, found) if found else []
     program = f"Computations used {credit(results.pipeline)}"
@@ -42,7 +48,8 @@ def methods_paragraph(results: Results, with_clusters: bool = True) -> str:
         work = [*sourcing, f"{program}."]
     else:
         clustering = _clustering_sentences(results)
-        work = [*clustering, *sourcing] if reports_clusters(results) else [*sourcing, *clustering]
+        clusters_first = purpose_of(results) is Purpose.CLUSTERING or groups_rest_on_clusters(results)
+        work = [*clustering, *sourcing] if clusters_first else [*sourcing, *clustering]
         work.append(f"{program}, with random seed {results.recipe.seed}.")
     return " ".join([*data_sentences(results.project), *work])
 
@@ -192,20 +199,14 @@ def _stability(results: Results) -> list[str]:
     ks = [k for k in stability.ks if k <= recipe.max_k] or stability.ks
     replicates = f"{stability.replicates} {SCHEMES[recipe.scheme].prose}"
     if results.method.chooses_k:
-        replicates += ", with the metric and the clusters learned afresh"
+        replicates += ", in each of which the metric and the clusters were learned afresh"
     for_which_k = "" if results.is_own_partition else f"for K = {ks[0]} to {ks[-1]} "
-    procedure = (
-        f"Stability was assessed {for_which_k}on {replicates}, "
-        "each compared with the original partition by the adjusted Rand index (ARI; Hubert & Arabie 1985), and each "
-        "cluster with its best match by the Jaccard coefficient (Hennig 2007); an object's reliability is the share of "
-        "its replicates in which it lay in that match."
-    )
     opening = "The" if results.is_own_partition else f"For K = {at_k.k} the"
     outcome = f"{opening} mean ARI was {at_k.ari:.2f}"
     if at_k.k > 1:
         jaccards = listing([f"{jaccard:.2f}" for jaccard in at_k.jaccard], 50)
         outcome += f", and the Jaccard coefficients of clusters 1 to {at_k.k} were {jaccards}"
-    sentences = [procedure, f"{outcome}."]
+    sentences = [f"Stability was assessed {for_which_k}on {replicates}.", MEASURES_OF_STABILITY, f"{outcome}."]
     if results.pipeline.clustered_samples is not None:
         sentences.insert(1, "The readings of one sample were drawn together, and counted once.")
     if results.find(BASELINE) and not results.is_own_partition:

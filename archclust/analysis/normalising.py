@@ -1,7 +1,7 @@
 """Concentrations divided by those of a published composition, or of a group or object of the user's."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -76,9 +76,9 @@ class NormaliserSetting(ListSetting):
         project = self.own_class.choose(project, (tuple(json.loads(value)),))
         return super().choose(project, OWN_CLASS)
 
-    def choose_objects(self, project: Project, keys: Ints) -> Project:
+    def choose_objects(self, project: Project, keys: Iterable[int]) -> Project:
         """Normalise to one object, or to the median of several."""
-        return self.choose(self.own_objects.choose(project, tuple(keys.tolist())), OWN_OBJECTS)
+        return self.choose(self.own_objects.choose(project, tuple(map(int, keys))), OWN_OBJECTS)
 
     def normaliser(self, results: Results, elements: Sequence[str], ppm: Concentrations) -> Normaliser:
         """Give the chosen composition. `ppm` has a row for each row of the table."""

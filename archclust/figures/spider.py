@@ -25,6 +25,9 @@ from .style import Style, translucent
 
 MOST_LINES = 500  # more would be one blot
 MOST_WITH_SYMBOLS = 30  # lines
+OPACITY_OF_ALL_BANDS = 0.7  # together, so that the lines stay clear where all overlap
+MOST_BAND_OPACITY = 0.22
+LEAST_BAND_OPACITY = 0.04
 POINTING_UP = 1  # places in SYMBOLS
 POINTING_DOWN = 4
 
@@ -170,7 +173,8 @@ class PatternPlot(Scene):
         x = view.x(self.places[known])
         ring_x = np.concatenate([x, x[::-1]])
         ring_y = np.concatenate([lower[known], upper[known][::-1]])
-        yield Curve(ring_x, ring_y, fill=translucent(lines.look.colour, 0.18))
+        opacity = min(MOST_BAND_OPACITY, OPACITY_OF_ALL_BANDS / len(self.lines))
+        yield Curve(ring_x, ring_y, fill=translucent(lines.look.colour, max(opacity, LEAST_BAND_OPACITY)))
         for edge in lines.edges:
             yield from self._draw_limits(view, edge, lines.look.colour)
 

@@ -88,8 +88,7 @@ def printed_tables(table: ResultTable, label: str, style: Style, view: View) -> 
     note = table.note
     if len(table) > MOST_ROWS or len(table.fields) > MOST_COLUMNS:
         note = f"{note} Only the first {MOST_ROWS:,} rows and {MOST_COLUMNS} columns are printed. The workbook has all."
-    parts[-1] = replace(parts[-1], note=note.strip())
-    return parts
+    return [replace(part, note=note.strip()) for part in parts]
 
 
 def _in_one_piece(
@@ -155,19 +154,22 @@ def _widened(columns: list[PrintedColumn]) -> list[PrintedColumn]:
 
 
 def by_direction(text: str) -> list[DirectedText]:
-    """Split one line where Arabic or Hebrew begins and ends. Control characters, which no document can hold, go."""
+    """Split one line where Arabic or Hebrew begins and ends, and turn control characters into spaces.
+
+    A number that follows such words belongs to them, as in Unicode's algorithm.
+    """
     letters = [" " if unicodedata.category(letter) in ("Cc", "Cs", "Cn") else letter for letter in text]
     if text.isascii():
         return [DirectedText("".join(letters), False)]
     classes = [unicodedata.bidirectional(letter) for letter in letters]
     is_leftward = [False] * len(letters)
-    last = None  # the place of the last right-to-left letter, while only spaces have followed it
+    last = None  # the place of the last right-to-left letter, while only spaces, dashes and points have followed it
     for place, kind in enumerate(classes):
-        if kind in ("R", "AL") or (kind == "NSM" and last == place - 1):
+        if kind in ("R", "AL") or (last is not None and kind in ("NSM", "EN", "AN")):
             start = place if last is None else last
             is_leftward[start : place + 1] = [True] * (place + 1 - start)
             last = place
-        elif kind != "WS":
+        elif kind not in ("WS", "ES") and letters[place] != ".":
             last = None
     runs = itertools.groupby(zip(letters, is_leftward), key=lambda pair: pair[1])
     return [DirectedText("".join(letter for letter, _ in run), leftward) for leftward, run in runs]

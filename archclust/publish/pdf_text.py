@@ -1,6 +1,7 @@
 """Plain text in any script as the markup of a ReportLab paragraph."""
 
 import itertools
+import re
 from contextlib import suppress
 from functools import cache
 from xml.sax.saxutils import escape
@@ -12,6 +13,7 @@ from reportlab.pdfbase.ttfonts import TTFError, TTFont, shapeStr
 from .document import by_direction
 from .fonts import fonts_with, is_in_usual_font, usual_font_file
 
+NUMBER = re.compile(r"(\d+(?:[.-]\d+)*)")  # which reads from the left in every script
 NO_BREAK_SPACE = "\u00a0"
 # Every PDF viewer supplies these, each for the letters of one encoding.
 VIEWERS_FONTS = {"gbk": "STSong-Light", "shift_jis": "HeiseiMin-W3", "euc_kr": "HYSMyeongJo-Medium"}
@@ -22,14 +24,23 @@ def markup(text: str, bold: bool = False) -> str:
     usual = usual_font(bold)
     parts = []
     for directed in by_direction(text):
-        for font, letters in itertools.groupby(directed.text, key=lambda letter: _font_for(letter) or usual):
-            stretch = "".join(letters)
-            if directed.right_to_left:
-                stretch = _shaped(stretch, font).replace(" ", NO_BREAK_SPACE)
-            elif font != usual:
-                stretch = _shaped(stretch, font)
-            parts.append(f'<font name="{font}">{escape(stretch)}</font>')
+        if directed.right_to_left:
+            stretches = [each for piece in NUMBER.split(directed.text) for each in _in_fonts(piece, usual, shapes=True)]
+            parts += reversed(stretches)
+        else:
+            parts += _in_fonts(directed.text, usual, shapes=False)
     return "".join(parts)
+
+
+def _in_fonts(text: str, usual: str, shapes: bool) -> list[str]:
+    """The markup of each stretch that has one font. A shaped one must not be broken between lines."""
+    parts = []
+    for font, letters in itertools.groupby(text, key=lambda letter: _font_for(letter) or usual):
+        stretch = "".join(letters)
+        if (shapes or font != usual) and not NUMBER.fullmatch(stretch):
+            stretch = _shaped(stretch, font).replace(" ", NO_BREAK_SPACE)
+        parts.append(f'<font name="{font}">{escape(stretch)}</font>')
+    return parts
 
 
 @cache

@@ -93,6 +93,10 @@ def _set_styles(styles: Any) -> None:
         style.element.get_or_add_rPr()._remove_rFonts()  # the template's theme would overrule the font
         style.font.name = FONT
         style.font.size = Pt(size)
+        size_in_half_points = {qn("w:val"): str(2 * size)}
+        for old in style.element.rPr.findall(qn("w:szCs")):
+            style.element.rPr.remove(old)
+        style.element.rPr.sz.addnext(OxmlElement("w:szCs", size_in_half_points))  # of Arabic and Hebrew
         style.font.color.rgb = RGBColor(0, 0, 0)
         style.paragraph_format.space_after = Pt(6)
     styles["Caption"].font.bold = False
@@ -121,6 +125,7 @@ def _add_text(paragraph: Any, text: str, bold: bool = False) -> None:
             run.bold = True
         if directed.right_to_left:
             run.font.rtl = True
+            run.font.cs_bold = bold or None
 
 
 def _add_figure(file: Any, figure: PrintedFigure) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import archclust
+from archclust.analysis.concentrations import Concentrations
 from archclust.analysis.references import references
 from archclust.figures.catalogue import FIGURES, scene_of
 from archclust.figures.dividing_lines import DIVIDING_LINES, DividingLine
@@ -119,6 +120,15 @@ def test_an_envelope_is_a_limit_only_where_it_depends_on_one(traces):
     assert not upper.is_below.any()
     assert elements[upper.is_above[0]].tolist() == ["Ti"]
     assert not south.ratios.is_above.any()
+
+
+@pytest.mark.parametrize("share", [0, 0.25, 0.5, 1])
+def test_quantiles_with_gaps_are_those_of_numpy(share):
+    random = np.random.default_rng(2)
+    values = np.where(random.random((14, 6)) < 0.3, np.nan, random.lognormal(size=(14, 6)))
+    no_limits = np.zeros(values.shape, bool)
+    found = Concentrations(values, no_limits, no_limits).quantile(share)
+    assert found.values[0] == pytest.approx(np.nanquantile(values, share, axis=0))
 
 
 def test_a_group_or_an_object_can_be_the_reference(traces):

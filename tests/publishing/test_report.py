@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import subprocess
 import sys
 
@@ -14,6 +15,7 @@ import archclust
 from archclust.cli import main
 from archclust.model.messages import ArchClustError
 from archclust.publish.document import by_direction
+from archclust.publish.pdf_text import markup
 
 POTTERY = "resources/examples/pottery.csv"
 NAMES = ["<b>x</b> & y", "Çatalhöyük", "Κνωσός", "Урарту", "景德镇", "경주", "תל דור 12", "{{a}} $x$"]
@@ -110,9 +112,10 @@ def test_names_in_any_script_stay_text(tmp_path):
     assert set("תלדור") <= set(printed)
 
 
-def test_digits_after_a_right_to_left_name_keep_their_order_and_control_characters_go():
-    parts = by_direction("a\x00 תל דור 12")
-    assert [(part.text, part.right_to_left) for part in parts] == [("a  ", False), ("תל דור", True), (" 12", False)]
+def test_a_right_to_left_name_has_its_number_on_the_left_and_control_characters_go():
+    parts = by_direction("a\x00 תל דור 12, b")
+    assert [(part.text, part.right_to_left) for part in parts] == [("a  ", False), ("תל דור 12", True), (", b", False)]
+    assert re.sub("<.*?>", "", markup("תל דור 12")).split() == ["12", "רוד", "לת"]
 
 
 def test_a_wide_table_is_cut_into_parts_that_lose_no_column(tmp_path):

@@ -166,7 +166,7 @@ def test_a_library_is_matched_by_chemistry_credited_and_never_written_to(read, t
 
     joined = add_library(project, replace(open_project(library)[0], credit="Simulated."))
     methods = sourcing_methods(joined, verdicts_of(joined), "ArchClust")
-    assert "Reference data came from a separate table (Simulated)" in methods and "CaO" in methods
+    assert "Reference data came from an existing collection (Simulated)" in methods and "CaO" in methods
 
 
 def test_finds_go_through_the_corrections_of_their_library(read):

@@ -21,6 +21,7 @@ PAGES = {
     "methods.md": "Transforms and methods",
     "stability.md": "Reading stability",
     "provenance.md": "Groups and element plots",
+    "geochemistry.md": "Geochemical diagrams",
     "sourcing.md": "Sourcing finds",
     "publishing.md": "Figures and reports",
     "scripting.md": "Command line and Python",

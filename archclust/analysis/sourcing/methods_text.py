@@ -11,6 +11,7 @@ from .attribution import attribution
 from .outcome import Membership
 from .self_test import self_test
 
+MOST_PAIRS_NAMED = 4
 CALIBRATED_TEST = (
     "Values were put on a generalised logarithmic scale (Durbin et al. 2002), and each group's covariance was shrunk "
     "towards the pooled covariance. Robust Mahalanobis distances were referred to a multivariate t distribution, whose "
@@ -45,10 +46,8 @@ def sourcing_sentences(project: Project, found: Membership) -> list[str]:
 
 def _libraries(project: Project) -> list[str]:
     """A library is named by its credit, since the name of its file means nothing to a reader."""
-    sentences = []
-    for library in project.libraries:
-        sentences.append(f"{cited('Reference data came from a separate table', library.credit.rstrip('.'))}.")
-    return list(dict.fromkeys(sentences))
+    credits = dict.fromkeys(library.credit.rstrip(".") for library in project.libraries if library.credit)
+    return [f"Reference data came from an existing collection ({credit})." for credit in credits]
 
 
 def _what_was_tested(found: Membership) -> list[str]:
@@ -87,9 +86,10 @@ def _validation(found: Membership) -> list[str]:
         return []
     own = int(tested.own.sum())
     wrong = int(tested.wrong.sum())
+    rest = "; the rest were ambiguous or matched no group" if own + wrong < total else ""
     sentences = [
         f"When references were held out and tested as unknowns, {own:,} of {total:,} ({own / total:.0%}) were assigned "
-        f"to their own group and {wrong or 'none'} to another."
+        f"to their own group and {wrong or 'none'} to another{rest}."
     ]
     if tested.strangers.any():
         sentences.append(
@@ -97,6 +97,8 @@ def _validation(found: Membership) -> list[str]:
             f"matched no group and {tested.mean_share(tested.misnamed):.0%} were assigned to another."
         )
     pairs = [f"{found.groups[first]} from {found.groups[second]}" for first, second in tested.confused_pairs()]
-    if pairs:
-        sentences.append(f"The test could not reliably tell {listing(pairs, 30)}.")
+    if len(pairs) > MOST_PAIRS_NAMED:
+        sentences.append(f"The test could not reliably tell {len(pairs):,} pairs of groups apart.")
+    elif pairs:
+        sentences.append(f"The test could not reliably tell {', or '.join(pairs)}.")
     return sentences
