@@ -10,7 +10,7 @@ from ..analysis.results import Results
 from ..analysis.view_settings import ObjectsSetting, SwitchSetting
 from ..model.arrays import Bools, Floats, Ints
 from ..model.project import Project
-from .class_choices import CLASS_NAMES, NAME_FINDS, NAMES_FOR_LEGEND
+from .class_choices import NAME_FINDS, NAMES_FOR_LEGEND
 from .colouring import Colouring
 from .labels import REACHES, WIDEST_LABEL, Placer, Spots
 from .layers import Layer
@@ -72,6 +72,7 @@ class PointNames:
     shown: Bools
     is_find: Bools
     class_labels: list[int]  # of the classes that may be named
+    class_names: SwitchSetting
 
     def remarks(self) -> list[str]:
         if not POINT_LABELS.value(self.results.project) or self.shown.sum() <= MOST_LABELLED:
@@ -85,7 +86,7 @@ class PointNames:
     def named_labels(self) -> list[int]:
         """The classes that are named, the larger first. A single class that holds every object needs no name."""
         is_alone = len(self.colouring.present()) == 1
-        if not CLASS_NAMES.value(self.results.project) or is_alone or len(self.class_labels) > MOST_CLASSES_NAMED:
+        if not self.class_names.value(self.results.project) or is_alone or len(self.class_labels) > MOST_CLASSES_NAMED:
             return []
         sizes = np.bincount(self.colouring.labels)
         return sorted(self.class_labels, key=lambda label: -sizes[label])

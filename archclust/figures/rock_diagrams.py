@@ -1,6 +1,7 @@
 """The diagrams that name volcanic rocks: total alkali against silica, and potash against silica."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ..analysis.volatile_free import oxides_of
 from ..model.arrays import Floats
 from ..model.chemistry import pretty
 from ..model.messages import ArchClustError
+from .class_choices import CLASS_NAMES
 from .dividing_lines import DIVIDING_LINES
 from .elements import PairScatter, PanelPoints
 from .figure import Figure
@@ -32,10 +34,13 @@ VOLATILE_FREE = SwitchSetting(
     help="Recalculate the major oxides to 100% without water and carbon dioxide, as the classification asks",
 )
 SHOW_FIELDS = SwitchSetting(key="rocks.fields", title="Fields", default=True)
+ROCK_CLASS_NAMES = replace(CLASS_NAMES, key="rocks.class_names", default=False)  # they would hide the boundaries
 ROCK_OUTLINE = outline_setting("rocks.outline", default=NO_OUTLINE)
 
 
 class RockDiagram(PairScatter):
+    class_names = ROCK_CLASS_NAMES
+
     def __init__(self, results: Results, style: Style, classification: Classification) -> None:
         project = results.project
         elements = ["Si", *classification.elements]
@@ -99,7 +104,8 @@ def _oxide_axis(name: str, always_shown: Floats, values: Floats) -> Axis:
     return Axis(span, f"{name} (wt%)", zooms=True, subject=("rocks", name))
 
 
-SETTINGS = (VOLATILE_FREE, SHOW_FIELDS, ROCK_OUTLINE, *POINT_SETTINGS, DIVIDING_LINES)
+ROCK_POINT_SETTINGS = [ROCK_CLASS_NAMES if setting is CLASS_NAMES else setting for setting in POINT_SETTINGS]
+SETTINGS = (VOLATILE_FREE, SHOW_FIELDS, ROCK_OUTLINE, *ROCK_POINT_SETTINGS, DIVIDING_LINES)
 ALKALI_SILICA_PLOT = Figure(
     title="Alkali–silica diagram",
     build=lambda results, style: RockDiagram(results, style, ALKALI_SILICA),

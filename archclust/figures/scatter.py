@@ -52,6 +52,7 @@ class ScatterPlot(Scene):
     sweeps = "lasso"
     framed = True
     has_names = True  # whether there is room to name objects and classes
+    class_names = CLASS_NAMES  # the switch for naming the classes
 
     def __init__(self, results: Results, style: Style, keys: Ints, points: Floats, source: str = "") -> None:
         super().__init__(style)
@@ -80,7 +81,7 @@ class ScatterPlot(Scene):
         self.names: PointNames | None = None
         if self.has_names:
             self.names = PointNames(
-                results, style, keys, self.colouring, self.shown, self.unknown, self.outlined_labels
+                results, style, keys, self.colouring, self.shown, self.unknown, self.outlined_labels, self.class_names
             )
             self.remarks += self.names.remarks()
         by_symbol = self._classes_by_symbol()

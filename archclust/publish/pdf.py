@@ -5,7 +5,8 @@ import threading
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from pypdf import PdfReader, PdfWriter, Transformation
+from pypdf import PageObject, PdfReader, PdfWriter, Transformation
+from pypdf.generic import DictionaryObject, NameObject, StreamObject
 from reportlab import platypus
 from reportlab.lib.enums import TA_LEFT, TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
@@ -106,15 +107,33 @@ def write_pdf(document: Document, stream: BinaryIO, monitor: ProgressMonitor) ->
 def _add_figures(pdf: PdfWriter, spaces: list[FigureSpace], title: str, monitor: ProgressMonitor) -> PdfWriter:
     for done, space in enumerate(spaces):
         monitor.report("Printing the figures", done / len(spaces))
-        printed = PdfReader(io.BytesIO(space.figure.paper.encoded("pdf", VECTOR_DPI)))
+        (printed,) = PdfReader(io.BytesIO(space.figure.paper.encoded("pdf", VECTOR_DPI))).pages
+        placing = Transformation().scale(space.figure.scale).translate(*space.corner)
         page = pdf.pages[space.page]
-        page.merge_transformed_page(
-            printed.pages[0], Transformation().scale(space.figure.scale).translate(*space.corner)
-        )
+        page.merge_transformed_page(_as_one_object(printed, f"/Figure{done}", pdf), placing)
         page.compress_content_streams()
     pdf.compress_identical_objects()
     pdf.metadata = {"/Title": title, "/Creator": "ArchClust"}
     return pdf
+
+
+def _as_one_object(printed: PageObject, name: str, pdf: PdfWriter) -> PageObject:
+    """A page that draws the printed one as a form. Merging the page itself would parse each of its points."""
+    drawing = printed.get_contents()
+    assert drawing is not None
+    form = StreamObject()
+    form.set_data(drawing.get_data())
+    form[NameObject("/Subtype")] = NameObject("/Form")
+    form[NameObject("/BBox")] = printed.mediabox
+    form[NameObject("/Resources")] = printed["/Resources"].clone(pdf)
+    forms = DictionaryObject({NameObject(name): pdf._add_object(form.flate_encode())})
+
+    page = PageObject.create_blank_page(pdf, printed.mediabox.width, printed.mediabox.height)
+    page[NameObject("/Resources")] = DictionaryObject({NameObject("/XObject"): forms})
+    call = StreamObject()
+    call.set_data(f"{name} Do".encode())
+    page[NameObject("/Contents")] = call
+    return page
 
 
 def _draw_footer(canvas: Any, title: str, page: int) -> None:

@@ -26,7 +26,7 @@ from .document import Paragraph
 
 Content = Paragraph | ResultTable | Figure
 
-NAMES_IN_A_PARAGRAPH = 1000
+NAMES_IN_A_PARAGRAPH = 500  # a longer one is slow to break over pages
 
 
 def answer(results: Results) -> Iterator[Content]:

@@ -75,6 +75,7 @@ RELEASED_DEFAULTS = {
     "rare_earths.own_objects": (),
     "rocks.volatile_free": True,
     "rocks.fields": True,
+    "rocks.class_names": False,
     "rocks.outline": "none",
     "quality.variable": "",
     "quality.against": "order",

@@ -34,7 +34,17 @@ from ui.views.plot import Plot
 from ui.widgets import Number
 
 STEPS, SEED = int(os.environ.get("ARCHCLUST_STEPS", 400)), int(os.environ.get("ARCHCLUST_SEED", 1))
-SLOW_OR_FINAL = ("Quit", "Manual", "Tutorial", "Colour…", "PDF report", "All figures", "Everything", "Ten-minute")
+SLOW_OR_FINAL = (
+    "Quit",
+    "Manual",
+    "Tutorial",
+    "Colour…",
+    "PDF report",
+    "Word report",
+    "All figures",
+    "Everything",
+    "Ten-minute",
+)
 TEXTS = ["", "0", "-1", "7.5", "<0.2", "1e6", "bdl", "x", "=1+1", "P01"]
 
 
