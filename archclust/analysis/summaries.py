@@ -39,15 +39,11 @@ def summarised_classes(results: Results) -> Categories:
 def tabulated_keys(results: Results, *sources: str) -> Ints:
     """Give the objects that a table of these sources counts.
 
-    Groups and columns also class the finds, and any objects that had too few values to be clustered.
+    Groups and columns belong to no one analysis, so they class every ticked sample, whether it was clustered or not.
     """
     if CLUSTERS in sources or PINNED in sources:
         return results.keys
-    project = results.project
-    keys = project.table.keys[project.ticked_samples]
-    if project.analysis.subset is None:
-        return keys
-    return keys[np.isin(keys, list(project.analysis.subset))]
+    return results.project.table.keys[results.project.ticked_samples]
 
 
 def plural_title(classes: Categories) -> str:

@@ -31,6 +31,7 @@ from archclust.figures.typed_axes import TYPED_AXES, TypedAxis, read_limit
 from archclust.io.examples import open_example
 from archclust.io.project_file import open_project, save_project
 from archclust.model import edits, groups, table_edits
+from archclust.model.project import Analysis
 from archclust.model.view import GROUPS, ClassLook, Page
 from archclust.publish.printer import print_style
 
@@ -239,3 +240,11 @@ def test_the_blue_of_a_probability_deepens_with_it():
     field = Field("p", [0.9, 1.2, 10, 99], tone="probability")
     none, *reds = [cell_colour(field, row)[1:3] for row in range(4)]
     assert none == "" and (np.diff([int(red, 16) for red in reds]) < -40).all()
+
+
+def test_a_kept_figure_stays_with_its_analysis(with_plate):
+    part = Analysis("Part", with_plate.recipe, frozenset(range(20)))
+    project = replace(with_plate, analyses=(*with_plate.analyses, part), current=1)
+    assert len(scene_for(project, biplot.BIPLOT).keys) == 20
+    assert len(scene_for(project, kept_figures(project)["Components"]).keys) == 45
+    assert archclust.analyse(project).table("group_means").filter(like=" n").iloc[0].sum() == 45
