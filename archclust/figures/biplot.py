@@ -140,9 +140,10 @@ class Biplot(ScatterPlot):
         for (x, y), text in zip(self._tips(view), self.arrow_names):
             heading = np.arctan2(y - view.y(0), x - view.x(0))
             spots = Spots.beyond(x, y, heading)
-            name = placer.place_among(spots, text, must_hide_none=True)
-            if not name and self.arrows_are_chosen:
-                name = placer.place_among(spots, text)
+            if self.arrows_are_chosen:
+                name = placer.place_clear_if_possible(spots, text)
+            else:
+                name = placer.place_among(spots, text, must_hide_none=True)
             if name or self.arrows_are_chosen:
                 angles = heading + np.array([0.4, -0.4])
                 barbs = quads(x - 0.5 * style.em * np.cos(angles), y - 0.5 * style.em * np.sin(angles), x, y)

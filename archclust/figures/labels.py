@@ -113,6 +113,11 @@ class Placer:
         layers.append(Text(middles[best, 0], middles[best, 1], text, colour or style.ink))
         return layers
 
+    def place_clear_if_possible(self, spots: Spots, text: str, ground: str = "") -> list[Layer]:
+        """Return the layers of a label that hides no point, however far that is, or else of one that hides fewest."""
+        clear = self.place_among(spots, text, ground=ground, must_hide_none=True)
+        return clear or self.place_among(spots, text, ground=ground)
+
     def _half_size(self, text: str) -> Floats:
         return np.array([self.style.measure(text) / 2 + 0.12 * self.style.em, 0.56 * self.style.em])
 

@@ -115,7 +115,7 @@ class PointNames:
                 name = placer.place_among(self._spots_on_outline(label, rings), look.text, ground=ground)
             if not name:
                 central = members[np.hypot(*(members - np.median(members, axis=0)).T).argmin()]
-                name = placer.place_among(Spots.around(*central), look.text, ground=ground)
+                name = placer.place_clear_if_possible(Spots.around(*central), look.text, ground)
             yield from name
 
     def _spots_on_outline(self, label: int, rings: dict[int, Floats]) -> Spots:
