@@ -49,7 +49,7 @@ def method_title(project: Project) -> str:
     return method_of(project).title
 
 
-def recipe_title(project: Project) -> str:
+def recipe_title(project: Project, separator: str = " · ") -> str:
     """Name the transform, the distance unless it is the usual one, and the method: as far as they have a say."""
     recipe = project.recipe
     if recipe.method in METHODS and not METHODS[recipe.method].follows_recipe:
@@ -60,7 +60,7 @@ def recipe_title(project: Project) -> str:
     if project.table.holds_distances or recipe.distance != EUCLIDEAN.name or is_aitchison(recipe):
         parts.append(f"{distance_title(project)} distance")
     parts.append(method_title(project))
-    return " · ".join(parts)
+    return separator.join(parts)
 
 
 def supported_ks(results: Results) -> list[int] | None:

@@ -10,6 +10,7 @@ from ..model.project import Project
 from ..model.prose_names import MOST_NAMED, prose_listing, prose_names
 from ..model.table import Column, Role, Table
 from .quality.words import quality_sentences
+from .samples import samples_of
 from .sourcing.roster import find_keys
 
 MOST_OBJECTS_NAMED = 12
@@ -21,6 +22,9 @@ def data_sentences(project: Project) -> list[str]:
     objects = count(int(project.ticked_samples.sum()), "object")
     if table.holds_distances:
         return [f"The data were a matrix of the distances between {objects}.", *_excluded_objects(project)]
+    samples = samples_of(project.sample_names[project.ticked_samples])
+    if samples is not None:
+        objects += f" (readings of {count(len(np.unique(samples)), 'sample')})"
     finds = np.count_nonzero(project.ticked_samples & np.isin(table.keys, list(find_keys(project))))
     if finds:
         objects += f", {finds:,} of them of unknown origin,"

@@ -56,7 +56,8 @@ def methods_paragraph(results: Results, with_clusters: bool = True) -> str:
 
 def _clustering_sentences(results: Results) -> list[str]:
     preparation = [*_omissions(results), *_replacements(results), *_transform(results)]
-    if preparation and results.find(MEMBERSHIP):  # whose test prepares the values in its own way
+    has_test = results.find(MEMBERSHIP) is not None  # which prepares the values in its own way
+    if preparation and has_test:
         preparation.insert(0, "For clustering, the data were prepared as follows.")
     return [*preparation, *_clustering(results), *_stability(results)]
 

@@ -129,7 +129,7 @@ class PatternPlot(Scene):
         labels = self.colouring.classes.present(counted)
         if any(labels) and 0 in labels:
             labels.remove(0)
-            unclassed = count(np.count_nonzero(counted & (self.colouring.labels == 0)), "object")
+            unclassed = count(int(np.sum(counted & (self.colouring.labels == 0))), "object")
             self.remarks.append(f"The bands leave out {unclassed} in no group.")
         lines = []
         for label in labels[:MOST_LOOKS]:

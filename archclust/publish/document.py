@@ -94,8 +94,10 @@ def printed_tables(table: ResultTable, label: str, style: Style, view: View) -> 
 def _in_one_piece(
     caption: Paragraph, first: PrintedColumn, others: list[PrintedColumn], style: Style
 ) -> list[PrintedTable]:
-    """The table with upright headers, if it needs them to fit and then does. Otherwise nothing."""
+    """A table of numbers with upright headers, if it needs them to fit and then does. Otherwise nothing."""
     room = TEXT_WIDTH - first.width
+    if any(column.holds_text for column in others):
+        return []
     if sum(column.width for column in others) <= room or sum(column.cells_width for column in others) > room:
         return []
     narrow = [replace(column, header=column.header.replace("\n", " "), width=column.cells_width) for column in others]

@@ -22,7 +22,7 @@ VIEWERS_FONTS = {"gbk": "STSong-Light", "shift_jis": "HeiseiMin-W3", "euc_kr": "
 def markup(text: str, bold: bool = False) -> str:
     """Escape the text, and set each stretch of it in a font that has its letters, joined and in reading order."""
     usual = usual_font(bold)
-    parts = []
+    parts: list[str] = []
     for directed in by_direction(text):
         if directed.right_to_left:
             stretches = [each for piece in NUMBER.split(directed.text) for each in _in_fonts(piece, usual, shapes=True)]

@@ -67,7 +67,7 @@ def _groups_answer(results: Results) -> Iterator[Content]:
     sizes = np.bincount(classes.labels)
     grouped = int(sizes[1:].sum())
     subject = f"All {grouped:,} objects" if not sizes[0] else f"Of {count(sizes.sum(), 'object')}, {grouped:,}"
-    sentences = [f"{subject} are in {count(np.count_nonzero(sizes[1:]), 'group')}."]
+    sentences = [f"{subject} are in {count(int(np.sum(sizes[1:] > 0)), 'group')}."]
     fields = [Field("Group", [classes.name(label) for label in labels]), Field("Objects", sizes[labels], decimals=0)]
     note = ""
     if found := results.find(MEMBERSHIP):

@@ -84,7 +84,8 @@ RELEASED_DEFAULTS = {
 # Those of quality control need standards, and tests/quality covers them.
 FIGURE_NAMES = [name for name in FIGURES if name not in QUALITY_FIGURES]
 TABLE_NAMES = [name for name in TABLES if name not in QUALITY_TABLES]
-NEW_FIGURES = ("sources", "quality")  # whose settings no format-1 project has
+# No format-1 project has the settings of these.
+NEW_FIGURES = ("sources", "quality", "patterns", "spider", "rare_earths", "rocks")
 
 
 @pytest.fixture(scope="module")

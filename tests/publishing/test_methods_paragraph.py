@@ -71,3 +71,10 @@ def test_a_header_keeps_only_the_words_that_tell_it_from_another(project_of):
     table = table_edits.rename_column(project, "Rb", "Rb leached").table
     names = [column.name for column in table.columns[1:]]
     assert prose_names(table, names) == ["Fe₂O₃", "As", "Ba K12", "Ba L1", "⁸⁸Sr", "Rb leached"]
+
+
+def test_repeat_readings_are_not_passed_off_as_so_many_samples(project_of):
+    project = project_of("id,Rb,Sr\na,1,2\na,1.1,2\nb,3,1\nb,3.2,1\nc,5,7\nd,6,8\n")
+    assert archclust.analyse(project, k=2).methods.startswith(
+        "The data comprised 6 objects (readings of 4 samples) and"
+    )

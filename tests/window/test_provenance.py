@@ -94,7 +94,7 @@ def test_misfits_go_home_in_one_step(ward_pottery):
     paragraph = methods_paragraph(user.results)
     assert all(
         words in paragraph
-        for words in ("from the clusters of 45 objects (Ranks · Ward, K = 3)", "by inspection", "were moved")
+        for words in ("from the clusters of 45 objects (Ranks, Ward, K = 3)", "by inspection", "were moved")
     )
 
 

@@ -169,7 +169,7 @@ def delete(presenter: ProjectPresenter, name: str = "") -> None:
 def _of_what(results: Results) -> str:
     objects = f"of {len(results.keys):,} objects"
     if not results.is_own_partition:
-        return f"{objects} ({findings.recipe_title(results.project)}, K = {results.k})"
+        return f"{objects} ({findings.recipe_title(results.project, separator=', ')}, K = {results.k})"
     found = f"{objects} found by {cited(results.method.prose, results.method.cites)}"
     if adjustments := adjustments_in_force(results):
         return f"{found}, after {counted_adjustments(adjustments)} by the analyst"

@@ -51,11 +51,11 @@ def _libraries(project: Project) -> list[str]:
 
 
 def _what_was_tested(found: Membership) -> list[str]:
-    is_tested = ~np.isnan(found.probabilities).all(axis=0)
-    references = np.count_nonzero(np.isin(found.labels, np.flatnonzero(is_tested) + 1) & found.is_tested)
+    is_tested = np.asarray(~np.isnan(found.probabilities).all(axis=0))
+    references = int(np.sum(np.isin(found.labels, np.flatnonzero(is_tested) + 1) & found.is_tested))
     groups = f"{count(int(is_tested.sum()), 'group')} ({count(references, 'object')})"
     variables = count(len(found.assessment.variables), "variable")
-    finds = np.count_nonzero(found.is_find & found.is_tested)
+    finds = int(np.sum(found.is_find & found.is_tested))
     if finds:
         sentences = [f"The origin of {count(finds, 'object')} was tested against {groups}, on {variables}."]
     else:

@@ -39,6 +39,9 @@ class NameSamples(Step, frozen=True, tag="name samples"):
             f"{count(len(self.stems), 'sample')} ({listing(self.stems, 4)})."
         )
 
+    def for_paper(self, table: Table) -> str:
+        return "Repeat readings of a sample were recognised by their names." if self.stems else ""
+
     def apply_to_new_rows(self, rows: Table, groups: Groups) -> Table:
         if self.column not in rows.names:
             return rows
