@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEvent
-from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAccessible, QFileOpenEvent, QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QMenuBar
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QMenuBar
 
 from archclust.analysis.pipeline import Cache
 from archclust.io.examples import open_example
@@ -87,3 +87,31 @@ def test_the_tool_buttons_stay_in_sight_with_a_native_menu_bar(user, monkeypatch
     assert user.find(QAbstractButton, "Export", window).isVisible()
     window.close()
     window.deleteLater()
+
+
+def test_f2_edits_a_cell_where_it_is_not_the_system_s_edit_key(pottery):
+    """On macOS the key also carries a private letter, which must not be typed over the cell."""
+    pottery.tab("Data")
+    editor = pottery.editor
+    pottery.click_cell(editor, 0, 3)
+    editor.setEditTriggers(QAbstractItemView.EditTrigger.AnyKeyPressed)
+    key = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_F2, Qt.KeyboardModifier.NoModifier, "\uf705")
+    QApplication.sendEvent(editor, key)
+    assert editor.indexWidget(editor.currentIndex()).text() == "18.8"
+    assert not editor.typing.is_replacing
+    editor.typing.finish()
+
+
+def test_a_screen_reader_is_told_which_objects_are_ticked(pottery, monkeypatch):
+    pottery.tab("Data")
+    editor = pottery.editor
+    table = QAccessible.queryAccessibleInterface(editor)
+    announced = []
+    monkeypatch.setattr(QAccessible, "updateAccessibility", lambda event: announced.append(table.child(event.child())))
+    editor.setCurrentIndex(editor.source.index(1, 0))
+    QTest.keyClick(editor, Qt.Key.Key_Space)
+    (cell,) = announced
+    assert cell.text(QAccessible.Text.Name) == "P02"
+    assert cell.state().checkable and not cell.state().checked
+    QTest.keyClick(editor, Qt.Key.Key_Space)
+    assert cell.state().checked

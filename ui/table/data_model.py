@@ -51,6 +51,7 @@ ROLES = {
     Role.AUXILIARY: "Other number",
 }
 EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+EDITABLE_AND_TICKABLE = EDITABLE | Qt.ItemFlag.ItemIsUserCheckable  # so that a screen reader speaks of the tick
 BY_CLASS = None  # in place of a column's name, to sort by cluster or group
 UNKNOWN = "Unknown"
 OUTSIDE_RANGE = "Far outside the range of the calibration"
@@ -171,7 +172,7 @@ class DataModel(LinkedModel):
         return texts + [kind.capitalize() for kind in set(self._kinds) - {Kind.SAMPLE}]
 
     def flags(self, index: Any) -> Qt.ItemFlag:
-        return EDITABLE
+        return EDITABLE_AND_TICKABLE if index.column() == 0 else EDITABLE
 
     def data(self, index: Any, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.EditRole:

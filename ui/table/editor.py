@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QAccessible, QAccessibleStateChangeEvent, QKeyEvent, QMouseEvent
 
 from archclust.model import edits
 from archclust.model.arrays import Ints
@@ -98,6 +98,9 @@ class Editor(LinkedGrid):
             self.clear()
         elif event.key() == Qt.Key.Key_Space and self.currentIndex().column() == 0:
             self._toggle(self.currentIndex().row())
+        elif event.key() == Qt.Key.Key_F2:  # which Qt leaves unused on macOS
+            self.typing.is_replacing = False
+            self.edit(self.currentIndex())
         elif event.key() in ENTRY_KEYS:
             self.typing.move_on(event.key())
         else:
@@ -137,6 +140,15 @@ class Editor(LinkedGrid):
         place = self.source.rows[row]
         keys = self.presenter.controller.selection if self.source.is_linked(row) else [table.keys[place]]
         self.presenter.edit("Tick objects", edits.tick_objects, keys, not table.included[place])
+        QAccessible.updateAccessibility(self._tick_changed(row))
+
+    def _tick_changed(self, row: int) -> QAccessibleStateChangeEvent:
+        """Make the event at which a screen reader speaks the row's new state."""
+        changed = QAccessible.State()
+        changed.checked = True
+        event = QAccessibleStateChangeEvent(self, changed)
+        event.setChild((row + 1) * (self.source.columns + 1) + 1)  # the headings count as a row and a column
+        return event
 
     def _sort_by_header(self, column: int) -> None:
         name = self.source.table.columns[column].name

@@ -18,6 +18,7 @@ from archclust.figures.scene import LegendEntry
 from archclust.figures.style import LONGEST_TEXT, SELECTED, mix
 from archclust.model.arrays import Ints
 
+from ..dialogs.form import check_state
 from ..theme import em, screen_style
 from ..views.painting import qcolour, swatch
 from ..widgets import tip
@@ -92,6 +93,9 @@ class GridModel(QAbstractTableModel):
             return self.look(index.row(), index.column()).text
         if role == Qt.ItemDataRole.ToolTipRole:
             return tip(self.look(index.row(), index.column()).tip)
+        if role == Qt.ItemDataRole.CheckStateRole:  # for screen readers, as the grid paints its own tick boxes
+            is_ticked = self.look(index.row(), index.column()).tick
+            return None if is_ticked is None else check_state(is_ticked)
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
