@@ -1,6 +1,7 @@
 """Clocks, fresh processes and printed tables."""
 
 import re
+import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -24,6 +25,10 @@ def best_seconds(task):
     while len(times) < 5 and sum(times) < ENOUGH_SECONDS:
         times.append(seconds(task))
     return min(times)
+
+
+def command_seconds(*command, environment=None):
+    return seconds(lambda: subprocess.run(command, env=environment, capture_output=True, check=True))
 
 
 def in_fresh_process(task, *arguments):

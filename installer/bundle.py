@@ -29,17 +29,24 @@ def assemble(target: Target, bundle: Path, scratch: Path) -> None:
     write_licences(bundle / "licences", packages, site_packages)
     prune(python, site_packages)
     _place_libraries(target, python)
+    shutil.copy(FILES / "bundle_cache.py", site_packages)
     say("Compiling")
     _compile_to_bytecode(site_packages.parent, scratch)
     shutil.copy(FILES / "start.py", bundle)
-    build_id = hashlib.sha256(wheel.read_bytes()).hexdigest()[:12]  # which names its cache of compiled code
+    build_id = hashlib.sha256(wheel.read_bytes() + PINS.read_bytes()).hexdigest()[:12]  # names the user's cache
     (bundle / "build.txt").write_text(build_id, encoding="ascii")
+    if target.runs_here:
+        run(target.interpreter(python), "-I", "-B", FILES / "precompile.py", bundle)
+    else:
+        say("This bundle cannot run here, so it brings no compiled code, and its first analysis will be slow")
 
 
 def _add_python(target: Target, python: Path, scratch: Path) -> list[conda.Package]:
     wanted = [PYTHON]
     if target.system == "linux":
         wanted += X11_HELPERS
+    if target.system == "macos":
+        wanted.append("libpython")  # which the application's executable loads
     options = ["--platform", target.conda_platform]
     if target.system != "windows":
         # Paths that are compiled in, such as that of the mouse pointers, must not lead to the build folder.

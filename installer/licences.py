@@ -13,12 +13,18 @@ from .targets import FILES
 LICENCE_NAME = re.compile("licen[cs]e|copying|notice|copyright", re.IGNORECASE)
 QT_WHEELS = ("pyside6", "shiboken6")  # offered under the LGPL, whose text they lack
 QT_TEXTS = [FILES / "LGPL-3.0.txt", FILES / "GPL-3.0.txt"]
+QT_NOTICES = FILES / "Qt-third-party.txt"
 PREFACE = """\
 ArchClust is made of the components below. Each has a folder here with its licence.
 
 Qt, PySide6 and Shiboken are used, unmodified, under the GNU LGPL version 3. They are separate
 libraries in site-packages, which you may replace with other builds. The Qt Company publishes
-their source code, under the version numbers below.
+their source code at these addresses:
+
+    https://download.qt.io/archive/qt/{series}/{version}/single/
+    https://download.qt.io/official_releases/QtForPython/pyside6/PySide6-{version}-src/
+
+Qt contains code by others, whose notices are in {notices}.
 
 """
 
@@ -37,7 +43,14 @@ def write_licences(folder: Path, packages: list[Package], site_packages: Path) -
             _copy(list(_licence_files(wheel)), site_packages, folder / wheel.name)
         index.append(f"{wheel.name} {wheel.version}: {_licence_name(wheel)}")
     index.sort(key=str.lower)
-    (folder / "README.txt").write_text(PREFACE + "\n".join(index) + "\n", encoding="utf-8")
+    shutil.copy(QT_NOTICES, folder)
+    (folder / "README.txt").write_text(_preface(site_packages) + "\n".join(index) + "\n", encoding="utf-8")
+
+
+def _preface(site_packages: Path) -> str:
+    (shiboken,) = distributions(name="shiboken6", path=[str(site_packages)])
+    major, minor, patch, *_ = shiboken.version.split(".")  # a fourth number marks a new build for the same Qt
+    return PREFACE.format(series=f"{major}.{minor}", version=f"{major}.{minor}.{patch}", notices=QT_NOTICES.name)
 
 
 def _licence_files(wheel: Distribution) -> Iterator[Path]:

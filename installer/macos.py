@@ -1,4 +1,4 @@
-"""For macOS: an application in a disk image. Only a Mac can sign it and make the image."""
+"""For macOS: an application in a disk image. Only a Mac can compile its executable, sign it and make the image."""
 
 import plistlib
 from pathlib import Path
@@ -6,10 +6,13 @@ from pathlib import Path
 from .bundle import assemble
 from .icons import write_icon
 from .launch import say
+from .mach_o import check_oldest_system
 from .targets import FILES, OLDEST_MACOS, PYTHON_VERSION, VERSION, Target
 from .tools import copy_program, require, run
 
 IDENTIFIER = "archclust.ArchClust"
+EXECUTABLE = "archclust"
+LIBRARY = f"python/lib/libpython{PYTHON_VERSION}.dylib"
 PROJECT_TYPE = "archclust.project"
 TABLE_TYPES = [
     "org.openxmlformats.spreadsheetml.sheet",
@@ -25,9 +28,12 @@ def build(target: Target, scratch: Path, output: Path, quick: bool) -> list[Path
     image = output / f"{target.title}.dmg"
     application = volume / "ArchClust.app"
     assemble(target, application / "Contents" / "Resources", scratch)
-    make_application(application / "Contents", target)
+    check_oldest_system(application, OLDEST_MACOS)
+    make_application(application / "Contents")
     (volume / "Applications").symlink_to("/Applications")
-    require("hdiutil", f"Only a Mac has it. The unsigned application is {application}")
+    require("hdiutil", f"Only a Mac has it. The application, without its executable, is {application}")
+    require("cc", "Install Apple's command line tools, with: xcode-select --install")
+    compile_executable(application / "Contents", "-arch", target.processor, f"-mmacosx-version-min={OLDEST_MACOS}")
     say("Compressing")
     run("codesign", "--force", "--sign", "-", application)
     compression = "UDZO" if quick else "ULMO"
@@ -35,25 +41,20 @@ def build(target: Target, scratch: Path, output: Path, quick: bool) -> list[Path
     return [image]
 
 
-def make_application(contents: Path, target: Target) -> None:
-    """Add the launchers, icon and Info.plist to an application's Contents, whose Resources are the bundle."""
-    programs = contents / "MacOS"
+def make_application(contents: Path) -> None:
+    """Add the command line, icon and Info.plist to an application's Contents, whose Resources are the bundle."""
     resources = contents / "Resources"
-    programs.mkdir()
-    copy_program(FILES / "start-macos.sh", programs / "archclust")
     copy_program(FILES / "start.sh", resources / "archclust-cli")
-    (programs / "python").symlink_to(f"../Resources/python/bin/python{PYTHON_VERSION}")
     write_icon(resources / "archclust.icns")
     properties = {
         "CFBundleName": "ArchClust",
         "CFBundleIdentifier": IDENTIFIER,
-        "CFBundleExecutable": "archclust",
+        "CFBundleExecutable": EXECUTABLE,
         "CFBundleIconFile": "archclust.icns",
         "CFBundlePackageType": "APPL",
         "CFBundleVersion": VERSION,
         "CFBundleShortVersionString": VERSION,
         "LSMinimumSystemVersion": OLDEST_MACOS,
-        "LSArchitecturePriority": [target.processor],  # or a script is taken for an Intel program
         "NSHighResolutionCapable": True,
         "CFBundleDocumentTypes": [
             _document_type("ArchClust project", [PROJECT_TYPE], role="Editor", rank="Owner"),
@@ -70,6 +71,13 @@ def make_application(contents: Path, target: Target) -> None:
         ],
     }
     (contents / "Info.plist").write_bytes(plistlib.dumps(properties))
+
+
+def compile_executable(contents: Path, *options: str) -> None:
+    """Compile the program that macOS starts. The options go to the C compiler."""
+    (contents / "MacOS").mkdir()
+    paths = ('-DPYTHON="python/bin/python3"', f'-DLIBRARY="{LIBRARY}"')
+    run("cc", *options, *paths, "-o", contents / "MacOS" / EXECUTABLE, FILES / "start-macos.c")
 
 
 def _document_type(name: str, types: list[str], role: str, rank: str) -> dict[str, object]:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 UNUSED_PACKAGES = (
     *("ca-certificates", "openssl", "pip"),  # the program uses no network
-    *("libpython", "libsqlite", "ncurses", "python_abi", "readline", "tk", "tzdata", "zstd", "icu"),
+    *("libsqlite", "ncurses", "python_abi", "readline", "tk", "tzdata", "zstd", "icu"),
     *("_openmp_mutex", "ld_impl_*", "libgomp", "vc", "vcomp14"),
     *("libgcc*", "libstdcxx*", "libxcb", "pthread-stubs", "ucrt", "xorg-*"),  # every system has its own
 )
 UNUSED_IN_PYTHON = (
     *("include", "libs", "share", "man", "etc", "Scripts", "Tools", "compiler_compat", "*-conda*-linux-gnu"),
-    *("lib/pkgconfig", "lib/cmake", "lib/libpython*", "lib/python*/config-*", "Library/lib", "Library/include"),
+    *("lib/pkgconfig", "lib/cmake", "lib/libpython*.so*", "lib/python*/config-*", "Library/lib", "Library/include"),
     *("**/*.a", "**/*.lib", "**/*.pdb", "**/*.pyi", "**/_test*.so", "**/_test*.pyd", "**/__pycache__"),
 )
 UNUSED_IN_STANDARD_LIBRARY = ("ensurepip", "idlelib", "pydoc_data", "sqlite3", "test", "tkinter", "turtledemo", "venv")

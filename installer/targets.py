@@ -1,5 +1,7 @@
 """The systems that an installer is built for, and what every installer says about the program."""
 
+import platform
+import sys
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +13,7 @@ VERSION: str = PROJECT["version"]
 FILES = ROOT / "installer" / "files"
 PYTHON_VERSION = "3.13"
 OLDEST_GLIBC = "2.34"  # both are Qt's limits
-OLDEST_MACOS = "14.0"
+OLDEST_MACOS = "14.4"
 MANYLINUX = "manylinux_" + OLDEST_GLIBC.replace(".", "_")
 
 
@@ -25,6 +27,17 @@ class Target:
     @property
     def title(self) -> str:
         return f"ArchClust-{VERSION}-{self.system}-{self.processor}"
+
+    @property
+    def runs_here(self) -> bool:
+        system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
+        processor = platform.machine().replace("AMD64", "x86_64")
+        return system == self.system and processor == self.processor
+
+    def interpreter(self, python: Path) -> Path:
+        if self.system == "windows":
+            return python / "python.exe"
+        return python / "bin" / "python3"
 
     def site_packages(self, python: Path) -> Path:
         if self.system == "windows":

@@ -48,6 +48,7 @@ InstallDirRegKey HKCU "${UNINSTALL_KEY}" InstallLocation
             ${EndIf}
         ${Loop}
         RMDir /r "$INSTDIR\python"
+        RMDir /r "$INSTDIR\compiled"
         RMDir /r "$INSTDIR\licences"
         RMDir /r "$LOCALAPPDATA\ArchClust\Cache"
         Delete "$INSTDIR\archclust.cmd"

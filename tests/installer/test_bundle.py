@@ -1,4 +1,5 @@
 import re
+import struct
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from installer.conda import Package
 from installer.icons import write_icon
 from installer.launch import ROOT, SetUpError
 from installer.licences import write_licences
+from installer.mach_o import THIN, UNIVERSAL, check_oldest_system
 from installer.pruning import QT_MODULES, is_unused_package, prune
 from installer.targets import TARGETS
 
@@ -53,24 +55,27 @@ def test_gpl_packages_are_left_out_and_the_visual_c_runtime_is_not():
     assert not any(map(is_unused_package, ["python", "libffi", "vc14_runtime", "xcb-util-cursor"]))
 
 
-def install_wheel(site_packages: Path, name: str, files: str) -> None:
-    info = site_packages / f"{name}-1.0.dist-info"
+def install_wheel(site_packages: Path, name: str, files: str, version: str = "1.0") -> None:
+    info = site_packages / f"{name}-{version}.dist-info"
     make(info, f"METADATA {files}")
-    (info / "METADATA").write_text(f"Name: {name}\nVersion: 1.0\nLicense-Expression: MIT\n")
+    (info / "METADATA").write_text(f"Name: {name}\nVersion: {version}\nLicense-Expression: MIT\n")
     (info / "RECORD").write_text("".join(f"{info.name}/{file},,\n" for file in files.split()))
 
 
 def test_every_component_brings_its_licence(tmp_path):
     make(tmp_path / "conda", "LICENSE")
     install_wheel(tmp_path / "site", "numpy", "licenses/LICENSE.txt licenses/fft/LICENSE.txt WHEEL")
-    install_wheel(tmp_path / "site", "shiboken6", "licenses/LicenseRef-Qt-Commercial.txt")
+    install_wheel(tmp_path / "site", "shiboken6", "licenses/LicenseRef-Qt-Commercial.txt", version="6.12.1.1")
     folder = tmp_path / "licences"
     write_licences(folder, [Package("python", "3.13", "PSF", tmp_path / "conda", tmp_path, [])], tmp_path / "site")
     assert {path.relative_to(folder).as_posix() for path in folder.glob("*/*")} == {
         *("python/LICENSE", "numpy/LICENSE.txt", "numpy/fft-LICENSE.txt"),
         *("shiboken6/LGPL-3.0.txt", "shiboken6/GPL-3.0.txt"),
     }
-    assert "numpy 1.0: MIT\npython 3.13: PSF\n" in (folder / "README.txt").read_text()
+    index = (folder / "README.txt").read_text()
+    assert "numpy 1.0: MIT\npython 3.13: PSF\n" in index
+    assert "https://download.qt.io/archive/qt/6.12/6.12.1/" in index and "Qt-third-party.txt" in index
+    assert "FreeType" in (folder / "Qt-third-party.txt").read_text(encoding="utf-8")
 
 
 def test_a_component_with_no_licence_stops_the_build(tmp_path):
@@ -87,3 +92,19 @@ def test_the_icon_is_drawn_with_its_colours_and_clear_corners(tmp_path, name):
         assert image.width >= 256
     assert pixels.getpixel((0, 0))[3] == 0
     assert pixels.getpixel((15, 47)) == (0x56, 0xB4, 0xE9, 255)
+
+
+def mach_o(major, minor):
+    """A header and two load commands, of which the second gives the oldest system."""
+    header = THIN + struct.pack("<7I", 0, 0, 6, 2, 48, 0, 0)
+    return header + struct.pack("<2I16x", 0x1B, 24) + struct.pack("<6I", 0x32, 24, 1, major << 16 | minor << 8, 0, 0)
+
+
+def test_a_library_for_a_newer_macos_than_is_promised_stops_the_build(tmp_path):
+    make(tmp_path, "start.py")
+    (tmp_path / "python").write_bytes(mach_o(11, 0))
+    index = UNIVERSAL + struct.pack(">11I", 2, 0, 0, 48, 80, 0, 0, 0, 128, 80, 0)
+    (tmp_path / "QtCore").write_bytes(index + mach_o(13, 0) + mach_o(14, 4))
+    check_oldest_system(tmp_path, "14.4")
+    with pytest.raises(SetUpError, match=r"QtCore needs macOS 14\.4"):
+        check_oldest_system(tmp_path, "14.0")

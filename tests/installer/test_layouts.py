@@ -11,9 +11,13 @@ from pathlib import Path
 import pytest
 
 from installer import linux, macos
-from installer.targets import FILES, PROJECT, PYTHON_VERSION, TARGETS, VERSION
+from installer.targets import FILES, PROJECT, VERSION
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the launchers are shell scripts")
+
+REPEATS_ITS_WORDS = """#include <stdio.h>
+int Py_BytesMain(int count, char **words) { for (int i = 0; i < count; i++) puts(words[i]); return 0; }
+"""
 
 
 def make_bundle(folder: Path) -> Path:
@@ -21,7 +25,6 @@ def make_bundle(folder: Path) -> Path:
     programs.mkdir(parents=True)
     (programs / "python3").write_text('#!/bin/sh\nprintf "%s\\n" "$@"\n')
     (programs / "python3").chmod(0o755)
-    (programs / f"python{PYTHON_VERSION}").symlink_to("python3")
     return folder
 
 
@@ -61,11 +64,20 @@ def test_the_package_has_its_commands_desktop_files_and_dependencies(bundle):
     assert "libegl1" in control["Depends"] and "python" not in control["Depends"]
 
 
+@pytest.mark.skipif(not shutil.which("cc"), reason="its executable needs a C compiler")
 def test_the_mac_application_starts_and_owns_the_file_type(tmp_path):
     contents = make_bundle(tmp_path / "My Apps" / "Contents" / "Resources").parent
-    macos.make_application(contents, TARGETS["macos"])
+    macos.make_application(contents)
+    stand_in = tmp_path / "python.c"
+    stand_in.write_text(REPEATS_ITS_WORDS)
+    (contents / "Resources" / macos.LIBRARY).parent.mkdir()
+    output("cc", "-shared", "-fPIC", "-o", contents / "Resources" / macos.LIBRARY, stand_in)
+    macos.compile_executable(contents)
     properties = plistlib.loads((contents / "Info.plist").read_bytes())
-    _, start, *words = output(contents / "MacOS" / properties["CFBundleExecutable"], "--self-test")
+    executable = contents / "MacOS" / properties["CFBundleExecutable"]
+    assert not executable.read_bytes().startswith(b"#!")
+    python, _, start, *words = output(executable, "--self-test")
+    assert Path(python).exists()
     assert Path(start).resolve() == contents / "Resources" / "start.py" and words == ["archclust", "--self-test"]
     assert (contents / "Resources" / properties["CFBundleIconFile"]).exists()
     (declared,) = properties["UTExportedTypeDeclarations"]
@@ -78,12 +90,28 @@ def test_a_bundle_starts_the_same_programs_as_an_installed_copy():
     assert {name: f"{module}:main" for name, module in modules.items()} == PROJECT["scripts"] | PROJECT["gui-scripts"]
 
 
-def test_a_bundle_keeps_compiled_code_in_a_cache_of_its_own_build(tmp_path):
-    shutil.copy(FILES / "start.py", tmp_path)
-    (tmp_path / "build.txt").write_text("abc123")
-    (tmp_path / "archclust").mkdir()
-    program = "import os, sys\ndef main(): print(os.environ['NUMBA_CACHE_DIR'], *sys.argv, sep='\\n')"
-    (tmp_path / "archclust" / "__init__.py").touch()
-    (tmp_path / "archclust" / "cli.py").write_text(program)
-    cache, *words = output(sys.executable, tmp_path / "start.py", "archclust-cli", "read")
+SMALL_PROGRAM = """import sys
+from numba import njit
+@njit(cache=True)
+def double(x): return 2 * x
+def main(): print(double(21), len(double.stats.cache_hits), double.stats.cache_path, *sys.argv, sep="\\n")
+"""
+
+
+def test_the_code_that_a_bundle_brings_is_used_wherever_it_is_installed(tmp_path):
+    built = tmp_path / "built"
+    (built / "archclust").mkdir(parents=True)
+    (built / "archclust" / "__init__.py").touch()
+    (built / "archclust" / "cli.py").write_text(SMALL_PROGRAM)
+    (built / "build.txt").write_text("abc123")
+    for name in ("start.py", "bundle_cache.py"):
+        shutil.copy(FILES / name, built)
+    compiling = "import start; start.set_up_numba(start.SHIPPED_CODE); import archclust.cli as cli; cli.main()"
+    subprocess.run([sys.executable, "-c", compiling], cwd=built, check=True)
+
+    installed = built.rename(tmp_path / "installed")
+    os.utime(installed / "archclust" / "cli.py", (0, 0))
+    home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    answer, hits, cache, *words = output(sys.executable, installed / "start.py", "archclust-cli", "read", **home)
+    assert answer == "42" and hits == "1"
     assert Path(cache).parts[-2:] == ("ArchClust", "abc123") and words == ["archclust-cli", "read"]
