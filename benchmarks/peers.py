@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.util import find_spec
@@ -11,13 +12,20 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster
 from threadpoolctl import threadpool_limits
 
-from .measuring import seconds
+from .measuring import command_seconds, seconds
 
 KS = range(2, 11)
 CLUSTERBOOT = """
 suppressMessages(library(fpc)); table <- as.matrix(read.table(file("stdin")))
 settings <- list(table, B = {replicates}, clustermethod = hclustCBI, method = "ward.D2", scaling = FALSE, count = FALSE)
 cat(system.time(lapply(2:10, function(k) do.call(clusterboot, c(settings, k = k))))[["elapsed"]])
+"""
+WARD_SCRIPT = """
+import sys, fastcluster, pandas
+from scipy.cluster.hierarchy import fcluster
+table = pandas.read_csv(sys.argv[1], index_col=0)
+tree = getattr(fastcluster, sys.argv[2])(table.rank().to_numpy(), "ward")
+pandas.Series(fcluster(tree, 8, "maxclust"), table.index).to_csv(sys.stdout)
 """
 
 
@@ -58,6 +66,13 @@ def ward_tree(values):
     import fastcluster
 
     return min(seconds(partial(build, values, "ward")) for build in (fastcluster.linkage, fastcluster.linkage_vector))
+
+
+def ward_script(path):
+    """Time a whole script that reads a CSV file, ranks it and prints 8 Ward clusters, with the quicker routine."""
+    if not find_spec("fastcluster"):
+        return None
+    return min(command_seconds(sys.executable, "-c", WARD_SCRIPT, path, name) for name in ("linkage", "linkage_vector"))
 
 
 def _linkage(method, values):

@@ -1,4 +1,9 @@
-"""One Ward tree of a simulated table with 30 variables. Memory is that of a whole analysis in a fresh process."""
+"""One Ward tree of a simulated table with 30 variables, and a whole run of the command line from its CSV file.
+Memory is that of a whole analysis in a fresh process."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import archclust
 from archclust.engine.progress import ProgressMonitor
@@ -6,8 +11,8 @@ from archclust.engine.space import Space
 from archclust.engine.ward import ward
 
 from . import peers
-from .measuring import best_seconds, in_fresh_process, race, race_header, verdict
-from .tables import simulated
+from .measuring import best_seconds, command_seconds, in_fresh_process, race, race_header, verdict
+from .tables import as_frame, simulated
 
 
 def run(options):
@@ -18,6 +23,12 @@ def run(options):
     ours = best_seconds(lambda: ward(Space.of_points(values), ProgressMonitor()))
     race_header()
     race(f"Ward tree, {size:,} objects", ours, "fastcluster", peers.ward_tree(values), 4)
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "table.csv"
+        as_frame(values.round(4)).to_csv(path)
+        command = (sys.executable, "-m", "archclust.cli", "run", path, "--method", "ward", "--k", "8")
+        ours = min(command_seconds(*command) for _ in range(3))
+        race(f"archclust-cli run, {size:,} objects", ours, "a fastcluster script", peers.ward_script(path), 4)
     print(f"\nPeak memory {megabytes:,.0f} MB; {verdict('under 1 GB', megabytes < 1000)}")
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..engine.catalogue import DISTANCES
-from ..engine.neighbours import nearest
+from ..engine.neighbours import count_within, nearest_among
 from ..engine.progress import ProgressMonitor
+from ..engine.quality import EXACT_UP_TO
 from ..engine.space import Space
 from ..engine.transforms import robust
 from ..model.arrays import Bools, Floats, Ints
@@ -18,6 +19,7 @@ from .spaces import PREPARED, SPACE, plotted_values
 NEIGHBOURS = 3
 FEWEST_TO_JUDGE = 10
 TIMES_THE_USUAL = 3.0
+SAMPLE_SIZE = 2000  # of a table past EXACT_UP_TO
 
 
 @dataclass(frozen=True)
@@ -80,13 +82,28 @@ def _near_without_logarithm(pipeline: Pipeline) -> Bools:
 
 
 def _remoteness(space: Space, monitor: ProgressMonitor) -> tuple[Ints, Floats]:
-    """Each object's (n, 3) neighbours, and its (n,) remoteness if that is extreme, otherwise 0."""
-    neighbours, distances = nearest(space, NEIGHBOURS, monitor)
-    reach = distances[:, -1]
-    lower, usual, upper = np.quantile(reach, [0.25, 0.5, 0.75])
-    if usual <= 1e-6 * reach.max():  # mostly duplicates, so there is no usual distance
-        return neighbours, np.zeros(len(reach))
+    """Each outlier's (n, 3) neighbours and (n,) remoteness. The remoteness of any other object is 0.
+
+    In a large table a sample sets the fence. Only objects that lack neighbours in the sample can then lie beyond it.
+    """
+    n = len(space)
+    neighbours = np.zeros((n, NEIGHBOURS), np.int64)
+    reach = np.zeros(n)
+
+    def measure(rows: Ints) -> None:
+        neighbours[rows], distances = nearest_among(space, rows, np.ones(n, bool), NEIGHBOURS, monitor)
+        reach[rows] = distances[:, -1]
+
+    sample = np.arange(n)
+    if n > EXACT_UP_TO:
+        sample = np.random.default_rng(0).choice(n, SAMPLE_SIZE, replace=False)
+    measure(sample)
+    lower, usual, upper = np.quantile(reach[sample], [0.25, 0.5, 0.75])
     fence = max(TIMES_THE_USUAL * usual, upper + 3 * (upper - lower))
+    if len(sample) < n:
+        measure(np.flatnonzero(count_within(space, sample, fence, monitor) <= NEIGHBOURS))
+    if usual <= 1e-6 * reach.max():  # mostly duplicates, so there is no usual distance
+        return neighbours, np.zeros(n)
     return neighbours, np.where(reach > fence, reach / usual, 0)
 
 

@@ -12,15 +12,13 @@ from .transforms import rank_columns
 DONORS = 5
 
 
-def nearest(space: Space, count: int, monitor: ProgressMonitor) -> tuple[Ints, Floats]:
-    """Give each object's `count` nearest others, the nearest first, and their distances. Both are (n, count)."""
-    return nearest_among(space, np.arange(len(space)), np.ones(len(space), bool), count, monitor)
-
-
 def nearest_among(
     space: Space, rows: Ints, allowed: Bools, count: int, monitor: ProgressMonitor
 ) -> tuple[Ints, Floats]:
-    """Give `nearest` for the objects in `rows` alone, with their neighbours taken from those that are `allowed`."""
+    """Give the `count` nearest others of the objects in `rows`, among those that are `allowed`, and their distances.
+
+    Both are (len(rows), count), with the nearest first.
+    """
     neighbours = np.empty((len(rows), count), np.int64)
     distances = np.empty((len(rows), count))
 
@@ -37,6 +35,16 @@ def nearest_among(
     for done in in_parallel(search, blocks(len(rows), len(space))):
         monitor.report("Finding the nearest objects", done / len(rows))
     return neighbours, distances
+
+
+def count_within(space: Space, others: Ints, radius: float, monitor: ProgressMonitor) -> Ints:
+    """Count for each object how many of `others` lie within the radius. It counts itself, if it is one of them."""
+
+    def count(block: slice) -> Ints:
+        monitor.check()
+        return np.count_nonzero(space.squares_between(block, others) <= radius**2, axis=1)
+
+    return np.concatenate(list(in_parallel(count, blocks(len(space), len(others)))))
 
 
 def fill_gaps(values: Floats, fitted: int, monitor: ProgressMonitor) -> Floats:

@@ -78,21 +78,25 @@ def silhouettes(space: Space, partitions: Ints, monitor: ProgressMonitor) -> Flo
     from scipy.sparse import csr_array, vstack
 
     n = len(space)
-    # One product sums the distances to the objects of every label of every partition.
-    indicators = [csr_array((np.ones(n), (labels, np.arange(n)))) for labels in partitions]
+    # Distances are summed first over each set of objects that no partition parts, and then over the sets of each label.
+    labels_of_sets, set_of_object = np.unique(partitions, axis=1, return_inverse=True)
+    sets = np.arange(labels_of_sets.shape[1])
+    in_set = csr_array((np.ones(n), (set_of_object.ravel(), np.arange(n))))
+    indicators = [csr_array((np.ones(len(sets)), (labels, sets))) for labels in labels_of_sets]
     stacked = vstack(indicators, format="csr")
     ends = np.cumsum([indicator.shape[0] for indicator in indicators])
     widths = np.full(partitions.shape, np.nan)
+    sizes_by_partition = [np.bincount(labels) for labels in partitions]
     rows = sampled_rows(n)
     for block in blocks(len(rows), n):
         monitor.report("Measuring silhouettes", block.start / len(rows))
         objects = rows[block]
         distances = space.between(slice(None), objects)
         distances[objects, np.arange(len(objects))] = 0  # exactly, whatever the rounding
-        sums_by_partition = np.split(stacked @ distances, ends[:-1])
-        for labels, sums, own_widths in zip(partitions, sums_by_partition, widths):
-            if labels.max() > 1:
-                own_widths[objects] = _widths(sums, labels[objects], np.bincount(labels))
+        sums_by_partition = np.split(stacked @ (in_set @ distances), ends[:-1])
+        for labels, sums, sizes, own_widths in zip(partitions, sums_by_partition, sizes_by_partition, widths):
+            if len(sizes) > 2:
+                own_widths[objects] = _widths(sums, labels[objects], sizes)
     return widths
 
 

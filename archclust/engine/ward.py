@@ -5,7 +5,9 @@ single-precision matrix product that gives a lower bound on each squared distanc
 bound cannot rule out is costed in double precision, so the tree is the exact one.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +17,7 @@ from ..model.arrays import Bools, Codes, Floats, Ints
 from .compiled import compiled, compiled_sum
 from .linkage import generalised_ward
 from .method import Method
-from .parallel import ONE_BLAS_THREAD
+from .parallel import ONE_BLAS_THREAD, THREADS
 from .progress import ProgressMonitor
 from .space import Space
 from .tree import Tree
@@ -23,6 +25,8 @@ from .tree import Tree
 Singles = NDArray[np.float32]
 
 SCREENED_AT_ONCE = 128
+SHARED_PAST = 10_000  # objects, past which one tree uses several cores
+MOST_THREADS = 4  # as each needs its own room for bounds
 FEWEST_SEEKERS = 12  # that make a round worth its cost
 MARGIN = 1.00001  # for the rounding of a bound
 UNKNOWN = -1  # a partner that has still to be found
@@ -62,7 +66,10 @@ def ward(space: Space, monitor: ProgressMonitor) -> Tree:
     scale = 2.0**exponent
     points = space.points / scale
     with ONE_BLAS_THREAD:
-        pairs, costs = _merge_in_rounds(points, points.mean(axis=0), space.sample_weight.copy(), monitor.stop)
+        if len(points) > SHARED_PAST:
+            pairs, costs = _merge_on_every_core(points, space.sample_weight.copy(), monitor)
+        else:
+            pairs, costs = _merge_in_rounds(points, points.mean(axis=0), space.sample_weight.copy(), monitor.stop)
     monitor.check()
     order = np.argsort(costs, kind="stable")
     return Tree(pairs[order], scale * np.sqrt(2 * costs[order]))
@@ -71,6 +78,48 @@ def ward(space: Space, monitor: ProgressMonitor) -> Tree:
 @compiled
 def _merge_in_rounds(points: Floats, origin: Floats, sample_weight: Floats, stop: Codes) -> tuple[Ints, Floats]:
     """Give the (n − 1, 2) merged pairs and their costs, unsorted. Overwrites `points` and `sample_weight`."""
+    n = len(points)
+    clusters, screen = _unmerged(points, origin, sample_weight)
+    pairs = np.empty((n - 1, 2), np.int64)
+    costs = np.empty(n - 1)
+    live = n
+    merged = 0
+    while merged < n - 1:
+        live = _refresh_screen(screen, live, clusters)
+        seekers, some_wait = _choose_seekers(screen.clusters[:live], clusters.partners)
+        _find_all_partners(seekers, screen, live, clusters, stop)
+        if stop[0]:
+            break
+        merged += _end_round(screen.clusters[:live], clusters, some_wait, pairs[merged:], costs[merged:])
+    return pairs, costs
+
+
+def _merge_on_every_core(points: Floats, sample_weight: Floats, monitor: ProgressMonitor) -> tuple[Ints, Floats]:
+    """Do as `_merge_in_rounds` does, with the seekers of each large round shared among threads."""
+    n = len(points)
+    clusters, screen = _unmerged(points, points.mean(axis=0), sample_weight)
+    screens = [screen._replace(bounds=np.empty_like(screen.bounds)) for _ in range(min(THREADS, MOST_THREADS))]
+    pairs = np.empty((n - 1, 2), np.int64)
+    costs = np.empty(n - 1)
+    live = n
+    merged = 0
+    with ThreadPoolExecutor(len(screens)) as pool:
+        while merged < n - 1:
+            live = _refresh_screen(screen, live, clusters)
+            seekers, some_wait = _choose_seekers(screen.clusters[:live], clusters.partners)
+            find = partial(_find_all_partners, live=live, clusters=clusters, stop=monitor.stop)
+            if len(seekers) > SCREENED_AT_ONCE:
+                list(pool.map(find, np.array_split(seekers, len(screens)), screens))
+            else:
+                find(seekers, screens[0])
+            monitor.check()
+            merged += _end_round(screen.clusters[:live], clusters, some_wait, pairs[merged:], costs[merged:])
+    return pairs, costs
+
+
+@compiled
+def _unmerged(points: Floats, origin: Floats, sample_weight: Floats) -> tuple[_Clusters, _Screen]:
+    """Make each point a cluster of its own."""
     n, p = points.shape
     clusters = _Clusters(
         centres=points,
@@ -86,22 +135,16 @@ def _merge_in_rounds(points: Floats, origin: Floats, sample_weight: Floats, stop
         origin=origin,
         bounds=np.empty(SCREENED_AT_ONCE * n, np.float32),
     )
-    pairs = np.empty((n - 1, 2), np.int64)
-    costs = np.empty(n - 1)
-    live = n
-    merged = 0
-    while merged < n - 1:
-        live = _refresh_screen(screen, live, clusters)
-        seekers, some_wait = _choose_seekers(screen.clusters[:live], clusters.partners)
-        for start in range(0, len(seekers), SCREENED_AT_ONCE):
-            if stop[0]:
-                return pairs, costs
-            _find_partners(seekers[start : start + SCREENED_AT_ONCE], screen, live, clusters)
-        merged_now = _merge_mutual_partners(screen.clusters[:live], clusters, pairs[merged:], costs[merged:])
-        merged += merged_now
-        if merged_now == 0 and not some_wait:  # rounding has left a ring of partners: look afresh
-            clusters.changed[:] = True
-    return pairs, costs
+    return clusters, screen
+
+
+@compiled
+def _end_round(live_clusters: Ints, clusters: _Clusters, some_wait: bool, pairs: Ints, costs: Floats) -> int:
+    """Make the round's merges, and give their number."""
+    merged = _merge_mutual_partners(live_clusters, clusters, pairs, costs)
+    if merged == 0 and not some_wait:  # rounding has left a ring of partners: look afresh
+        clusters.changed[:] = True
+    return merged
 
 
 @compiled
@@ -167,6 +210,13 @@ def _choose_seekers(live_clusters: Ints, partners: Ints) -> tuple[Ints, bool]:
             seekers[count] = slot
             count += 1
     return seekers[:count], count < lacking
+
+
+@compiled
+def _find_all_partners(slots: Ints, screen: _Screen, live: int, clusters: _Clusters, stop: Codes) -> None:
+    for start in range(0, len(slots), SCREENED_AT_ONCE):
+        if not stop[0]:
+            _find_partners(slots[start : start + SCREENED_AT_ONCE], screen, live, clusters)
 
 
 @compiled

@@ -104,6 +104,7 @@ def with_added_rows(groups: Groups, table: Table, keys: Ints) -> Groups:
             groups = move(groups, added.keys, home)
         else:
             groups = add(groups, added)
+            check_number(groups)
     return groups
 
 

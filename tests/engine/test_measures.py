@@ -9,7 +9,7 @@ from archclust.engine import transforms
 from archclust.engine.agreement import adjusted_rand, disagreements, matched
 from archclust.engine.catalogue import DISTANCES
 from archclust.engine.density import density_grid
-from archclust.engine.neighbours import nearest
+from archclust.engine.neighbours import nearest_among
 from archclust.engine.progress import ProgressMonitor
 from archclust.engine.projection import principal_components, principal_coordinates
 from archclust.engine.quality import silhouettes, sums_of_squares
@@ -74,7 +74,8 @@ def test_measures_from_points_and_from_a_matrix(space):
     )
     sums = [POINTS[label == LABELS].var(axis=0).sum() * (label == LABELS).sum() for label in (1, 2, 3, 4)]
     assert_allclose(sums_of_squares(space, LABELS).sums, sums)
-    assert (nearest(space, 3, ProgressMonitor())[0] == squareform(pdist(POINTS)).argsort(axis=1)[:, 1:4]).all()
+    neighbours, _ = nearest_among(space, np.arange(len(space)), np.ones(len(space), bool), 3, ProgressMonitor())
+    assert (neighbours == squareform(pdist(POINTS)).argsort(axis=1)[:, 1:4]).all()
 
 
 @pytest.mark.parametrize("n", [40, 1200])

@@ -72,3 +72,14 @@ def test_a_long_chain_is_laid_out_with_every_cluster_in_one_piece():
     assert sorted(tree.order) == sorted(tree.leaves(2 * 1500 - 2)) == list(range(1500))
     for k in (2, 40, 1499):
         assert np.count_nonzero(np.diff(tree.cut(k)[tree.order])) == k - 1
+
+
+@pytest.mark.parametrize("distortion", DISTORTIONS)
+def test_ward_on_every_core_gives_the_same_tree(distortion, monkeypatch):
+    rng = np.random.default_rng(0)
+    space = Space.of_points(DISTORTIONS[distortion](rng.normal(size=(900, 6)), rng))
+    on_one = ward(space, ProgressMonitor())
+    monkeypatch.setattr("archclust.engine.ward.SHARED_PAST", 0)
+    monkeypatch.setattr("archclust.engine.ward.THREADS", 3)
+    on_three = ward(space, ProgressMonitor())
+    assert np.array_equal(on_three.heights, on_one.heights) and np.array_equal(on_three.order, on_one.order)

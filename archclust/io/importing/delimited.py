@@ -11,7 +11,7 @@ import numpy as np
 
 from ...model.chemistry import recognise
 from ...model.messages import ArchClustError
-from .sheet import MAX_ROWS, CellKind, Sheet, TextOrigin, check_size, kinds_of, tidy
+from .sheet import MAX_ROWS, CellKind, Sheet, TextOrigin, check_size, kinds_of, tidy_all
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 _SAMPLE_LINES = 200
@@ -38,7 +38,7 @@ def sheet_from_text(text: str, name: str = "", separator: str | None = None, by_
         rows[0].insert(0, "")
     width = max(map(len, rows), default=0)
     check_size(len(rows), width)
-    grid = [[tidy(field) for field in row] + [""] * (width - len(row)) for row in rows]
+    grid = [tidy_all(row) + [""] * (width - len(row)) for row in rows]
     return Sheet(name, grid, TextOrigin(text, separator), lengths=tuple(map(len, rows)))
 
 

@@ -25,6 +25,8 @@ TOO_LARGE = (
 )
 
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(?:[.,][0-9]{0,30})?(?:[eE][+-]?[0-9]{1,2})?")
+_DECIMAL_LINES = re.compile(r"(?:[0-9]{1,30}+[.,][0-9]{0,30}+\n|[0-9]{1,30}+\n)*+")
+_CELLS_AT_ONCE = 200
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0_]+[!?]|=.+")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\u200b\ufeff\xad]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
@@ -140,14 +142,30 @@ class OrientedSheet:
 
 def kinds_of(cells: Values) -> Codes:
     """Tell the kind of each cell."""
+    by_column = cells.ravel("F")
+    kinds = np.full(cells.size, CellKind.NUMBER, np.uint8)
+    for start in range(0, cells.size, _CELLS_AT_ONCE):
+        run = by_column[start : start + _CELLS_AT_ONCE].tolist()
+        if not _are_decimal_texts(run):
+            kinds[start : start + _CELLS_AT_ONCE] = _kinds_one_by_one(run)
+    return kinds.reshape(cells.shape, order="F")
+
+
+def _are_decimal_texts(values: list[Value]) -> bool:
+    """Tell at one look whether all are texts such as 12 or 0.75, as most of a large text file is."""
+    if set(map(type, values)) != {str}:
+        return False
+    lines = "\n".join(map(str, values)) + "\n"
+    return lines.count("\n") == len(values) and bool(_DECIMAL_LINES.fullmatch(lines))
+
+
+def _kinds_one_by_one(values: list[Value]) -> list[int]:
     number = int(CellKind.NUMBER)
     is_plain = _PLAIN_NUMBER.fullmatch
     # Plain numbers are too many and too various for the cache of `_kind`.
-    kinds = [
-        number if type(value) is float or (type(value) is str and is_plain(value)) else _kind(value)
-        for value in cells.ravel().tolist()
+    return [
+        number if type(value) is float or (type(value) is str and is_plain(value)) else _kind(value) for value in values
     ]
-    return np.array(kinds, np.uint8).reshape(cells.shape)
 
 
 @lru_cache(maxsize=65536, typed=True)
@@ -164,9 +182,10 @@ def _kind(value: Value) -> int:
 
 def plain_numbers(cells: Values) -> Floats:
     """Read cells of the kind NUMBER, with either mark taken for the decimal one."""
-    if cells.dtype != object:
+    try:
         return cells.astype(float)
-    return np.array([float(cell.replace(",", ".")) if type(cell) is str else cell for cell in cells.tolist()], float)
+    except ValueError:  # there is a comma
+        return np.array([cell.replace(",", ".") if type(cell) is str else cell for cell in cells.tolist()], float)
 
 
 def rough_numbers(cells: Values, kinds: Codes) -> Floats:
@@ -204,6 +223,16 @@ def tidy(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text.strip()
     return unicodedata.normalize("NFC", _CONTROL.sub(" ", _INVISIBLE.sub("", text))).strip()
+
+
+def tidy_all(texts: list[str]) -> list[str]:
+    """Tidy each text. One look at them all usually shows that there is nothing to take out."""
+    joined = "".join(texts)
+    if not (joined.isascii() and joined.isprintable()):
+        return list(map(tidy, texts))
+    if " " in joined:
+        return list(map(str.strip, texts))
+    return texts
 
 
 def as_text(value: Value) -> str:
