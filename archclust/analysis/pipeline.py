@@ -31,6 +31,7 @@ class Stage(Generic[Outcome]):
     reads: Callable[[Project], Hashable]  # all that the outcome depends on, besides the numbers in scope
     run: Callable[["Pipeline"], Outcome]
     kept: int = 8  # how many outcomes the cache holds
+    reads_scope: bool = True  # False for a stage of the whole table, whose key is just what it reads
 
 
 class Cache:
@@ -106,6 +107,8 @@ class Pipeline:
         return None
 
     def key(self, stage: Stage[Any]) -> Hashable:
+        if not stage.reads_scope:
+            return stage.reads(self.project)
         return self.scope.digest, self._samples_digest, stage.reads(self.project)
 
     def find(self, stage: Stage[Outcome]) -> Outcome | None:

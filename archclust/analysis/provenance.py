@@ -9,7 +9,6 @@ from ..engine.progress import ProgressMonitor
 from ..engine.source_verdicts import Verdict
 from ..model.arrays import Floats, Ints
 from ..model.damage import require
-from ..model.messages import ArchClustError
 from ..model.project import Project
 from .pipeline import Cache, Pipeline, Stage
 from .prepare import prepare
@@ -44,13 +43,18 @@ def membership(project: Project, monitor: ProgressMonitor) -> Membership:
     )
 
 
+def known_membership(project: Project, cache: Cache) -> Membership | None:
+    """Give the verdicts, if they have been computed or were saved with the project."""
+    return cache.find(MEMBERSHIP, MEMBERSHIP.reads(project))
+
+
 def saved_membership(project: Project, cache: Cache, monitor: ProgressMonitor) -> Membership:
     """Give the verdicts that were saved with the project, or compute them and keep them to be saved."""
-    try:
-        pipeline = Pipeline(project, cache, monitor)
-    except ArchClustError:  # a table that cannot be clustered may still be sourced
-        return membership(project, monitor)
-    return pipeline.get(MEMBERSHIP)
+    found = known_membership(project, cache)
+    if found is None:
+        found = membership(project, monitor)
+        cache.store(MEMBERSHIP, MEMBERSHIP.reads(project), found)
+    return found
 
 
 def check_membership(found: Membership, pipeline: Pipeline) -> None:
@@ -110,7 +114,9 @@ def _tested_by(project: Project) -> Hashable:
     return _whole_table(project), groups, project.membership
 
 
-MEMBERSHIP = Stage("membership", _tested_by, lambda pipeline: membership(pipeline.project, pipeline.monitor), kept=2)
+MEMBERSHIP = Stage(
+    "membership", _tested_by, lambda pipeline: membership(pipeline.project, pipeline.monitor), kept=2, reads_scope=False
+)
 PROJECTED = Stage(
     "projected", lambda project: (_whole_table(project), PROJECTION.reads(project)), _projected_unknowns, kept=2
 )

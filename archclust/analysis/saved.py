@@ -116,6 +116,12 @@ def credit(pipeline: Pipeline) -> str:
     return f"{', '.join(others)}, and ArchClust {running} for the rest"
 
 
+def credit_for_verdicts(project: Project, cache: Cache) -> str:
+    """Names the version of ArchClust that gave the verdicts."""
+    computed_by = cache.computed_by if isinstance(cache, RestoredCache) else {}
+    return f"ArchClust {computed_by.get((MEMBERSHIP, MEMBERSHIP.reads(project)), version('archclust'))}"
+
+
 def _computed_by(pipeline: Pipeline, stage: Stage[Any], running: str) -> str:
     if isinstance(pipeline.cache, RestoredCache):
         return pipeline.cache.computed_by.get((stage, pipeline.key(stage)), running)

@@ -9,10 +9,11 @@ from ..analysis.baseline import BASELINE, has_baseline
 from ..analysis.compare import COMPARISON
 from ..analysis.outliers import OUTLIERS
 from ..analysis.pipeline import Cache, Pipeline, Stage
-from ..analysis.provenance import MEMBERSHIP, PROJECTED
+from ..analysis.provenance import MEMBERSHIP, PROJECTED, known_membership, saved_membership
 from ..analysis.results import STABILITY, Results, analyse, stability_is_automatic
 from ..analysis.saved import hold
 from ..analysis.sensitivity import SENSITIVITY
+from ..analysis.sourcing.outcome import Membership
 from ..analysis.sourcing.roster import is_sourcing
 from ..engine.progress import ProgressMonitor
 from ..model.messages import ArchClustError
@@ -47,7 +48,13 @@ class Computing:
         self._asked: dict[Stage[Any], Hashable] = {}  # the key for which the user asked for each slow study
         self._stopped: dict[Stage[Any], Stoppage] = {}
         self._drafts: dict[Stage[Any], Any] = {}
+        self._start_verdicts()
         self._start_analysis()
+
+    @property
+    def verdicts(self) -> Membership | None:
+        """Returns the verdicts on the project as it is now, once there are any. They wait for no clustering."""
+        return known_membership(self._project, self.cache)
 
     @property
     def is_current(self) -> bool:
@@ -68,6 +75,7 @@ class Computing:
         self._project = project
         if self.results and before.current != project.current:
             hold(self.results.pipeline)
+        self._start_verdicts()
         if _basis(before) != _basis(project):
             self._start_analysis()
         elif self.results and self.is_current:
@@ -79,10 +87,11 @@ class Computing:
         if self._wanted.get(owner, ()) == wanted:
             return
         self._wanted[owner] = wanted
+        started = self._start_verdicts()
         if self.results and self.is_current:
-            started = self._start_studies(self.results)
-            if started:
-                self._changed()
+            started |= self._start_studies(self.results)
+        if started:
+            self._changed()
 
     def release(self, owner: Hashable) -> None:
         """Forgets what a view wanted."""
@@ -91,6 +100,7 @@ class Computing:
     def ask(self, stage: Stage[Any] | None = None) -> None:
         """Runs a study that waits to be asked for, and whatever was cancelled."""
         self._stopped.clear()
+        self._start_verdicts()
         if self.results is None:
             self._start_analysis()
         else:
@@ -134,9 +144,34 @@ class Computing:
 
     def _stoppage(self, stage: Stage[Any]) -> Stoppage | None:
         stoppage = self._stopped.get(stage)
-        if stoppage and self.results and stoppage.key == self.results.pipeline.key(stage):
+        if stoppage and stoppage.key == self._key(stage):
             return stoppage
         return None
+
+    def _key(self, stage: Stage[Any]) -> Hashable:
+        if not stage.reads_scope:
+            return stage.reads(self._project)
+        return self.results.pipeline.key(stage) if self.results else None
+
+    def _start_verdicts(self) -> bool:
+        """Returns whether they were started."""
+        key = self._key(MEMBERSHIP)
+        if self.is_running(MEMBERSHIP) and self._jobs.running[MEMBERSHIP].key == key:
+            return False
+        self._jobs.cancel(MEMBERSHIP)
+        is_wanted = is_sourcing(self._project) or any(MEMBERSHIP in wanted for wanted in self._wanted.values())
+        if not is_wanted or self.verdicts or self.why_stopped(MEMBERSHIP):
+            return False
+        run = partial(saved_membership, self._project, self.cache)
+        self._jobs.start(MEMBERSHIP, key, run, partial(self._verdicts_ended, key))
+        return True
+
+    def _verdicts_ended(self, key: Hashable, outcome: Membership | ArchClustError) -> None:
+        if isinstance(outcome, ArchClustError):
+            self._stopped[MEMBERSHIP] = Stoppage(key, str(outcome))
+        if self.results and self.is_current:
+            self._refresh(self.results)
+        self._changed()
 
     def _start_analysis(self) -> None:
         self._jobs.start(ANALYSIS, None, partial(analyse, self._project, self.cache), self._analysis_ended)
@@ -146,7 +181,7 @@ class Computing:
         if isinstance(outcome, ArchClustError):
             self.results = None
             self.refusal = str(outcome)
-            self._jobs.cancel_all()
+            self._cancel_outdated_studies()
         else:
             self.refusal = ""
             self._refresh(outcome)
@@ -156,7 +191,7 @@ class Computing:
         """Brings the results up to the project's view and groups, and to the studies done so far."""
         pipeline = results.pipeline.about(self._project).monitored(ProgressMonitor())
         self.results = replace(results, project=self._project, pipeline=pipeline, studies={})
-        self._cancel_outdated_studies(pipeline)
+        self._cancel_outdated_studies()
         self._drafts = {stage: draft for stage, draft in self._drafts.items() if self.is_running(stage)}
         self._start_studies(self.results)
         self.results = replace(self.results, studies=dict(self._drafts))
@@ -164,9 +199,9 @@ class Computing:
     def _running_studies(self) -> dict[Stage[Any], Job]:
         return {lane: job for lane, job in self._jobs.running.items() if isinstance(lane, Stage)}
 
-    def _cancel_outdated_studies(self, pipeline: Pipeline) -> None:
+    def _cancel_outdated_studies(self) -> None:
         for stage, job in self._running_studies().items():
-            if job.key != pipeline.key(stage):
+            if job.key != self._key(stage):
                 self._jobs.cancel(stage)
 
     def _start_studies(self, results: Results) -> bool:
@@ -184,11 +219,9 @@ class Computing:
             stages += wanted
         if results.project.unknowns:
             stages.append(PROJECTED)
-        if is_sourcing(results.project):
-            stages.append(MEMBERSHIP)
         # The clouds judge cuts of the tree, so a method's own partition needs them only for a view of those.
         needs_clouds = BASELINE in stages or not results.is_own_partition
-        stages = [stage for stage in stages if stage is not BASELINE]
+        stages = [stage for stage in stages if stage not in (BASELINE, MEMBERSHIP)]
         is_tested = results.pipeline.find(STABILITY) is not None
         if needs_clouds and is_tested and has_baseline(results.recipe):
             stages.append(BASELINE)

@@ -12,6 +12,7 @@ from ..analysis.tables.shape import number_text, with_unit
 from ..engine.source_model import UNSEEN_SD
 from ..model.arrays import Floats, Ints
 from ..model.chemistry import pretty
+from ..model.project import Project
 from ..model.table import Column
 from .figure import Figure
 from .finds import source_looks
@@ -38,15 +39,14 @@ class SourceRange:
 class FindProfile(Scene):
     """The variables stand at x = 0, 1, 2 … With no `key`, the first find is shown."""
 
-    def __init__(self, results: Results, style: Style, key: int | None = None) -> None:
+    def __init__(self, project: Project, found: Membership | None, style: Style, key: int | None = None) -> None:
         super().__init__(style)
-        found = results.find(MEMBERSHIP)
         place = _place(found, key) if found else None
         if not found or place is None:
             raise NothingToDraw("Select an object to see it against its likeliest sources.")
         if not found.is_tested[place]:
             raise NothingToDraw(found.assessment.reasons[place])
-        table = results.project.table
+        table = project.table
         rows = table.rows_of(found.keys)
         self.key = int(found.keys[place])
         self.row = int(rows[place])
@@ -58,7 +58,7 @@ class FindProfile(Scene):
         labels = found.labels.copy()
         labels[place] = 0  # a member is compared with the others of its group
         scores = np.column_stack([_standardised(column.take(rows), labels, groups[0] + 1) for column in self.columns])
-        looks = source_looks(results.project, [found.groups[group] for group in groups], style)
+        looks = source_looks(project, [found.groups[group] for group in groups], style)
         self.ranges = [
             SourceRange(look, rows[labels == group + 1], _quantiles(scores[labels == group + 1]))
             for group, look in zip(groups, looks.values())
@@ -132,6 +132,10 @@ class FindProfile(Scene):
         return Pick("\n".join(lines), np.array([self.key]))
 
 
+def profile_of(results: Results, style: Style, key: int | None = None) -> FindProfile:
+    return FindProfile(results.project, results.find(MEMBERSHIP), style, key)
+
+
 def _place(found: Membership, key: int | None) -> int | None:
     if key is not None:
         return found.place_of(key)
@@ -175,7 +179,7 @@ def _range_text(column: Column, rows: Ints) -> str:
 
 FIND_PROFILE = Figure(
     title="Against its likeliest sources",
-    build=FindProfile,
+    build=profile_of,
     caption="One object (stars) and the range and median of its two likeliest sources, in standard deviations within a "
     "source. A hollow star is a limit. A triangle, or a star in colour, lies beyond the edge.",
     needs=(MEMBERSHIP,),

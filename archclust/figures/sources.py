@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..analysis.provenance import MEMBERSHIP
-from ..analysis.results import Results
 from ..analysis.sourcing.attribution import attribution
+from ..analysis.sourcing.outcome import Membership
 from ..analysis.sourcing.roster import is_sourcing
 from ..analysis.tables.sourcing import NO_FINDS, SOURCES_BY, categories_of, in_natural_order
 from ..model.arrays import Ints
 from ..model.messages import count
+from ..model.project import Project
 from .figure import Figure
 from .finds import source_looks
 from .labels import row_labels
@@ -34,14 +35,13 @@ class Bar:
 class SourceBars(Scene):
     """A bar for each source or, with a description, a bar for each of its categories, divided among the sources."""
 
-    def __init__(self, results: Results, style: Style) -> None:
+    def __init__(self, project: Project, found: Membership | None, style: Style) -> None:
         super().__init__(style)
-        found = results.find(MEMBERSHIP)
         if not found or not found.is_find.any():
             raise NothingToDraw(NO_FINDS)
-        finds = attribution(results.project, found)
-        looks = source_looks(results.project, finds.classes(), style)
-        entries = categories_of(results.project, finds)
+        finds = attribution(project, found)
+        looks = source_looks(project, finds.classes(), style)
+        entries = categories_of(project, finds)
         self.bars: list[Bar] = []
         self.titles: list[str] = []
         if entries is None:
@@ -108,7 +108,7 @@ class SourceBars(Scene):
 
 SOURCES_CHART = Figure(
     title="Finds by source",
-    build=SourceBars,
+    build=lambda results, style: SourceBars(results.project, results.find(MEMBERSHIP), style),
     caption="The finds attributed to each source, with their number in brackets.",
     needs=(MEMBERSHIP,),
     settings=(SOURCES_BY,),

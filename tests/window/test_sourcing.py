@@ -1,11 +1,15 @@
 """Sourcing finds in the window, with the steps of the manual's tutorial."""
 
+import threading
+
 import pandas as pd
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QFileDialog, QLabel, QListWidget, QTreeWidget
 
 from archclust.analysis.provenance import MEMBERSHIP
+from archclust.controller import computing
+from archclust.model import edits
 from tests.scripting.test_sourcing import simulated
 from tests.window.user import CTRL, LEFT, column_texts
 
@@ -42,6 +46,42 @@ def test_finds_are_added_to_open_references(user):
     user.will("Import", "Use as sources")
     user.click("Add finds from a file…")
     assert column_texts(user.table("Unknowns"), 1) == list("ABC")
+
+
+def test_verdicts_do_not_wait_for_the_clustering(user, monkeypatch):
+    user.example("Obsidian (simulated)")
+    may_cluster = threading.Event()
+    analyse = computing.analyse
+
+    def held_up(*arguments):
+        may_cluster.wait()
+        return analyse(*arguments)
+
+    monkeypatch.setattr(computing, "analyse", held_up)
+    before = user.presenter.computing.verdicts
+    try:
+        user.presenter.edit("Untick", edits.tick_variables, ["Zr"], False)
+        user.qtbot.waitUntil(lambda: user.presenter.computing.verdicts is not None, timeout=60_000)
+        assert user.presenter.computing.verdicts is not before and not user.presenter.computing.is_current
+    finally:
+        may_cluster.set()
+    user.settle()
+
+
+def test_finds_are_sourced_where_the_clustering_is_refused(user):
+    user.example("Obsidian (simulated)")
+    user.presenter.controller.apply("Too many clusters", user.project.with_recipe(k=500))
+    user.choose("Test", "Hotelling's T²")
+    user.choose("Test", "Calibrated")
+    assert user.results is None
+    assert "51 come from 5 sources" in words_in_sight(user) and "The verdicts stand" in words_in_sight(user)
+    assert column_texts(user.table("Unknowns"), 1).count("matches none") == 4
+    assert user.canvas("Against its likeliest sources").scene
+    user.click("Accept")
+    assert column_texts(user.table("Unknowns"), 2).count("") == 9
+    user.file = user.folder / "sources.xlsx"
+    user.click("Export the sources…")
+    assert (pd.read_excel(user.file, "Sourced finds")["Verdict"] == "ambiguous").sum() == 5
 
 
 def test_the_tutorial(user):

@@ -1,16 +1,15 @@
 """Bringing in finds and references, acting on the verdicts, and exporting them."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
-from archclust.analysis.provenance import MEMBERSHIP
-from archclust.analysis.saved import credit
+from archclust.analysis.saved import credit_for_verdicts
 from archclust.analysis.sourcing.misfits import Move, moved, moves_of_misfits, preview
 from archclust.analysis.sourcing.outcome import Membership
-from archclust.engine.progress import ProgressMonitor
 from archclust.io.importing import read_sheets
 from archclust.io.opening import is_project_file, new_project
 from archclust.io.project_file import open_project
@@ -22,8 +21,7 @@ from archclust.model.messages import ArchClustError, count
 from archclust.model.project import Project
 from archclust.model.sourcing import AMBIGUOUS, MATCHES_NONE, Decision, with_decisions, without_decisions
 from archclust.model.view import GROUPS
-from archclust.publish.exports import export
-from archclust.publish.sourcing import write_sourcing_workbook
+from archclust.publish.sourcing import write_sourcing_report, write_sourcing_workbook
 
 from ..dialogs.form import Checklist, ask_form
 from ..dialogs.importing import import_sheets
@@ -38,9 +36,7 @@ from .groups import apply_groups, ask_source_column
 
 def membership_of(presenter: ProjectPresenter) -> Membership | None:
     """Give the verdicts on the project as it is now, if they have been computed."""
-    if presenter.results and presenter.computing.is_current:
-        return presenter.results.find(MEMBERSHIP)
-    return None
+    return presenter.computing.verdicts
 
 
 def use_library(presenter: ProjectPresenter) -> None:
@@ -173,19 +169,17 @@ def _decide(presenter: ProjectPresenter, title: str, decisions: list[Decision]) 
 
 
 def export_sources(presenter: ProjectPresenter) -> None:
-    """Write the result of sourcing as a workbook or a report. Neither waits for any study of the clusters."""
+    """Write the result of sourcing as a workbook, which waits for no clustering, or as a report."""
     found = _verdicts(presenter)
-    results = presenter.current_results()
+    project = presenter.project
+    cache = presenter.computing.cache
     kinds = {".xlsx": "Excel workbook", ".docx": "Word report", ".pdf": "PDF report"}
     stem = proposed_stem(presenter, "sources")
     path = file_to_write(presenter.window, presenter.preferences, "Export the sources", stem, kinds)
-
-    def write(monitor: ProgressMonitor) -> None:
-        if path.suffix.lower() == ".xlsx":
-            write_sourcing_workbook(results.project, found, credit(results.pipeline), path, monitor)
-        else:
-            export("report", results, path, monitor)
-
+    if path.suffix.lower() == ".xlsx":
+        write = partial(write_sourcing_workbook, project, found, credit_for_verdicts(project, cache), path)
+    else:
+        write = partial(write_sourcing_report, project, cache, None, path)
     wait_for(presenter.window, "Exporting", write)
     presenter.said.emit(f"Exported to {path}")
 

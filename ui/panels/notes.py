@@ -82,7 +82,10 @@ class RefusalBanner(Pane):
 
     def refresh(self) -> None:
         computing = self.presenter.computing
-        self.text.setText("The analysis was cancelled." if computing.analysis_was_cancelled else computing.refusal)
+        text = "The analysis was cancelled." if computing.analysis_was_cancelled else computing.refusal
+        if self.presenter.shows_sourcing and computing.verdicts:
+            text = f"The verdicts stand, but there are no clusters, scatter plots or report. {text}"
+        self.text.setText(text)
         self.resume.setVisible(computing.analysis_was_cancelled)
         self.undo.setVisible(bool(self.controller.undoable))
         super().refresh()

@@ -7,26 +7,24 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from archclust.analysis.provenance import MEMBERSHIP
-from archclust.analysis.results import Results
+from archclust.analysis.sourcing.outcome import Membership
 from archclust.analysis.sourcing.roster import is_sourcing
-from archclust.analysis.sourcing.words import membership_sentence, trust_sentence
 from archclust.analysis.tables import sourcing as tables
-from archclust.analysis.tables.shape import ResultTable, TableDefinition
+from archclust.analysis.tables.shape import ResultTable
 from archclust.figures.discriminant import DISCRIMINANT_PLOT
-from archclust.figures.find_profile import FIND_PROFILE, FindProfile
-from archclust.figures.sources import SOURCES_CHART
+from archclust.figures.find_profile import FIND_PROFILE, FindProfile, profile_of
+from archclust.figures.sources import SOURCES_CHART, SourceBars
+from archclust.model.project import Project
 
 from ..commands import data, groups, other_files, selection, sourcing
 from ..commands.exports import has_results
 from ..commands.selection_menu import move_button
 from ..pane import Pane
 from ..presenter import ProjectPresenter
-from ..table.results import ResultCard
 from ..theme import em
 from ..views.controls import controls
-from ..views.finding import Finding
 from ..views.plot import Plot
+from ..views.verdicts import VerdictCard, VerdictFinding, VerdictPlot
 from ..widgets import column, flow, label, row, split
 from .tab_set import Tab, TabSet
 
@@ -44,7 +42,7 @@ class MembershipTab(Pane):
         self._had_finds: bool | None = None
         about = "The finds for each source, each find with its chemistry and reason, the self-test and the methods"
         export = self.command("Export the sources…", sourcing.export_sources, about, sourcing.has_finds)
-        finding = Finding(presenter, MEMBERSHIP, _headline, "Test membership")
+        finding = VerdictFinding(presenter)
         tested = column(row(finding, export, grows=finding), self.pages, grows=self.pages)
         self.stack(
             self.shown_if(self._introduction(), lambda: not presenter.project.groups),
@@ -89,8 +87,8 @@ class Evidence(Pane):
         self.key: int | None = None
         self.reason = label(wrap=True)
         self.reason.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.profile = Plot(presenter, FIND_PROFILE)
-        self.nearest = ResultCard(presenter, TableDefinition(self._nearest, (MEMBERSHIP,), if_empty=NOTHING_SELECTED))
+        self.profile = VerdictPlot(presenter, FIND_PROFILE, FindProfile)
+        self.nearest = VerdictCard(presenter, self._nearest, NOTHING_SELECTED)
         presenter.selected.connect(self.touch)
         self.stack(self.reason, split(self.profile, self.nearest, shares=(7, 3)), gap=0.2)
 
@@ -112,15 +110,13 @@ class Evidence(Pane):
         self.reason.setText(f"{name}, {found.verdicts[place]}. {found.assessment.reasons[place]}")
         if key != self.key:
             self.key = key
-            self.profile.figure = replace(FIND_PROFILE, build=partial(FindProfile, key=key), variant_of=FIND_PROFILE)
+            self.profile.figure = replace(FIND_PROFILE, build=partial(profile_of, key=key), variant_of=FIND_PROFILE)
+            self.profile.draw = partial(FindProfile, key=key)
             self.profile.rebuild()
             self.nearest.rebuild()
 
-    def _nearest(self, results: Results) -> ResultTable | None:
-        found = results.find(MEMBERSHIP)
-        if not found or self.key is None:
-            return None
-        return tables.nearest(results.project, found, self.key)
+    def _nearest(self, project: Project, found: Membership) -> ResultTable | None:
+        return None if self.key is None else tables.nearest(project, found, self.key)
 
 
 class UnknownsPage(Pane):
@@ -143,13 +139,14 @@ class UnknownsPage(Pane):
             ),
         )
         evidence = self.shown_if(Evidence(presenter, of_finds=True), lambda: is_sourcing(presenter.project))
-        self.stack(buttons, split(ResultCard(presenter, tables.UNKNOWNS_TABLE), evidence, down=True))
+        self.stack(buttons, split(VerdictCard(presenter, tables.unknowns, tables.NO_FINDS), evidence, down=True))
 
 
 class SourcesPage(Pane):
     def __init__(self, presenter: ProjectPresenter) -> None:
         super().__init__(presenter)
-        views = split(ResultCard(presenter, tables.SOURCES_TABLE), Plot(presenter, SOURCES_CHART))
+        counts = VerdictCard(presenter, tables.sources, tables.NO_FINDS)
+        views = split(counts, VerdictPlot(presenter, SOURCES_CHART, SourceBars))
         self.stack(flow(*controls(self, SOURCES_CHART.settings)), views)
 
 
@@ -163,21 +160,23 @@ class MembersPage(Pane):
             self.command("Unassign misfits", sourcing.unassign_misfits, when=sourcing.has_misfits),
             move_button(self),
         )
-        views = split(ResultCard(presenter, tables.MEMBERSHIP_TABLE), Evidence(presenter, of_finds=False), down=True)
+        views = split(VerdictCard(presenter, self._members), Evidence(presenter, of_finds=False), down=True)
         self.stack(buttons, views)
+
+    def _members(self, project: Project, found: Membership) -> ResultTable | None:
+        results = self.presenter.results
+        if results and self.presenter.computing.is_current:
+            return tables.MEMBERSHIP_TABLE.build(results)  # with the stability of each member
+        return tables.members(project, found)
 
 
 def _separation(presenter: ProjectPresenter) -> QWidget:
-    return split(Plot(presenter, DISCRIMINANT_PLOT), ResultCard(presenter, tables.CONFUSION_TABLE), shares=(3, 2))
-
-
-def _headline(results: Results) -> str:
-    found = results.find(MEMBERSHIP)
-    return f"{membership_sentence(results.project, found)} {trust_sentence(found)}" if found else ""
+    confusion = VerdictCard(presenter, tables.confusion, "It takes two groups.")
+    return split(Plot(presenter, DISCRIMINANT_PLOT), confusion, shares=(3, 2))
 
 
 UNKNOWNS_PAGE = Tab("Unknowns", UnknownsPage)
 SOURCES_PAGE = Tab("Sources", SourcesPage)
 MEMBERS_PAGE = Tab("Members", MembersPage)
-SELF_TEST_PAGE = Tab("Self-test", partial(ResultCard, definition=tables.SELF_TEST_TABLE))
+SELF_TEST_PAGE = Tab("Self-test", partial(VerdictCard, build=tables.self_tested, if_empty="No group could be tested."))
 SEPARATION_PAGE = Tab("Telling the groups apart", _separation)

@@ -42,10 +42,14 @@ class Card(Pane):
 
     def refresh(self) -> None:
         super().refresh()
-        state = (self.presenter.results or self.presenter.project, screen_style(), self.waiting_words())
+        state = (self.basis(), screen_style(), self.waiting_words())
         if state != self._shown:
             self._shown = state
             self.present(self.presenter.results)
+
+    def basis(self) -> object:
+        """Give what the card is made from."""
+        return self.presenter.results or self.presenter.project
 
     def present(self, results: Results | None) -> None:
         """Show the results. It is called only when something that the card depends on has changed."""

@@ -275,9 +275,9 @@ def _of_results(build: Callable[[Project, Membership], ResultTable | None]) -> C
     return from_results
 
 
-SOURCES_TABLE = TableDefinition(_of_results(sources), (MEMBERSHIP,), settings=(SOURCES_BY,), if_empty=NO_FINDS)
-SOURCED_FINDS_TABLE = TableDefinition(_of_results(sourced_finds), (MEMBERSHIP,), if_empty=NO_FINDS)
-UNKNOWNS_TABLE = TableDefinition(_of_results(unknowns), (MEMBERSHIP,), if_empty=NO_FINDS)
+SOURCES_TABLE = TableDefinition(_of_results(sources), (MEMBERSHIP,), settings=(SOURCES_BY,))
+SOURCED_FINDS_TABLE = TableDefinition(_of_results(sourced_finds), (MEMBERSHIP,))
+UNKNOWNS_TABLE = TableDefinition(_of_results(unknowns), (MEMBERSHIP,))
 MEMBERSHIP_TABLE = TableDefinition(_members_with_stability, (MEMBERSHIP,))
-SELF_TEST_TABLE = TableDefinition(_of_results(self_tested), (MEMBERSHIP,), if_empty="No group could be tested.")
-CONFUSION_TABLE = TableDefinition(_of_results(confusion), (MEMBERSHIP,), if_empty="It takes two groups.")
+SELF_TEST_TABLE = TableDefinition(_of_results(self_tested), (MEMBERSHIP,))
+CONFUSION_TABLE = TableDefinition(_of_results(confusion), (MEMBERSHIP,))
