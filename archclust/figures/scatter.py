@@ -223,12 +223,12 @@ class ScatterPlot(Scene):
         return self.size * float(np.interp(side, [18, 34], [0.72, 1]))
 
     def _draw_finds(self, x: Floats, y: Floats, first: int, size: float) -> Iterator[Layer]:
-        """Stars in front have an edge of ink, to stand out from references of the same colour."""
+        """Stars have an edge of ink, to stand out from references of the same colour."""
         colour = self.find_colouring.looks[self.find_colouring.labels[first]].colour
         if self.in_front[first]:
             size = max(size, 0.55 * self.style.em)
-            if not self.hollow[first] and colour != self.style.ink:
-                yield Points(x, y, self.style.ink, STAR, 1.45 * size)
+        if not self.hollow[first] and colour != self.style.ink:
+            yield Points(x, y, self.style.ink, STAR, 1.45 * size)
         yield Points(x, y, colour, STAR, size, self.hollow[first])
 
     @cached_property

@@ -35,6 +35,13 @@ def grouped_by(project: Project, name: str) -> Project:
     return project
 
 
+def as_one_source(project: Project) -> Project:
+    """Make one group, named after the project, of all its samples that are not finds."""
+    keys = frozenset(project.table.keys[project.is_sample].tolist()) - project.unknowns
+    made = (groups.Group(project.title, keys, 0),)
+    return edits.set_groups(project, made, "The references were taken as one group.", afresh=True)
+
+
 def source_columns(project: Project) -> list[str]:
     """List the descriptions that could hold the sources, those first that best account for the chemistry."""
     names = [column.name for column in project.table.having(Role.DESCRIPTION)]
@@ -89,13 +96,22 @@ def add_library(project: Project, library: Project) -> Project:
         groups=project.groups,
         quality=project.quality,  # the library has settled that its references are samples
         unknowns=project.unknowns.union(ungrouped.tolist()),
-        libraries=(*project.libraries, Library(library.title, library.credit, added)),
+        libraries=(*project.libraries, Library(library.title, _credit(library), added)),
     )
     ticked = {column.name for column in library.recipe.variables(library.table)}
     unticked = [
         c.name for c in copied.having(Role.MEASUREMENT) if c.name not in ticked and c.name in joined.table.names
     ]
     return edits.set_groups(edits.tick_variables(joined, unticked, False), made)
+
+
+def _credit(library: Project) -> str:
+    """References that the library had itself copied from another keep that one's credit."""
+    references = frozenset().union(*(group.keys for group in library.groups if group.is_reference))
+    credits = [copied.credit for copied in library.libraries if copied.keys & references]
+    if references.difference(*(copied.keys for copied in library.libraries)):
+        credits.insert(0, library.credit)
+    return " ".join(dict.fromkeys(credit for credit in credits if credit))
 
 
 def _finds_added_to(library: Project, project: Project) -> Project:
@@ -107,6 +123,6 @@ def _finds_added_to(library: Project, project: Project) -> Project:
         )
     joined = append(library, project.title, project.table, project.import_report, as_unknowns=True)
     own_finds = library.table.keys[np.isin(library.table.keys, list(library.unknowns))]
-    copied = Library(library.title, library.credit, frozenset(library.table.keys.tolist()))
+    copied = Library(library.title, _credit(library), frozenset(library.table.keys.tolist()))
     joined = replace(joined, title=project.title, credit=project.credit, decisions=(), libraries=(copied,))
     return edits.tick_objects(joined, own_finds.tolist(), False)

@@ -3,6 +3,7 @@
 import threading
 
 import pandas as pd
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QFileDialog, QLabel, QListWidget, QTreeWidget
@@ -10,8 +11,10 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QLabel, QListWidget, QTree
 from archclust.analysis.provenance import MEMBERSHIP
 from archclust.controller import computing
 from archclust.model import edits
+from archclust.model.messages import ArchClustError
 from tests.scripting.test_sourcing import simulated
 from tests.window.user import CTRL, LEFT, column_texts
+from ui.commands import other_files
 
 
 def words_in_sight(user):
@@ -46,6 +49,45 @@ def test_finds_are_added_to_open_references(user):
     user.will("Import", "Use as sources")
     user.click("Add finds from a file…")
     assert column_texts(user.table("Unknowns"), 1) == list("ABC")
+
+
+def test_a_table_from_one_quarry_needs_no_column_of_sources(user):
+    user.open(user.write("finds.csv", simulated(2, 1, "F").drop(columns="Source").to_csv(index=False)))
+    user.tab("Membership")
+    user.file = user.write("Quarry.csv", simulated().head(12).drop(columns="Source").to_csv(index=False))
+    user.will("Import", "Use as sources")
+    user.click("Use a reference library…")
+    assert column_texts(user.table("Unknowns"), 1) == ["Quarry"] * 2 + ["matches none"] * 4
+
+
+def test_finds_are_counted_by_numbered_levels_and_not_by_columns_that_they_lack(user):
+    finds = simulated(2, 1, "F").drop(columns="Source")
+    finds["Niveau"] = [1, 2, 10, 10, 2, 2]
+    finds["Weight (g)"] = [1.5, 2.2, 3.1, 0.4, 7.0, 2.6]
+    user.open(user.write("finds.csv", finds.to_csv(index=False)))
+    user.tab("Membership")
+    user.file = user.write("outcrops.csv", simulated().to_csv(index=False))
+    user.will("Import", "Use as sources")
+    user.click("Use a reference library…")
+    user.tab("Sources")
+    assert user.find(QComboBox, "Count by").count() == 2
+    user.choose("Count by", "Niveau")
+    assert user.canvas("Finds by source").scene.titles == ["1 (1)", "2 (3)", "10 (2)"]
+
+
+def test_a_saved_project_is_a_library_under_its_files_name_and_no_table_to_append(user):
+    user.example("Obsidian (simulated)")
+    credit = user.project.credit
+    user.file = user.folder / "Outcrops.archclust"
+    user.press(Qt.Key.Key_S, CTRL)
+    user.open(user.write("finds.csv", simulated(2, 1, "F").drop(columns="Source").to_csv(index=False)))
+    user.file = user.folder / "Outcrops.archclust"
+    for command in (other_files.append, other_files.join, other_files.join_catalogue):
+        with pytest.raises(ArchClustError, match=r"is a project, not a table.*Use a reference library"):
+            command(user.presenter)
+    user.tab("Membership")
+    user.click("Use a reference library…")
+    assert [(library.title, library.credit) for library in user.project.libraries] == [("Outcrops", credit)]
 
 
 def test_verdicts_do_not_wait_for_the_clustering(user, monkeypatch):

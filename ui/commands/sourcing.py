@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from archclust.analysis.saved import credit_for_verdicts
 from archclust.analysis.sourcing.misfits import Move, moved, moves_of_misfits, preview
@@ -16,7 +16,7 @@ from archclust.io.project_file import open_project
 from archclust.model import edits, groups
 from archclust.model.arrays import Ints
 from archclust.model.combining import append
-from archclust.model.library import add_library, grouped_by
+from archclust.model.library import add_library, as_one_source, grouped_by, source_columns
 from archclust.model.messages import ArchClustError, count
 from archclust.model.project import Project
 from archclust.model.sourcing import AMBIGUOUS, MATCHES_NONE, Decision, with_decisions, without_decisions
@@ -31,7 +31,7 @@ from ..presenter import ProjectPresenter
 from ..theme import em
 from ..widgets import Chooser
 from .exports import proposed_stem
-from .groups import apply_groups, ask_source_column
+from .groups import apply_groups
 
 
 def membership_of(presenter: ProjectPresenter) -> Membership | None:
@@ -44,8 +44,7 @@ def use_library(presenter: ProjectPresenter) -> None:
     path = file_to_open(window, presenter.preferences, "Choose the references", projects=True)
     library = _read_project(presenter, path)
     if not any(group.is_reference and group.keys for group in library.groups):
-        about = f"Which column of “{library.title}” names the source of each reference?"
-        library = grouped_by(library, ask_source_column(window, library, about, "Use as sources"))
+        library = _with_sources(window, library)
     project = presenter.project
     joined = wait_for(window, "Copying the references", lambda _: add_library(project, library))
     presenter.controller.apply("Use a reference library", joined.with_view(colour_by=GROUPS))
@@ -57,8 +56,7 @@ def add_finds(presenter: ProjectPresenter) -> None:
     window = presenter.window
     project = presenter.project
     finds = _read_project(presenter, file_to_open(window, presenter.preferences, "Choose the finds", projects=True))
-    about = f"Which column of “{project.title}” names the source of each reference?"
-    grouped = grouped_by(project, ask_source_column(window, project, about, "Use as sources"))
+    grouped = _with_sources(window, project)
     joined = wait_for(
         window,
         "Adding the finds",
@@ -67,10 +65,20 @@ def add_finds(presenter: ProjectPresenter) -> None:
     presenter.controller.apply("Add finds", joined.with_view(colour_by=GROUPS))
 
 
+def _with_sources(window: QWidget, references: Project) -> Project:
+    """Ask which column names the sources. A table from one quarry or kiln may have none."""
+    names = wait_for(window, "Reading the columns", lambda _: source_columns(references))
+    chooser = Chooser(letters=28).offer({name: name for name in names} | {"": "None: all are from one source"})
+    about = f"Which column of “{references.title}” names the source of each reference?"
+    ask_form(window, "The sources", about, {"Column": chooser}, "Use as sources")
+    return grouped_by(references, chooser.value) if chooser.value else as_one_source(references)
+
+
 def _read_project(presenter: ProjectPresenter, path: Path) -> Project:
     window = presenter.window
     if is_project_file(path):
-        return wait_for(window, "Opening", lambda _: open_project(path))[0]
+        project, _ = wait_for(window, "Opening", lambda _: open_project(path))
+        return replace(project, title=path.stem)  # its own title may be that of the finds which it began with
     sheets = wait_for(window, "Reading", lambda _: read_sheets(path))
     return new_project(*import_sheets(window, presenter.preferences, sheets, path.stem))
 

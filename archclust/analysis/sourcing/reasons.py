@@ -88,8 +88,11 @@ class Reasons:
             ends = [member for member in (*members[:2], *members[-2:]) if member != row]
             if not ends or values[ends[0], variable] < values[row, variable] < values[ends[-1], variable]:
                 continue
-            has = " to ".join(dict.fromkeys([self._cell(ends[0], variable), self._cell(ends[-1], variable)]))
+            limits = [self._cell(ends[0], variable), self._cell(ends[-1], variable)]
             value = self._cell(row, variable)
+            if value in limits:
+                continue
+            has = " to ".join(dict.fromkeys(limits))
             clauses.append(f"{self.variables[variable]} is {value}, and {self.sources[source]} has {has}")
             if len(clauses) == most:
                 break

@@ -11,19 +11,21 @@ import numpy as np
 from ...engine.labels import per_object
 from ...model.arrays import Floats, Ints, Texts
 from ...model.groups import UNASSIGNED
-from ...model.messages import listing
+from ...model.messages import count, listing
 from ...model.project import Project
 from ...model.search import ordering
 from ...model.sourcing import Decision
-from ...model.table import Role, places_of
+from ...model.table import Column, Role, Table, places_of
+from ...model.view import COLUMN
 from ..findings import rated_jaccards
 from ..provenance import MEMBERSHIP
 from ..results import Results
 from ..sourcing.attribution import NOT_SOURCES, Attribution, attribution
 from ..sourcing.outcome import Membership, nearest_references
+from ..sourcing.roster import find_keys
 from ..sourcing.self_test import self_test
 from ..sourcing.words import self_test_sentences
-from ..view_settings import ColumnSetting
+from ..view_settings import ColumnSetting, Offer
 from .data import as_reported
 from .shape import Field, ResultTable, TableDefinition, jaccard_field, reliability_field
 
@@ -33,10 +35,35 @@ BLANK = "(blank)"
 NEAREST_SHOWN = 10
 MOST_CATEGORIES = 200
 
-SOURCES_BY = ColumnSetting(
+
+class ContextSetting(ColumnSetting):
+    """A column that divides the finds into categories. It may hold numbers, as levels often are."""
+
+    def offer(self, project: Project, results: Results | None) -> Offer:
+        rows = np.flatnonzero(np.isin(project.table.keys, list(find_keys(project))))
+        chosen = self.column(project)
+        columns = [column for column in self.columns(project.table) if column is chosen or _divides(column, rows)]
+        titles = {COLUMN + column.name: column.name for column in columns}
+        return Offer({"": self.title_of_none(project.table), **titles}, self.value(project))
+
+
+def _divides(column: Column, rows: Ints) -> bool:
+    """Numbers must be whole to be categories, unlike weights and coordinates."""
+    if column.role is Role.DESCRIPTION:
+        return len(set(column.texts[rows])) > 1
+    numbers = np.unique(column.values[rows])
+    known = numbers[~np.isnan(numbers)]
+    return len(numbers) > 1 and bool((known == known.round()).all())
+
+
+def _contexts(table: Table) -> list[Column]:
+    return [column for column in table.columns if column.role in (Role.DESCRIPTION, Role.AUXILIARY)]
+
+
+SOURCES_BY = ContextSetting(
     key="sources.by",
     title="Count by",
-    columns=lambda table: table.having(Role.DESCRIPTION),
+    columns=_contexts,
     title_of_none=lambda table: "Source alone",
     letters=14,
 )
@@ -55,7 +82,8 @@ def unknowns(project: Project, found: Membership) -> ResultTable | None:
     if any(finds.decisions):
         fields.append(Field("Decision", [_decision_text(decision) for decision in finds.decisions]))
     fields.append(Field("Reason", found.assessment.reasons[places]))
-    fields += _probabilities(project, found, places)
+    times_likeliest = np.bincount(found.likeliest[places], minlength=len(found.groups) + 1)[1:]
+    fields += _probabilities(project, found, places, order=np.argsort(times_likeliest == 0, kind="stable"))
     note = P_VALUES
     if not np.isnan(found.assessment.dilutions[places]).all():
         fields.append(Field("Dilution\nfactor", found.assessment.dilutions[places], 2))
@@ -70,8 +98,9 @@ def sourced_finds(project: Project, found: Membership) -> ResultTable | None:
     if not len(finds.keys):
         return None
     table = project.table.take(project.table.rows_of(finds.keys))
-    context = [as_reported(column) for column in table.having(Role.DESCRIPTION) if any(column.texts)]
-    chemistry = [as_reported(c) for c in table.columns if c.role.is_numeric and not c.absent.all()]
+    context = [as_reported(column) for column in _contexts(table) if any(map(column.text, range(len(table))))]
+    measured = [column for column in table.columns if column.role in (Role.MEASUREMENT, Role.ERROR)]
+    chemistry = [as_reported(column) for column in measured if not column.absent.all()]
     likeliest = found.likeliest[finds.places]
     outcome = [
         Field("Attributed to", finds.sources, None, "flag", np.isin(finds.sources, NOT_SOURCES)),
@@ -115,8 +144,9 @@ def sources(project: Project, found: Membership) -> ResultTable | None:
             within.append(entries == entry)
             fields.append(Field(entry, (rows & within[-1]).sum(axis=1), 0))
     note = ""
-    if any(decision and decision.overrules for decision in finds.decisions):
-        note = "The counts follow your decisions, where they overrule a verdict."
+    overruled = sum(1 for decision in finds.decisions if decision and decision.overrules)
+    if overruled:
+        note = f"The verdict on {count(overruled, 'find')} was overruled, and the counts follow that."
     return ResultTable("Sources", fields, note, pick=lambda row, column: finds.keys[rows[row] & within[column]])
 
 
@@ -137,7 +167,7 @@ def members(project: Project, found: Membership) -> ResultTable:
         Field("Misfit", np.where(misfits, "misfit", "").astype(object), None, "flag", misfits),
         Field("Verdict", found.verdicts[places]),
         Field("Reason", found.assessment.reasons[places]),
-        *_probabilities(project, found, places),
+        *_probabilities(project, found, places, order=np.arange(len(found.groups))),
     ]
     return ResultTable(
         "Group membership", fields, f"Each member is left out of its group. {P_VALUES}", found.keys[places]
@@ -218,7 +248,7 @@ def nearest(project: Project, found: Membership, key: int) -> ResultTable | None
     near = nearest_references(found.assessment.points, is_reference, np.array([place]), NEAREST_SHOWN)
     keys = found.keys[near.places[0]]
     fields = [
-        _ids(project, keys),
+        replace(_ids(project, keys), header="Reference"),
         Field("Group", _names(found, found.labels[near.places[0]])),
         Field("Distance", near.distances[0], 3 if project.membership.is_classical else 2),
     ]
@@ -246,13 +276,14 @@ def _decision_text(decision: Decision | None) -> str:
     return f"{text} ({decision.remark})" if decision.remark else text
 
 
-def _probabilities(project: Project, found: Membership, places: Ints) -> list[Field]:
+def _probabilities(project: Project, found: Membership, places: Ints, order: Ints) -> list[Field]:
+    """`order` lists the groups, from 0. In a large library, those that are some find's likeliest should come first."""
     fields = []
-    for name, probabilities in zip(found.groups, found.probabilities[places].T):
-        fields.append(Field(f"{name}\n%", 100 * probabilities, 2, "probability"))
+    for group in order:
+        fields.append(Field(f"{found.groups[group]}\n%", 100 * found.probabilities[places, group], 2, "probability"))
     if project.membership.is_classical:
-        for name, distances in zip(found.groups, found.assessment.distances[places].T):
-            fields.append(Field(f"{name}\ndistance", distances, 2))
+        for group in order:
+            fields.append(Field(f"{found.groups[group]}\ndistance", found.assessment.distances[places, group], 2))
     return fields
 
 
