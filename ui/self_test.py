@@ -1,4 +1,4 @@
-"""`archclust --self-test`: the main job in the real window, on the pottery example, in a scratch folder."""
+"""`archclust --self-test`: finding groups and sourcing finds in the real window, on two examples, in a scratch folder."""
 
 import sys
 import tempfile
@@ -7,11 +7,13 @@ import traceback
 from importlib.resources import files as package_files
 from pathlib import Path
 
+import docx
 import numpy as np
 import xlsxwriter
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from archclust.analysis.provenance import MEMBERSHIP
 from archclust.analysis.results import STABILITY
 from archclust.engine.agreement import adjusted_rand
 from archclust.engine.stability import HIGHLY_STABLE
@@ -69,6 +71,19 @@ def _main_job(window: Window, folder: Path) -> None:
     _check_resources(window)
     _check_export(presenter, folder / "results")
     _check_reopening(window, presenter, folder / "pottery.archclust")
+    _check_text_file(folder / "finds.csv")
+    _source_finds(window, folder / "sources")
+
+
+def _source_finds(window: Window, folder: Path) -> None:
+    files.show_example(window, "obsidian")
+    presenter = window.presenter
+    assert presenter
+    _check_tabs(window)
+    found = settled_results(presenter).pipeline.get(MEMBERSHIP)
+    matched = set(found.matched[found.is_find].tolist())
+    _expect(matched == set(range(len(found.groups) + 1)), "some finds match each source, and some match none")
+    _check_export(presenter, folder)
 
 
 def _open(window: Window, path: Path) -> ProjectPresenter:
@@ -82,6 +97,7 @@ def _open(window: Window, path: Path) -> ProjectPresenter:
 def _check_clusters(presenter: ProjectPresenter) -> None:
     results = settled_results(presenter)
     _, regions = np.unique(presenter.project.table.column("Region").texts, return_inverse=True)
+    _expect(results.is_own_partition, "the groups are found automatically")
     _expect(adjusted_rand(results.labels, regions + 1) == 1, "the clusters are the three regions")
     _expect(results.stability_at_k and results.stability_at_k.total > HIGHLY_STABLE, "they are highly stable")
 
@@ -106,6 +122,14 @@ def _check_export(presenter: ProjectPresenter, folder: Path) -> None:
     wait_for(presenter.window, "Exporting", lambda monitor: export("everything", results, folder, monitor))
     for name in ("results.xlsx", "report.pdf"):
         _expect((folder / name).stat().st_size > 0, f"{name} is exported")
+    _expect(docx.Document(str(folder / "report.docx")).tables, "the Word report has its tables")
+
+
+def _check_text_file(path: Path) -> None:
+    """Telling a text's encoding takes a library's own data files."""
+    path.write_text("Probe;Fundort;Rb (µg/g)\n1;Köln-Müngersdorf;88,5\n2;Großenhain;91,0\n", encoding="cp1252")
+    (sheet,) = read_sheets(str(path))
+    _expect(sheet.grid[0][-1] == "Rb (µg/g)", "a text file from Windows is read")
 
 
 def _check_reopening(window: Window, presenter: ProjectPresenter, path: Path) -> None:

@@ -52,8 +52,8 @@ def uncompiled_loops() -> list[str]:
     missed = set()
     for name, module in list(sys.modules.items()):
         if name.startswith("archclust."):
-            loops = [each for each in vars(module).values() if isinstance(each, Dispatcher)]
-            missed |= {f"{loop.__module__}.{loop.__name__}" for loop in loops if not loop.signatures}
+            loops = {title: each for title, each in vars(module).items() if isinstance(each, Dispatcher)}
+            missed |= {f"{name}.{title}" for title, loop in loops.items() if not loop.signatures}
     return sorted(missed)
 
 
