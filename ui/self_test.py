@@ -1,4 +1,4 @@
-"""`archclust --self-test`: finding groups and sourcing finds in the real window, on two examples, in a scratch folder."""
+"""`archclust --self-test`: finding groups and sourcing finds in the real window, in a scratch folder."""
 
 import sys
 import tempfile
