@@ -57,7 +57,7 @@ def _bounds_as_measured(column: Column, values: Floats, replaced: np.ndarray) ->
     lower[is_below] = -np.inf
     upper[has_limit] = column.values[has_limit]
     if (is_below & ~has_limit).any():
-        upper[is_below & ~has_limit] = _highest_limit(values[is_measured], np.count_nonzero(is_below), step)
+        upper[is_below & ~has_limit] = _highest_limit(values[is_measured], int(is_below.sum()), step)
 
     is_above = column.status == Status.ABOVE_RANGE
     lower[is_above] = np.where(np.isnan(column.values), distinct[-1], column.values)[is_above]

@@ -1,4 +1,4 @@
-"""The schema of the project file, as text. Run as a module, it writes this version's snapshot and fixture."""
+"""The schema of the project file, as text. Run as a module, it writes this version's snapshot and fixtures."""
 
 from typing import get_args, get_origin, get_type_hints
 
@@ -12,6 +12,7 @@ from archclust.io.project_arrays import scalar_of
 from archclust.io.project_file import VERSION, FileContents, save_project
 from archclust.model.cells import Status
 from tests.files.full_project import FIXTURES, full_project
+from tests.files.worked_projects import WORKED_PROJECTS
 
 RECORDS = (inspect.DataclassType, inspect.StructType, inspect.NamedTupleType)
 
@@ -81,3 +82,5 @@ def array_scalars(hint):
 if __name__ == "__main__":
     snapshot_path(VERSION).write_text("\n".join(schema()) + "\n", encoding="utf-8")
     save_project(*full_project(), FIXTURES / f"version-{VERSION}.archclust")
+    for name, worked_project in WORKED_PROJECTS.items():
+        save_project(*worked_project(), FIXTURES / f"version-{VERSION}-{name}.archclust")

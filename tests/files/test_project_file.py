@@ -10,6 +10,7 @@ from archclust.analysis import procedures, saved
 from archclust.analysis.clustering import PARTITION
 from archclust.analysis.compare import COMPARISON
 from archclust.analysis.pipeline import Cache, Pipeline
+from archclust.analysis.provenance import known_membership
 from archclust.analysis.results import analyse, analyse_fully
 from archclust.analysis.saved import collect
 from archclust.analysis.sensitivity import SENSITIVITY
@@ -93,6 +94,25 @@ def test_every_released_version_opens_whole(number):
         map(str, results.labels)
     ) == "12212333241242324143222" and results.stability_at_k.ari == pytest.approx(0.8281123)
     assert len(results.find(COMPARISON).entries) == 6 and len(results.find(SENSITIVITY)) == 11
+
+
+@pytest.mark.parametrize("number", range(2, VERSION + 1))
+def test_a_released_calibration_and_its_automatic_groups_open_whole(number, monkeypatch):
+    monkeypatch.setattr("archclust.engine.auto._learned_from", None)
+    project, cache = open_project(FIXTURES / f"version-{number}-grouped-run.archclust")
+    results = analyse(project, cache)
+    assert [type(step).__name__ for step in project.steps] == ["NameSamples", "Calibrate", "DeriveVariable"]
+    assert project.table.column("Rb").values[8] == pytest.approx(108.437582)
+    assert np.bincount(results.labels).tolist() == [2, 48, 94]
+    assert results.stability_at_k.jaccard.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("number", range(2, VERSION + 1))
+def test_a_released_library_and_its_verdicts_open_whole(number):
+    project, cache = open_project(FIXTURES / f"version-{number}-sourced-finds.archclust")
+    verdicts = known_membership(project, cache).verdicts
+    assert (len(project.libraries), len(project.unknowns), project.decisions[0].source) == (1, 60, "Black Ridge")
+    assert (verdicts.count("Black Ridge"), verdicts.count("matches none")) == (42, 4)
 
 
 def test_a_newer_file_is_refused(path):
