@@ -109,7 +109,7 @@ def _variable(results: Results, name: str, positive: bool) -> Quantity:
 def best_for_colours(results: Results, log: bool) -> list[str]:
     """List the pair of variables that best separates the classes in colour, then those of the next best pairs."""
     classes = categories(results, results.project.view.colour_by) or clusters_of(results)
-    names = results.prepared.measured.names[:MOST_VARIABLES_SEARCHED]
+    names = _proposable(results)[:MOST_VARIABLES_SEARCHED]
     large_classes = np.count_nonzero(cluster_sizes(classes.labels) >= 3)
     if not 2 <= large_classes <= MOST_CLASSES_TOLD_APART or len(names) < 2:
         raise ArchClustError(
@@ -125,12 +125,25 @@ def best_for_colours(results: Results, log: bool) -> list[str]:
 def _best_for_clusters(results: Results) -> list[str]:
     """A quick ranking, from a sample. Where none can be made, the variables keep the order of the table."""
     measured = results.prepared.measured
+    names = _proposable(results)
+    columns = [measured.names.index(name) for name in names[:MOST_VARIABLES_SEARCHED]]
     step = 1 + len(results.keys) // MOST_OBJECTS_SEARCHED
-    sample = measured.values[::step, :MOST_VARIABLES_SEARCHED]
+    sample = measured.values[::step, columns]
     if results.k > MOST_CLUSTERS_TOLD_APART_UNASKED or sample.shape[1] < 2 or not np.isfinite(sample).all():
-        return list(measured.names)
+        return names
     logged_if_positive = np.log(sample, where=(sample > 0).all(axis=0), out=sample.copy())
-    return _by_best_pairs(measured.names, logged_if_positive, results.labels[::step])
+    return _by_best_pairs(names, logged_if_positive, results.labels[::step])
+
+
+def _proposable(results: Results) -> list[str]:
+    """The clustered variables that most finds have too, or a plot would open without its finds."""
+    names = list(results.prepared.measured.names)
+    table = results.project.table
+    finds = unknown_rows(results.project)
+    if not len(finds):
+        return names
+    shared = [name for name in names if np.mean(table.column(name).absent[finds]) <= 0.5]
+    return shared if len(shared) >= 2 else names
 
 
 def _by_best_pairs(names: Sequence[str], values: Floats, labels: Ints) -> list[str]:

@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from ..analysis.findings import doubtful
-from ..analysis.provenance import PROJECTED
+from ..analysis.provenance import PROJECTED, unknown_rows
 from ..analysis.results import Results
 from ..analysis.spaces import GROUPING
 from ..analysis.view_settings import ComponentsSetting, NumberSetting, SwitchSetting, VariablesSetting
 from ..engine.density import density_contours
 from ..model.arrays import Floats, Ints
 from ..model.chemistry import pretty
+from ..model.messages import count
 from ..model.project import Project
 from ..model.view import CLUSTERS
 from .figure import Figure
@@ -67,6 +68,9 @@ class Biplot(ScatterPlot):
         keys, scores = _keys_and_scores(results)
         super().__init__(results, style, keys, _two_columns(scores, components))
         clustered = self.points[: len(results.keys)]
+        left_out = len(results.keys) + len(unknown_rows(project)) - len(keys)
+        if left_out and projection.loadings is not None and results.find(PROJECTED) is not None:
+            self.remarks.append(f"Not drawn, for lacking over half of the variables: {count(left_out, 'find')}.")
 
         if TRUST.value(project) and results.stability_at_k and self.colouring.source == CLUSTERS:
             self.hollow[: len(clustered)] = doubtful(results.stability_at_k)

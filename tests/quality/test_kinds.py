@@ -6,6 +6,7 @@ import pytest
 
 from archclust import api
 from archclust.analysis.pipeline import Cache
+from archclust.analysis.tables.quality import elements
 from archclust.io.project_file import open_project, save_project
 from archclust.model import combining, kinds, repeats, restoring, table_edits
 from archclust.model.messages import ArchClustError
@@ -97,6 +98,7 @@ def test_a_run_of_standards_is_checked_though_it_cannot_be_clustered(read):
     with pytest.raises(ArchClustError, match="Every row is a standard or a blank"):
         api.analyse(project)
     assert api.quality(project).table("standards")["n"].tolist() == [3] * 6
+    assert elements(project, None) is None  # with no samples, nothing shows that an element can be used
 
 
 def test_later_rows_are_proposed_too_and_rejecting_them_keeps_the_earlier(read, tmp_path):

@@ -87,6 +87,12 @@ def test_a_reason_gives_the_labs_own_numbers():
     assert verdict(with_find(table, Sr=900)) == ["matches none", wanted]
 
 
+def test_a_reason_does_not_cite_a_value_that_one_of_the_references_has():
+    table = simulated()
+    table.loc[0, "Sr (ppm)"] = 900
+    assert "Sr is 900" not in verdict(with_find(table, Sr=900))[1]
+
+
 def test_sources_that_differ_in_one_element_say_so_of_a_find_that_lacks_it():
     twins = simulated(seed=1, prefix="T").query("Source == 'A'").assign(Source="D")
     twins["Nb (ppm)"] *= 1.5

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QFileDialog, QLabel, QListWidget, QTreeWidget
 
 from archclust.analysis.provenance import MEMBERSHIP
+from archclust.analysis.sourcing.methods_text import sourcing_methods
 from archclust.controller import computing
 from archclust.model import edits
 from archclust.model.messages import ArchClustError
@@ -88,6 +89,32 @@ def test_a_saved_project_is_a_library_under_its_files_name_and_no_table_to_appen
     user.tab("Membership")
     user.click("Use a reference library…")
     assert [(library.title, library.credit) for library in user.project.libraries] == [("Outcrops", credit)]
+
+
+def test_the_plot_and_the_methods_use_the_variables_that_the_finds_have(user):
+    user.open(user.write("outcrops.csv", simulated().to_csv(index=False)))
+    user.tab("Elements")
+    first = user.canvas("Element plot").scene
+    lacking = [first.x.title, first.y.title]
+    user.tab("Membership")
+    user.file = user.write("finds.csv", simulated(1, 1, "F").drop(columns=["Source", *lacking]).to_csv(index=False))
+    user.will("Import", "Use as sources")
+    user.click("Add finds from a file…")
+    assert "on 3 variables (" in sourcing_methods(user.project, user.presenter.computing.verdicts, "")
+    user.tab("Elements")
+    assert user.canvas("Element plot").scene.unknown.sum() == 3
+    user.click("Find the best pair")
+    assert user.canvas("Element plot").scene.unknown.sum() == 3
+
+
+def test_the_biplot_says_that_it_cannot_place_finds_with_few_variables(user):
+    finds = simulated(1, 1, "F").iloc[:, [0, 2, 3]]
+    user.open(user.write("both.csv", pd.concat([simulated(), finds]).to_csv(index=False)))
+    user.tab("Membership")
+    user.will("Make groups")
+    user.click("From a column…")
+    user.tab("Biplot")
+    assert "Not drawn, for lacking over half of the variables: 3 finds." in words_in_sight(user)
 
 
 def test_verdicts_do_not_wait_for_the_clustering(user, monkeypatch):

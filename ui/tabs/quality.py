@@ -162,7 +162,7 @@ class AdvicePage(Pane):
         self.button = self.command("Follow the advice", quality.follow_advice, when=self._to_untick)
         self.effect = label(soft=True)
         self.follow(lambda: self.effect.setText(self._effect()))
-        card = QualityCard(presenter, self._table, "The table has no measurements.")
+        card = QualityCard(presenter, self._table, "The advice needs samples with measurements.")
         self.stack(row(self.button, self.effect, None), card)
 
     def _table(self, project: Project) -> ResultTable | None:

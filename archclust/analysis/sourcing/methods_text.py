@@ -5,6 +5,7 @@ import numpy as np
 from ...engine.catalogue import TRANSFORMS
 from ...model.messages import count, listing, was_or_were
 from ...model.project import Project
+from ...model.prose_names import prose_listing
 from ..methods_data import data_sentences
 from ..references import cited
 from .attribution import attribution
@@ -29,7 +30,7 @@ def sourcing_methods(project: Project, found: Membership, credit: str) -> str:
 
 def sourcing_sentences(project: Project, found: Membership) -> list[str]:
     """Describe the groups, the test, and how it did on the references."""
-    sentences = [*project.grouping, *_libraries(project), *_what_was_tested(found)]
+    sentences = [*project.grouping, *_libraries(project), *_what_was_tested(project, found)]
     sentences += dict.fromkeys(note.for_paper for note in found.assessment.notes if note.for_paper)
     if project.membership.is_classical:
         sentences += _classical_test(project)
@@ -50,11 +51,13 @@ def _libraries(project: Project) -> list[str]:
     return [f"Reference data came from an existing collection ({credit})." for credit in credits]
 
 
-def _what_was_tested(found: Membership) -> list[str]:
+def _what_was_tested(project: Project, found: Membership) -> list[str]:
     is_tested = np.asarray(~np.isnan(found.probabilities).all(axis=0))
     references = int(np.sum(np.isin(found.labels, np.flatnonzero(is_tested) + 1) & found.is_tested))
     groups = f"{count(int(is_tested.sum()), 'group')} ({count(references, 'object')})"
     variables = count(len(found.assessment.variables), "variable")
+    if len(found.assessment.variables) < len(project.recipe.variables(project.table)):
+        variables += f" ({prose_listing(project.table, found.assessment.variables)})"
     finds = int(np.sum(found.is_find & found.is_tested))
     if finds:
         sentences = [f"The origin of {count(finds, 'object')} was tested against {groups}, on {variables}."]

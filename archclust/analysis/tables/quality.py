@@ -198,7 +198,7 @@ def disagreements(project: Project) -> ResultTable | None:
 def elements(project: Project, in_use: Frame | None) -> ResultTable | None:
     """Tabulate the grounds for trusting each variable, ranked by its part in the variation."""
     advice = sorted(advice_on(project, in_use), key=lambda each: -np.nan_to_num(each.tau))
-    if not advice:
+    if not advice or not project.is_sample.any():
         return None
     merits = [each.merit for each in advice]
     is_left_out = [each.verdict is Verdict.LEAVE_OUT for each in advice]
