@@ -82,6 +82,7 @@ _MISSING = re.compile(
     rf"[-–—_.?*/]*|#?n[./]? ?a\.?|nan|<na>|null|none|missing|no data|n\.? ?[mrb]\.?|k\. ?a\.?|{_NOT_DETECTED}"
     r"|not (?:analy[sz]ed|determined|measured|available|reported)|nicht (?:bestimmt|gemessen)"
     r"|non (?:dosé|déterminé|determinato)|no determinado|не опр\w*\.?"
+    r"|i[./]? ?s\.?|ins|n\.?s\.?s\.?|l\.?n\.?r\.?|insufficient(?: sample)?"  # assay labs: too little, or not received
 )
 _SAYS_NOT_DETECTED = re.compile(_NOT_DETECTED, re.IGNORECASE)
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")

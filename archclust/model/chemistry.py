@@ -16,6 +16,7 @@ _UNREPORTED = {"Tc", "Pm", "Po", "At", "Rn", "Fr", "Ac", "Pa"}
 _MONOXIDES = {"Be", "Mg", "Ca", "Sr", "Ba", "Mn", "Fe", "Co", "Ni", "Cu", "Zn", "Cd", "Pb", "Sn", "Hg", "Eu", "Ag"}
 _MAJOR_OXIDES = ("SiO2", "TiO2", "Al2O3", "Fe2O3", "FeO", "MnO", "MgO", "CaO", "Na2O", "K2O", "P2O5")
 _TYPED_WITH_ZERO = {oxide.replace("O", "0").lower(): oxide for oxide in _MAJOR_OXIDES}
+_ALUMINA_MISTYPED = dict.fromkeys(("ai2o3", "ai203", "a12o3"), "Al2O3")
 _WATERS = {"h2op": "H2O+", "h2oplus": "H2O+", "h2om": "H2O-", "h2ominus": "H2O-", "h2ot": "H2O"}
 _LATIN_TWINS = str.maketrans("АВСЕНКМОРТасеоруΑΒΕΗΚΜΝΟΡΤο", "ABCEHKMOPTaceopyABEHKMNOPTo")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -31,6 +32,9 @@ _PREFIX = re.compile(
     r"|[wω] ?\((?=[A-Z])"
 )
 _UNCERTAINTY_OF = re.compile(r"^[us]\((?P<formula>[A-Z]\w*)\)")  # as metrologists write it: u(Fe)
+# After an isotope, a mass spectrometer writes its mode: STD is then no standard deviation.
+_STANDARD_MODE = re.compile(r"^(?P<isotope>\d{1,3}[A-Z][a-z]?) ?[(\[](?:\w+-)*STD[)\]]")
+_SAYS_TOTAL = re.compile(r"\btot(?:ale?)?\b|gesamt|общ|全|总", re.IGNORECASE)
 _TOTAL_BEFORE = re.compile(r"(?i:total|tot|gesamt)[ _.:-]+|(?:T[ _.-]?|t|[Σ∑] ?)(?=F[eE])")
 _TOTAL_AFTER = re.compile(r"[ _.,(\[-]*(?:totale?|tot|t|gesamt|ges|общ\w*)\.?(?![^\W_])[)\]]?", re.IGNORECASE)
 _WATER_SIGN = re.compile(r"[ (]*(?P<sign>[+-])\)?(?![\w/-])")
@@ -39,7 +43,8 @@ _MASS_LAST = re.compile(r"^(?P<symbol>[A-Za-z]{1,2})(?:-| ?/ ?)(?P<mass>\d{1,3})
 _ISOTOPE = r"(\d{1,3}[a-z]{1,2}|[a-z]{1,2}-?\d{1,3})"
 _RATIO = re.compile(rf"{_ISOTOPE} ?[/_.:]? ?{_ISOTOPE}(?![a-z\d])", re.IGNORECASE)
 _SHORT_RATIO = re.compile(r"([a-z]{1,2})? ?(\d{1,3})[/_.](\d{1,3}) ?([a-z]{1,2})?(?![a-z\d])", re.IGNORECASE)
-_DELTA = re.compile(rf"(?:δ|d|delta) ?{_ISOTOPE}(?![a-z\d])|ε ?(?:Nd|Hf)", re.IGNORECASE)
+_EPSILON = r"(?:ε|ɛ|epsilon|eps)[ _]?\d{0,3}(?:Nd|Hf|Sr)|(?-i:e[ _]?\d{0,3}(?:Nd|Hf|Sr))"
+_DELTA = re.compile(rf"(?:δ|d|delta)[ _]?{_ISOTOPE}(?![a-z\d])|{_EPSILON}", re.IGNORECASE)
 _SPACED_OXIDE = re.compile(r"^([a-z]{1,2})[ _]?(\d?)[ _]?(o)[ _]?(\d?)(?![a-z\d])", re.IGNORECASE)
 _OXIDE = re.compile(r"(?P<symbol>[A-Z][a-z]?)(?P<atoms>\d{0,2})O(?P<oxygens>\d{0,2})")
 # A formula with something written on to it: total, an X-ray line, a wavelength, or what the column holds.
@@ -117,7 +122,7 @@ def _elements() -> dict[str, Any]:
 def _formulas_by_name() -> dict[str, str]:
     symbols = {symbol.lower(): symbol for symbol in _elements()}
     english = {element.name.lower(): symbol for symbol, element in _elements().items()}
-    return symbols | english | FORMULA_OF_NAME | _TYPED_WITH_ZERO | _WATERS
+    return symbols | english | FORMULA_OF_NAME | _TYPED_WITH_ZERO | _ALUMINA_MISTYPED | _WATERS
 
 
 def _analyte(text: str) -> Analyte | None:
@@ -125,6 +130,8 @@ def _analyte(text: str) -> Analyte | None:
         return Analyte(LOI, "", qualifier=_trimmed(text[loss.end() :]))
     text = re.sub(r"[^\W_]+", _in_latin_letters, text)
     text = _UNCERTAINTY_OF.sub(r"\g<formula> error", text)
+    text = _STANDARD_MODE.sub(r"\g<isotope> standard mode", text)
+    text = re.sub(r"(?<![A-Za-z\d])(?<!^)T(Fe2O3|FeO)\b", r"\1t", text)  # after a name, as in 全铁TFe2O3
     while prefix := _PREFIX.match(text):
         text = text[prefix.end() :]
     if total := _TOTAL_BEFORE.match(text):
@@ -166,7 +173,8 @@ def _substance_after_name(text: str) -> Analyte | None:
         is_spelled_so = analyte is not None and word[0].rstrip("tT") == analyte.formula.rstrip("t*+-")
         if analyte and is_spelled_so and _may_introduce(before, analyte):
             said = [part for part in before.split() if part.lower() not in _formulas_by_name()]
-            return replace(analyte, qualifier=_trimmed(" ".join([*said, analyte.qualifier])))
+            analyte = replace(analyte, qualifier=_trimmed(" ".join([*said, analyte.qualifier])))
+            return _as_total(analyte) if _SAYS_TOTAL.search(before) else analyte
     return None
 
 

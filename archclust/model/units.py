@@ -9,22 +9,26 @@ SIGNAL_UNITS = ("cps", "kcps", "counts")
 
 _PERCENT = r"(?:%|pct|per ?cent)"
 _BY_MASS = r"(?:wt|weight|mass[ea]?|gew|ma|w/w|m/m|poids|peso|масс?|вес)"
+_TEN_TO_MINUS = r"(?<=[/(×])10\^?[-−]"  # as in w(Rb)/10⁻⁶
+_COUNTS = r"(?:counts|cts|coups|cuentas|conteggi|impulse|имп)"
 _SPELLINGS = {
     "at%": rf"(?:at(?:om|omic)?|ат)[. _-]*{_PERCENT}",
     "mol%": rf"mole?[. _-]*{_PERCENT}",
     "vol%": rf"vol(?:ume)?[. _-]*{_PERCENT}",
-    "wt%": rf"{_BY_MASS}[. _-]*{_PERCENT}|%[ _]*{_BY_MASS}\.?|[wm]%|g/100 ?g",
+    "wt%": rf"{_BY_MASS}[. _-]*{_PERCENT}|%[ _]*{_BY_MASS}\.?|[wm]%|g/100 ?g|{_TEN_TO_MINUS}2(?!\d)",
     "%": _PERCENT,
-    "ppm": r"ppm|parts per million|mg[/_ .·]kg(?:[-−]1)?|[μu]g[/_ .·]g(?:[-−]1)?|g/t|г/т|мг/кг|мкг/г",
-    "ppb": r"ppb|parts per billion|[μu]g[/_ .·]kg(?:[-−]1)?|ng[/_ .·]g(?:[-−]1)?|мг/т|мкг/кг",
+    "ppm": r"ppm|parts per million|mg[/_ .·]kg(?:[-−]1)?|[μu]g[/_ .·]g(?:[-−]1)?|g/t|г/т|мг/кг|мкг/г"
+    rf"|{_TEN_TO_MINUS}6(?!\d)",
+    "ppb": r"ppb|parts per billion|[μu]g[/_ .·]kg(?:[-−]1)?|ng[/_ .·]g(?:[-−]1)?|мг/т|мкг/кг"
+    rf"|{_TEN_TO_MINUS}9(?!\d)",
     "ppt": r"ppt",
     "mg/g": r"mg/g|g/kg",
     "mg/L": r"mg/l|[μu]g/ml",
     "µg/L": r"[μu]g/l|ng/ml",
     "‰": r"‰|per ?mill?e?",
-    "cps": r"cps|c(?:ts|ounts)?/s(?:ec)?",
+    "cps": rf"cps|(?:c|imp|{_COUNTS})\.?/(?:s|sec|с|сек)",
     "kcps": r"kcps",
-    "counts": r"counts|cts",
+    "counts": _COUNTS,
 }
 # These are also words or symbols of elements, so they count only in brackets or alone in a cell.
 _PLAIN = r"[μumck]?m[23]?|[μumk]?g|g/cm3|g/ml|°C?|s|sec|kV|keV"

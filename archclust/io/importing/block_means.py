@@ -45,13 +45,15 @@ class BlockMeans:
         return found
 
     def is_statistic_of(self, row: int, block: range) -> bool:
-        """Tell whether the row is the block's spread, median, sum or one of its extremes."""
+        """Tell whether the row is the block's spread, median, quartile, sum or one of its extremes."""
         members = self.values[block.start : block.stop]
         own = self.values[row]
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
             mean = np.nanmean(members, axis=0)
             sample_sd = np.nanstd(members, axis=0, ddof=1)
             statistics = [summary(members, axis=0) for summary in (np.nanmin, np.nanmax, np.nanmedian, np.nansum)]
+            for method in ("linear", "weibull"):  # a spreadsheet's QUARTILE.INC and QUARTILE.EXC
+                statistics += list(np.nanquantile(members, (0.25, 0.75), axis=0, method=method))
             for sd in (sample_sd, np.nanstd(members, axis=0), sample_sd / np.sqrt(len(block))):
                 statistics += [sd, 2 * sd, sd**2, sd / mean, 100 * sd / mean]
         tolerance = (self.steps[row] + self._column_steps) / 2 + 0.002 * np.abs(own)

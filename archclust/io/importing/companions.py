@@ -16,6 +16,7 @@ from .sheet import is_mostly
 
 BY_ATOMS = ("at%", "mol%")
 _FILLER = {"1", "2", "3", "95", "of", "standard", "abs", "int", "prop", "ext", "detection", "k", "s"}
+_FILLER |= {"absolute", "absolue", "absoluter", "st", "type", "típica", "est", "estándar", "padrão"}
 _WORDS_OF_COMPANIONS = known.ERROR | known.RELATIVE | known.LIMIT | known.FLAG
 
 

@@ -13,8 +13,9 @@ from .sheet import TOO_LARGE, Sheet, TextOrigin
 from .workbook import COMPOUND, ZIP, read_workbook
 
 MAX_FILE_BYTES = 400_000_000
-# A table has too few words to tell the other encodings from these. Both code pages have ±, µ and ° in the same place.
-_LIKELY_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251"]
+# A table has too few words to tell the other encodings from these.
+# cp1252 and cp1251 have ±, µ and ° in the same place.
+_LIKELY_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251", "gb18030"]
 
 
 def read_sheets(

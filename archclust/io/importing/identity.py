@@ -62,6 +62,8 @@ def _merit(column: RawColumn, role: Role, is_first: bool) -> _Merit:
     variety = len(set(stated)) / len(column.texts)
     if variety <= 0.5 or column.words & known.TIME or _DATE_OR_TIME.fullmatch(stated[0]):
         return _Merit.NONE
+    if all(re.fullmatch(r"#\d+", text) for text in stated):
+        return _Merit.NUMBERS
     if column.is_numeric:
         is_serial = is_first or column.words <= known.SERIAL
         return _Merit.NUMBERS if variety > 0.8 and is_serial else _Merit.NONE

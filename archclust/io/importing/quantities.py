@@ -14,6 +14,8 @@ from .sheet import CellKind
 _BARE_SIGNS = {"<", "<=", "≤", ">", ">=", "≥"}
 _UNDETECTED = {"u", "uj", "lt"}
 _YES = {"true", "yes", "y", "1"}
+_NO = {"false", "no", "n", "0"}
+_ASKS_IF_CENSORED = {"censored", "censor", "cens", "bdl", "nondetect", "nondetects", "undetected", "non", "not"}
 _LONGEST_FLAG = 5
 
 
@@ -40,11 +42,18 @@ def quantities_of(columns: Sequence[RawColumn]) -> list[Quantity]:
 def flagged_status(flag: str, header: str) -> Status:
     """Tell what a cell of a column of flags says of the value beside it."""
     flag = flag.lower()
-    says_censored = not {"censored", "censor", "cens", "bdl"}.isdisjoint(known.words(header))
-    if flag in _UNDETECTED or says_not_detected(flag) or (says_censored and flag in _YES):
+    if flag in _UNDETECTED or says_not_detected(flag) or _answers_undetected(flag, header):
         return Status.BELOW_DETECTION
     status = read_cell(flag).status
     return status if status in (Status.BELOW_DETECTION, Status.ABOVE_RANGE) else Status.MEASURED
+
+
+def _answers_undetected(flag: str, header: str) -> bool:
+    """Yes under 'Censored', or no under 'Detected'."""
+    words = set(known.words(header))
+    if words & _ASKS_IF_CENSORED:
+        return flag in _YES
+    return bool(words & known.DETECTED) and flag in _NO
 
 
 def _stated_quantity(column: RawColumn) -> Quantity:
@@ -59,7 +68,8 @@ def _stated_quantity(column: RawColumn) -> Quantity:
         return Quantity.LIMIT
     if not column.analyte:
         return Quantity.VALUE
-    if words & known.BY_PRODUCT and column.element:
+    is_internal_standard = "IS" in column.qualifier.split()  # in capitals, as "Fe as is" is a concentration
+    if column.element and (words & known.BY_PRODUCT or is_internal_standard):
         return Quantity.BY_PRODUCT
     if column.unit in SIGNAL_UNITS or (words & known.SIGNAL and column.unit in ("", "%")):
         return Quantity.SIGNAL
@@ -77,7 +87,8 @@ def _only_mentions(column: RawColumn, quantity: Quantity) -> bool:
 
 
 def _holds_flags(column: RawColumn) -> bool:
-    is_named_so = bool(column.qualifiers & known.FLAG)
+    asks_if_detected = bool(column.qualifiers & known.DETECTED) and not column.number_count
+    is_named_so = bool(column.qualifiers & known.FLAG) or asks_if_detected
     if not column.filled_count or (column.number_count and not is_named_so):
         return False
     if is_named_so and column.analyte:

@@ -5,12 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from ...model.table import Role
 from . import vocabulary as known
 from .quantities import Quantity, quantities_of
 from .raw_column import RawColumn
 
 _BOOKKEEPING = "totals, limits, coordinates or settings"
+_ALSO_DIMENSIONS = {"H", "W", "B", "Th", "V"}  # height, width, breadth, thickness and volume
+_LENGTHS = ("mm", "cm", "m")
 _CODES = (known.CODE | known.OBJECT | known.SERIAL | known.SETTING) - {"spot", "point", "#", "run", "rep"}
 
 
@@ -57,7 +61,10 @@ def guess_roles(columns: Sequence[RawColumn]) -> list[RoleGuess]:
 
 
 def _drop_false_analytes(columns: Sequence[RawColumn]) -> None:
-    """Y beside X is a coordinate, a whole N a count, SE among mixed capitals an error, and 'S no' a code."""
+    """Y beside X is a coordinate, a whole N a count, SE among mixed capitals an error, and 'S no' a code.
+
+    Th in millimetres is a thickness.
+    """
     labels = Counter(column.label for column in columns)
     has_mixed_capitals = any(re.fullmatch("[A-Z][a-z]", column.label) for column in columns if column.analyte)
     label_before = ""
@@ -67,7 +74,8 @@ def _drop_false_analytes(columns: Sequence[RawColumn]) -> None:
         is_tally = label == "n" and not column.unit and all(re.fullmatch(r"\d*", text) for text in column.texts)
         is_error = column.label in ("SE", "se") and (labels[column.label] > 1 or has_mixed_capitals)
         is_code = column.formula == column.element and not column.unit and bool(column.qualifiers & _CODES)
-        if is_coordinate or is_tally or is_error or is_code:
+        is_dimension = column.formula in _ALSO_DIMENSIONS and column.unit in _LENGTHS
+        if is_coordinate or is_tally or is_error or is_code or is_dimension:
             column.analyte = None
         label_before = label
 
@@ -76,11 +84,29 @@ def _is_chemical(columns: Sequence[RawColumn]) -> bool:
     """Variables called A, B, C or H and W are no chemistry, though some spell elements."""
     candidates = [column for column in columns if column.is_numeric and (column.analyte or not _is_reserved(column))]
     formulas = [column.formula for column in candidates if column.analyte]
+    if set(formulas) <= _ALSO_DIMENSIONS and len(formulas) < len(candidates):
+        return False
+    if _are_counts_of_finds(candidates):
+        return False
     convincing = {formula for formula in formulas if not re.fullmatch(r"[A-Z]\d*", formula)}
     if len(formulas) == len(candidates) or (convincing and len(formulas) * 2 >= len(candidates)):
         return bool(formulas)
     least_share = 0.25 if len(convincing) == 2 else 0.1
     return len(convincing) > 1 and len(formulas) >= least_share * len(candidates)
+
+
+def _are_counts_of_finds(columns: Sequence[RawColumn]) -> bool:
+    """Gold, Iron and Beads: materials named in words beside other things, all in whole numbers with zeros and no unit."""
+    materials = [column for column in columns if column.analyte]
+    if len(materials) == len(columns) or any(column.formula.lower() in column.words for column in materials):
+        return False
+    if any(column.unit or column.result_count > column.number_count for column in columns):
+        return False
+    if any(column.formula != column.element or re.search(r"\d", column.label) for column in materials):
+        return False
+    numbers = np.concatenate([column.numbers for column in columns])
+    numbers = numbers[~np.isnan(numbers)]
+    return bool((numbers == numbers.round()).all() and (numbers == 0).any())
 
 
 def _is_reserved(column: RawColumn) -> bool:

@@ -36,6 +36,7 @@ _PLAIN = {
     r"|promedio|gemiddelde|[śs]rednia|průměr|ortalama|средн(?:ее|\.)|медиана|平均值?|平均値|μέσος όρος",
     Statistic.LEAST: r"minimum|m[ií]nimo|минимум|最小[值値]?",
     Statistic.GREATEST: r"maximum|m[aá]ximo|massimo|максимум|最大[值値]?",
+    Statistic.COUNT: r"(?:quartile?|percentile|perzentil|cuartil)s?|iqr",
     Statistic.TOTAL: r"(?:grand |sub)?total[se]?|summe|somme|сумма|итого|合计",
     Statistic.LIMIT: r"(?:det(?:ection|\.)|reporting|quanti\w+|lower|upper) ?limits?|limits? of \w+|nachweisgrenzen?"
     r"|bestimmungsgrenzen?|l[ií]mites? d[ei] \w+|предел\w* обн\w*|检出限|検出限界",

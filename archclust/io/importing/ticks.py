@@ -78,6 +78,11 @@ def _is_by_mass(column: Column) -> bool:
     return analyte is None or set(known.words(analyte.qualifier)) <= known.CONCENTRATION
 
 
+def _formula(column: Column) -> str:
+    analyte = recognise(column.name)
+    return analyte.formula if analyte else ""
+
+
 def _information(column: Column) -> int:
     """How many values are above zero, where the commonest counts once."""
     positive = column.values[(column.status == Status.MEASURED) & (column.values > 0)]
@@ -95,4 +100,6 @@ def _pads(column: Column, other: Column) -> bool:
     if np.count_nonzero(shared) < 2:
         return bool(np.count_nonzero(padded) > 1 and np.ptp(column.values[padded]) == 0)
     ratios = column.values[shared] / other.values[shared]
+    if _formula(column) == _formula(other) and column.unit == other.unit:
+        return bool((ratios == 1).all())  # a copy, and not a second line or isotope that agrees well
     return bool(np.ptp(ratios) <= 0.01 * abs(ratios.mean()))

@@ -34,17 +34,21 @@ UNIT = _set("unit units einheit unité unités unidad unidades unità uom ед")
 ERROR = _set(
     "err error errors sd stdev std stddev stderr dev deviation sigma σ ± unc uncert uncertainty uncertainties se sem"
     " rsd esd fehler unsicherheit stabw erreur incertitude écart errore incertezza incertidumbre erro"
+    " standardabweichung stdabw desviación desv deviazione desvio"
     " погрешность ошибка ско 误差"
 )
 RELATIVE = _set("rsd rel relative relativ cv rse")
 LIMIT = _set("lod lods loq dl ld lq mdl idl cdl lld rl rdl lor limit limits nwg nachweisgrenze limite límite 检出限")
 FLAG = _set("flag flags qual qualifier censored censor cens sign prefix operator bdl")
+DETECTED = _set("detect detected nondetect nondetects undetected")  # over a column of yes and no
 SIGNAL = _set(
     "iraw inet raw net netto gross int intensity intensities intensität intensité area peak background bkg bg cps"
     " count counts signal compound level"
 )
 # Neither a concentration nor the signal behind one
-BY_PRODUCT = _set("istd internal recovery ratio kratio zaf cation cations apfu formula factor")
+BY_PRODUCT = _set(
+    "istd internal recovery ratio kratio zaf cation cations apfu formula factor compton rayleigh scatter escape pileup"
+)
 CONCENTRATION = _set(
     "c conc concentration concentrations value values result results content mean amount abundance konz konzentration"
     " gehalt wert messwert ergebnis valeur teneur résultat valor resultado concentración valore risultato"
