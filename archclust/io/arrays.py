@@ -11,7 +11,7 @@ from ..model.messages import ArchClustError
 from ..model.project import Project
 from ..model.table import Column, Role, Table
 from .distance_matrix import matrix_table, mirrored
-from .importing import Imported, ReadOptions, table_from_frame
+from .importing import Imported, ReadOptions, read_frame
 from .opening import new_project
 
 MOST_ALLELE_COLUMNS = 5000  # held as a table; more go straight to distances
@@ -39,7 +39,7 @@ def project_from_data(data: Any, settings: dict[str, Any], options: ReadOptions 
     elif is_array:
         table = _table_of_array(data, ids)
     else:
-        table = table_from_frame(data, options.not_detected)
+        return new_project(read_frame(data, options.not_detected), "Untitled")
     return new_project(Imported(table, ()), "Untitled")
 
 

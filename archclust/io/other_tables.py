@@ -11,7 +11,7 @@ from ..model.joining_measurements import adds_variables, join_measurements
 from ..model.messages import ArchClustError, Note, listing
 from ..model.project import Project
 from ..model.table import Table
-from .importing import Imported, ReadOptions, Sheet, choose_sheet, read_sheets, table_from_frame
+from .importing import Imported, ReadOptions, Sheet, choose_sheet, read_frame, read_sheets
 from .importing.reading import table_in, unread_notes
 from .project_file import SUFFIX, open_project
 
@@ -88,7 +88,8 @@ def _part(source: Any, own_sheets: Sequence[Sheet], options: ReadOptions, beside
     if isinstance(source, Project):
         return Part(source.title, source.table, source.import_report)
     if hasattr(source, "columns"):
-        return Part("DataFrame", table_from_frame(source, options.not_detected))
+        imported = read_frame(source, options.not_detected)
+        return Part("DataFrame", imported.table, imported.report)
     if not isinstance(source, str | PathLike):
         raise ArchClustError("What is appended or joined must be a sheet's name, a file or a DataFrame.")
     if named := sheets_named(own_sheets, [source]):

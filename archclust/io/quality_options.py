@@ -15,7 +15,7 @@ from ..model.messages import ArchClustError
 from ..model.project import Project
 from ..model.quality import AcceptedValue, Kind
 from .accepted_values import read_accepted
-from .importing import table_from_frame
+from .importing import read_frame
 
 Names = str | Iterable[str]
 
@@ -73,7 +73,7 @@ def _accepted(source: Any) -> tuple[AcceptedValue, ...]:
         return read_accepted(Path(source))
     if not hasattr(source, "columns"):
         raise ArchClustError("Give the accepted values as a file, or as a DataFrame with a row for each standard.")
-    return accepted_in(table_from_frame(source, "missing"))
+    return accepted_in(read_frame(source, "missing").table)
 
 
 def _paired(project: Project, which: str) -> Project:

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from archclust.io.importing import table_from_frame
+from archclust.io.importing import read_frame
 from archclust.model.cells import Status
 from tests.importing.sherds import CLEAN, HEADER, NAMES, VALUES, body, line
 
@@ -100,8 +100,8 @@ def test_nd_defined_in_other_words(read, note, status):
 
 def test_a_frame_has_the_same_codes():
     frame = pd.DataFrame({"Fe (wt%)": [5, -999, 9500, 0, 6], "Rb": ["n.d.", ">100", "7", "8", "9"]})
-    table = table_from_frame(frame, "below")
+    table = read_frame(frame, "below").table
     assert list(table.column("Fe").status) == [0, MISSING, Status.UNREADABLE, BELOW, 0]
     assert list(table.column("Rb").status[:2]) == [BELOW, Status.ABOVE_RANGE]
-    assert table_from_frame(frame).column("Rb").undefined_nd
+    assert read_frame(frame).table.column("Rb").undefined_nd
     assert frame.iloc[1, 0] == -999

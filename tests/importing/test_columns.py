@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from archclust.io.importing import table_from_frame
+from archclust.io.importing import read_frame
 from archclust.model.cells import Status
 from archclust.model.table import Role
 
@@ -107,7 +107,7 @@ def test_blanks_are_filled_down_only_when_asked(read):
 
 def test_a_frame_follows_the_same_rules():
     frame = pd.DataFrame({"Kiln": [1, 2], "SIO2 (wt%)": [60.5, np.nan], "Rb": ["<5", "12"], "Total": 99}, ["a", "b"])
-    table = table_from_frame(frame)
+    table = read_frame(frame).table
     assert list(table.ids) == ["a", "b"]
     assert [(c.name, c.unit, list(c.status)) for c in table.having(Role.MEASUREMENT)] == [
         ("SiO2", "wt%", [Status.MEASURED, Status.MISSING]),
@@ -118,10 +118,10 @@ def test_a_frame_follows_the_same_rules():
 
 def test_a_filtered_frame_keeps_its_ids():
     frame = pd.DataFrame({"Sample": list("abc"), "Fe": [1.0, 2.0, 3.0]})
-    assert list(table_from_frame(frame[frame.Fe > 1]).ids) == ["b", "c"]
-    assert list(table_from_frame(frame[["Fe"]].set_axis([7, 8, 9])).ids) == ["7", "8", "9"]
+    assert list(read_frame(frame[frame.Fe > 1]).table.ids) == ["b", "c"]
+    assert list(read_frame(frame[["Fe"]].set_axis([7, 8, 9])).table.ids) == ["7", "8", "9"]
 
 
 def test_a_frame_of_bare_numbers():
-    table = table_from_frame(pd.DataFrame(np.arange(12.0).reshape(6, 2) ** 2))
+    table = read_frame(pd.DataFrame(np.arange(12.0).reshape(6, 2) ** 2)).table
     assert (list(table.ids), len(table.having(Role.MEASUREMENT))) == (list("123456"), 2)

@@ -3,7 +3,7 @@
 from .build import Imported, build_table
 from .delimited import sheet_from_text
 from .files import choose_sheet, read_sheets
-from .frames import table_from_frame
+from .frames import read_frame
 from .layout import guess_layout
 from .plan import ColumnPlan, Layout, NotDetected, SkippedRow
 from .reading import ReadOptions
@@ -20,7 +20,7 @@ __all__ = [
     "build_table",
     "choose_sheet",
     "guess_layout",
+    "read_frame",
     "read_sheets",
     "sheet_from_text",
-    "table_from_frame",
 ]

@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...model.messages import ArchClustError
-from ...model.table import MAX_CELLS, Role, Table
+from ...model.table import MAX_CELLS, Role
 from .assembly import assemble, check_usable
+from .build import Imported
 from .columns import plan_columns
 from .headers import Header
 from .notation import distinct_texts, guess_decimal
 from .numeric import ColumnCells
 from .plan import Layout, NotDetected
 from .raw_column import RawColumn
+from .report import write_frame_report
 from .sheet import TOO_LARGE, CellKind, Value, kinds_of, tidy
 
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 _LARGEST_EXACT = 1e15  # beyond it, as for infinities and long ids, a number needs its text
 
 
-def table_from_frame(frame: "pd.DataFrame", not_detected: NotDetected | None = None) -> Table:
+def read_frame(frame: "pd.DataFrame", not_detected: NotDetected | None = None) -> Imported:
     """Make each row an object. The index gives the ids, unless it only counts rows, as it does after a filter too."""
     if frame.size > MAX_CELLS:
         raise ArchClustError(TOO_LARGE)
@@ -47,7 +49,8 @@ def table_from_frame(frame: "pd.DataFrame", not_detected: NotDetected | None = N
         decimal=guess_decimal(set().union(*map(distinct_texts, written)), separator=""),
         not_detected=not_detected,
     )
-    return assemble(layout, [ColumnCells(column.cells, column.kinds) for column in columns], limits={}).table
+    assembly = assemble(layout, [ColumnCells(column.cells, column.kinds) for column in columns], limits={})
+    return Imported(assembly.table, write_frame_report(layout, assembly))
 
 
 def _index_holds_ids(frame: "pd.DataFrame", columns: list[RawColumn]) -> bool:

@@ -8,6 +8,7 @@ from ...model.messages import ArchClustError, Note, listing
 from ...model.table import Role
 from .build import DecimalMarkInDoubt, Imported, build_table
 from .exported import as_stated, stated_columns
+from .late_names import with_names_first
 from .layout import guess_layout
 from .long_table import pivoted
 from .notation import defined_not_detected
@@ -73,10 +74,10 @@ def table_in(sheets: Sequence[Sheet], chosen: Sheet, options: ReadOptions) -> Im
 
 
 def rearranged(chosen: Sheet, sheets: Sequence[Sheet]) -> Sheet | None:
-    """Bring a table in several blocks, or with a row for each value, to one row for each object. None for any other."""
+    """Rearrange a table in several blocks, with a row for each value, or with its names last. None for any other."""
     if not chosen.result_count or stated_columns(chosen, sheets):
         return None
-    return unstacked(chosen) or pivoted(chosen)
+    return unstacked(chosen) or pivoted(chosen) or with_names_first(chosen)
 
 
 def layout_in(

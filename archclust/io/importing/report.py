@@ -30,7 +30,7 @@ _STATES = {Status.BELOW_DETECTION: "Below detection", Status.ABOVE_RANGE: "Above
 
 def write_report(sheet: Sheet, layout: Layout, assembly: Assembly) -> tuple[Note, ...]:
     """Say what was read, skipped and assumed."""
-    report = _Report(sheet, sheet.oriented(layout.transposed), layout, assembly)
+    report = _SheetReport(layout, assembly, sheet, sheet.oriented(layout.transposed))
     return (
         report.summary(),
         *map(Note, sheet.remarks),
@@ -43,16 +43,102 @@ def write_report(sheet: Sheet, layout: Layout, assembly: Assembly) -> tuple[Note
     )
 
 
+def write_frame_report(layout: Layout, assembly: Assembly) -> tuple[Note, ...]:
+    """Say which columns of a data frame were set aside, and which cells were not read as they stand."""
+    report = _Report(layout, assembly)
+    return (*report.columns(), *report.changes(), *report.single_cells())
+
+
 @dataclass(frozen=True)
 class _Report:
-    sheet: Sheet
-    oriented: OrientedSheet
+    """What was made of the columns and cells, which it names by their headers and ids."""
+
     layout: Layout
     assembly: Assembly
 
     @property
     def table(self) -> Table:
         return self.assembly.table
+
+    def columns(self) -> Iterator[Note]:
+        groups: dict[str, list[str]] = {}
+        for plan in self.layout.columns:
+            for heading in self._column_headings(plan):
+                groups.setdefault(heading, []).append(self._named(plan))
+        for heading, names in groups.items():
+            yield Note(f"{heading}: {listing(names, 20)}.")
+        if name := self.assembly.total_iron:
+            yield Note(
+                f"“{name}” was made up as total iron: a stated total where an object has one, "
+                "and otherwise Fe2O3 + 1.1113 FeO.",
+                variable=name,
+            )
+        for name, unit in self.assembly.impossible_units.items():
+            yield Note(
+                f"{name} is mostly over 100%, so it can't be in {unit}. It has no unit until you set one.", (), name
+            )
+        multiples = [column.error_of for column in self.table.having(Role.ERROR) if column.sigmas != 1]
+        if multiples:
+            yield Note(f"The errors of {listing(multiples)} are 2σ or more. They are kept so, and divided for use.")
+
+    def _column_headings(self, plan: ColumnPlan) -> Iterator[str]:
+        if plan.role is Role.MEASUREMENT:
+            reason = plan.reason if plan.used is False else self.assembly.unticked.get(plan.name)
+            if reason:
+                yield f"Not ticked for clustering ({reason})"
+        elif plan.reason and (plan.role in (None, Role.AUXILIARY) or not self.layout.is_stated):
+            yield f"{'Kept, but not as measurements' if plan.role else 'Ignored'} ({plan.reason})"
+        if plan.fill_down:
+            yield "Blanks were filled from the cell before"
+        elif plan.looks_written_once and plan.role:
+            yield "Blanks were left blank (fill them down if each entry stands for a block of rows)"
+
+    def changes(self) -> Iterator[Note]:
+        for change, cells in self.assembly.changes.items():
+            if places := self._places(cells):
+                yield Note(_CHANGES[change].format(places))
+
+    def _places(self, cells: Mapping[int, Bools]) -> str:
+        """'B2, C2 and 7 more', for the objects' cells in each of the sheet's columns."""
+        columns = [index for index in cells if cells[index].any()]
+        if not columns:
+            return ""
+        places = np.argwhere(np.column_stack([cells[index] for index in columns]))
+        named = [self._address(key, columns[place]) for key, place in places[:_MOST_PLACES].tolist()]
+        return _listing_of_first(named, len(places))
+
+    def single_cells(self) -> Iterator[Note]:
+        for index, part in self.assembly.numbers.items():
+            column = part.column
+            is_impossible = self.assembly.changes.get(Change.IMPOSSIBLE, {}).get(index, False)
+            is_unreadable = (column.status == Status.UNREADABLE) & ~np.asarray(is_impossible)
+            yield from self._about_cells(index, is_unreadable, "could not be read")
+            yield from self._about_cells(index, part.converted, f"converted to {column.unit}")
+
+    def _about_cells(self, index: int, cells: Bools, fate: str) -> Iterator[Note]:
+        column = self.assembly.numbers[index].column
+        keys = np.flatnonzero(cells).tolist()
+        if not keys:
+            return
+        named = [f"{self._address(key, index)} “{_short(as_text(column.texts[key]))}”" for key in keys[:_MOST_CELLS]]
+        text = f"{column.name}: {count(len(keys), 'cell')} {fate}: {_listing_of_first(named, len(keys))}."
+        if any(column.texts[key].startswith("=") for key in keys):
+            text += " Formulas have no value until the workbook is saved from a spreadsheet."
+        yield Note(text, tuple(keys), column.name)
+
+    def _address(self, key: int, index: int) -> str:
+        return f"{self.layout.columns[index].name} of object {self.table.ids[key]}"
+
+    def _named(self, plan: ColumnPlan) -> str:
+        return f"“{_short(plan.header or plan.name)}”"
+
+
+@dataclass(frozen=True)
+class _SheetReport(_Report):
+    """A sheet also has rows that are no objects and a notation, and its cells have addresses."""
+
+    sheet: Sheet
+    oriented: OrientedSheet
 
     def summary(self) -> Note:
         measured = self.table.having(Role.MEASUREMENT)
@@ -108,39 +194,6 @@ class _Report:
             keys = np.flatnonzero(np.isin(self.layout.data_rows, rows))
             yield Note(text.format(self.oriented.rows_label(rows)), tuple(keys.tolist()))
 
-    def columns(self) -> Iterator[Note]:
-        groups: dict[str, list[str]] = {}
-        for plan in self.layout.columns:
-            for heading in self._column_headings(plan):
-                groups.setdefault(heading, []).append(self._named(plan))
-        for heading, names in groups.items():
-            yield Note(f"{heading}: {listing(names, 20)}.")
-        if name := self.assembly.total_iron:
-            yield Note(
-                f"“{name}” was made up as total iron: a stated total where an object has one, "
-                "and otherwise Fe2O3 + 1.1113 FeO.",
-                variable=name,
-            )
-        for name, unit in self.assembly.impossible_units.items():
-            yield Note(
-                f"{name} is mostly over 100%, so it can't be in {unit}. It has no unit until you set one.", (), name
-            )
-        multiples = [column.error_of for column in self.table.having(Role.ERROR) if column.sigmas != 1]
-        if multiples:
-            yield Note(f"The errors of {listing(multiples)} are 2σ or more. They are kept so, and divided for use.")
-
-    def _column_headings(self, plan: ColumnPlan) -> Iterator[str]:
-        if plan.role is Role.MEASUREMENT:
-            reason = plan.reason if plan.used is False else self.assembly.unticked.get(plan.name)
-            if reason:
-                yield f"Not ticked for clustering ({reason})"
-        elif plan.reason and (plan.role in (None, Role.AUXILIARY) or not self.layout.is_stated):
-            yield f"{'Kept, but not as measurements' if plan.role else 'Ignored'} ({plan.reason})"
-        if plan.fill_down:
-            yield "Blanks were filled from the cell before"
-        elif plan.looks_written_once and plan.role:
-            yield "Blanks were left blank (fill them down if each entry stands for a block of rows)"
-
     def notation(self) -> Iterator[Note]:
         numbers = {plan.index: self.assembly.numbers[plan.index] for plan in self.layout.having(Role.MEASUREMENT)}
         grouping = "." if self.layout.decimal == "," else ","
@@ -171,39 +224,6 @@ class _Report:
             passing[plan.index] = np.zeros(len(rows), bool)
             passing[plan.index][is_of_kind] = [type(cell) is not float and test(cell) for cell in cells]
         return passing
-
-    def changes(self) -> Iterator[Note]:
-        for change, cells in self.assembly.changes.items():
-            if places := self._places(cells):
-                yield Note(_CHANGES[change].format(places))
-
-    def _places(self, cells: Mapping[int, Bools]) -> str:
-        """'B2, C2 and 7 more', for the objects' cells in each of the sheet's columns."""
-        columns = [index for index in cells if cells[index].any()]
-        if not columns:
-            return ""
-        places = np.argwhere(np.column_stack([cells[index] for index in columns]))
-        named = [self._address(key, columns[place]) for key, place in places[:_MOST_PLACES].tolist()]
-        return _listing_of_first(named, len(places))
-
-    def single_cells(self) -> Iterator[Note]:
-        for index, part in self.assembly.numbers.items():
-            column = part.column
-            is_impossible = self.assembly.changes.get(Change.IMPOSSIBLE, {}).get(index, False)
-            is_unreadable = (column.status == Status.UNREADABLE) & ~np.asarray(is_impossible)
-            yield from self._about_cells(index, is_unreadable, "could not be read")
-            yield from self._about_cells(index, part.converted, f"converted to {column.unit}")
-
-    def _about_cells(self, index: int, cells: Bools, fate: str) -> Iterator[Note]:
-        column = self.assembly.numbers[index].column
-        keys = np.flatnonzero(cells).tolist()
-        if not keys:
-            return
-        named = [f"{self._address(key, index)} “{_short(as_text(column.texts[key]))}”" for key in keys[:_MOST_CELLS]]
-        text = f"{column.name}: {count(len(keys), 'cell')} {fate}: {_listing_of_first(named, len(keys))}."
-        if any(column.texts[key].startswith("=") for key in keys):
-            text += " Formulas have no value until the workbook is saved from a spreadsheet."
-        yield Note(text, tuple(keys), column.name)
 
     def _address(self, key: int, index: int) -> str:
         return self.oriented.address(self.layout.data_rows[key], index)

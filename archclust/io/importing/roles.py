@@ -96,7 +96,7 @@ def _is_chemical(columns: Sequence[RawColumn]) -> bool:
 
 
 def _are_counts_of_finds(columns: Sequence[RawColumn]) -> bool:
-    """Gold, Iron and Beads: materials named in words beside other things, all in whole numbers with zeros and no unit."""
+    """Gold, Iron and Beads: materials named in words beside other things, in whole numbers with zeros."""
     materials = [column for column in columns if column.analyte]
     if len(materials) == len(columns) or any(column.formula.lower() in column.words for column in materials):
         return False

@@ -21,6 +21,7 @@ _MOST_VARIABLES = 16  # the fullest ones are enough to judge a row by
 _CHANCE_WITH_LABEL = 1e-3
 _CHANCE_WITHOUT_LABEL = 1e-6  # in the whole table
 _USUALLY = 0.7
+_FEWEST_FOR_QUARTILES = 4
 _SPREADS = (Statistic.SPREAD, Statistic.RELATIVE_SPREAD)
 _NEVER_DESCRIPTIONS = (*_SPREADS, Statistic.LIMIT, Statistic.SETTING)
 _REASONS = {
@@ -84,6 +85,8 @@ class _Judge:
             if self._is_certain(place, placed):
                 found[place] = _REASONS.get(placed.label.statistic, SkipReason.STATISTIC)
         for place, block in blocks.items():
+            found |= dict.fromkeys(self._computed_beside(means, place, block), SkipReason.STATISTIC)
+        for place, block in self._blocks_over_labels(blocks).items():
             found |= dict.fromkeys(self._computed_beside(means, place, block), SkipReason.STATISTIC)
         found = self._settings() | self._nameless_spreads() | found
 
@@ -185,6 +188,17 @@ class _Judge:
                 blocks.setdefault(last - place, range(self.size - block.stop, self.size - block.start))
         return blocks
 
+    def _blocks_over_labels(self, verified: dict[int, range]) -> dict[int, range]:
+        """A median is no mean, so its readings are taken to be the rows since the last statistic."""
+        blocks = {}
+        start = 0
+        for place in sorted(place for place in self.labels if self.labels[place].is_name):
+            is_median = self._statistic(place) == Statistic.MEAN and place not in verified
+            if is_median and place - start >= _FEWEST_FOR_QUARTILES:
+                blocks[place] = range(start, place)
+            start = place + 1
+        return blocks
+
     def _computed_beside(self, means: BlockMeans, mean: int, block: range) -> list[int]:
         """The block's other statistics, whatever their labels."""
         found = [place for place in range(block.stop, mean) if means.is_statistic_of(place, block)]
@@ -199,7 +213,20 @@ class _Judge:
         if placed.label.statistic != Statistic.MEAN:
             return False
         has_spread = self._statistic(place + 1) in _SPREADS and self._is_certain(place + 1, self.labels[place + 1])
-        return has_spread or (placed.is_name and not placed.label.is_short)
+        return has_spread or (placed.is_name and not placed.label.is_short and not self._is_amid_objects(place))
+
+    def _is_amid_objects(self, place: int) -> bool:
+        """Whether the table's only such label stands between objects, with numbers that can't be a mean of either."""
+        if not 0 < place < self.size - 1 or place - 1 in self.labels or place + 1 in self.labels:
+            return False
+        if any(self._statistic(other) == Statistic.MEAN for other in self.labels if other != place):
+            return False
+        own = self.values[place]
+        for side in (self.values[:place], self.values[place + 1 :]):
+            is_outside = (own < np.fmin.reduce(side)) | (own > np.fmax.reduce(side))
+            if is_outside.mean() <= 0.2:
+                return False
+        return True
 
     def _repeats_a_name(self, place: int) -> bool:
         """Whether a mean has no name of its own, or that of the readings beside it."""
