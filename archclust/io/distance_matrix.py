@@ -3,16 +3,18 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
 from ..model.arrays import Floats
 from ..model.cells import Status, parse_cell
-from ..model.messages import ArchClustError, Note, count
+from ..model.messages import ArchClustError, Note, count, listing
 from ..model.table import Column, Role, Table
 from .importing import Imported, Sheet
 from .importing.naming import unique
-from .importing.sheet import CellKind, Value, Values, as_text
+from .importing.row_labels import statistic_label
+from .importing.sheet import CellKind, Value, Values, as_text, is_mostly
 
 MOST_TITLE_ROWS = 4
 
@@ -41,7 +43,56 @@ def distances_in(sheet: Sheet) -> Imported | None:
         is_title = (cells[titles, 1:] == "").all()
         if not is_title:
             break
+    names = int((sheet.kinds == CellKind.TEXT).sum(axis=0)[filled.any(axis=0)].argmax())
+    with_names_first = np.column_stack([cells[:, names], np.delete(cells, names, axis=1)])
+    return _paired_by_name(cells) or _paired_by_name(with_names_first)
+
+
+def _paired_by_name(cells: Values) -> Imported | None:
+    """Read a matrix with its columns in another order or case than its rows, or with other cells around it."""
+    row_of = _places_of_names(cells[:, 0])
+    for header in range(min(MOST_TITLE_ROWS + 1, len(cells))):
+        column_of = _places_of_names(cells[header])
+        shared = [name for name in row_of if row_of[name] > header and column_of.get(name)]
+        if len(shared) < 3 or 2 * len(shared) < len(cells) - header - 1:
+            continue
+        rows = [row_of[name] for name in shared]
+        columns = [column_of[name] for name in shared]
+        has_zero = [not np.nan_to_num(_number(cell)) for cell in cells[rows, columns]]
+        if not is_mostly(has_zero):
+            return None
+        rows = list(compress(rows, has_zero))
+        columns = list(compress(columns, has_zero))
+        _check_rows_are_paired(cells, [row for row in range(header + 1, len(cells)) if row not in rows])
+        names = [as_text(cell) for cell in cells[rows, 0]]
+        matrix = _distances(_Square(names, cells[np.ix_(rows, columns)], is_certain=True))
+        assert matrix is not None
+        text = f"Read as the distances between {count(len(names), 'object')}, with rows and columns paired by name."
+        others = [f"“{as_text(cell)}”" for cell in np.delete(cells[header], [0, *columns]) if cell != ""]
+        if others:
+            text += f" These columns are of no object, and were left out: {listing(others)}."
+        return Imported(matrix_table(names, matrix), (Note(text),))
     return None
+
+
+def _places_of_names(cells: Values) -> dict[str, int]:
+    return {cell.casefold(): place for place, cell in enumerate(cells.tolist()) if isinstance(cell, str) and cell}
+
+
+def _is_statistic(name: str) -> bool:
+    label = statistic_label(name)
+    return label is not None and not label.is_short and not label.rest
+
+
+def _check_rows_are_paired(cells: Values, unpaired: list[int]) -> None:
+    """Only a row without numbers, or one of totals or means, may be left out."""
+    for row in unpaired:
+        name = as_text(cells[row, 0])
+        if not _is_statistic(name) and any(math.isfinite(_number(cell)) for cell in cells[row, 1:]):
+            raise ArchClustError(
+                f"This looks like a table of distances, but the row “{name}” has no column of its own with a "
+                "distance of 0. Give each object one row and one column, with the same name."
+            )
 
 
 def matrix_table(names: list[str], matrix: Floats) -> Table:
@@ -81,7 +132,8 @@ def _squares(cells: Values) -> Iterator[_Square]:
     if rows == columns and all(side[1:]):
         if side[1:] in (top[1:], top[:-1]):
             are_numbers = all(isinstance(cell, float) for cell in cells[0, 1:])
-            yield _Square(side[1:], inner, is_certain=not are_numbers or not top[0])
+            is_certain = (not are_numbers or not top[0]) and not _is_statistic(side[-1])
+            yield _Square(side[1:], inner, is_certain)
         elif top[2:] == side[1:-1]:  # a lower triangle without its diagonal
             yield _Square([top[1], *side[1:]], np.pad(inner, ((1, 0), (0, 1)), constant_values=""))
         elif top[1:-1] == side[2:]:  # an upper one

@@ -50,7 +50,9 @@ def test_a_spectrometers_standard_mode_is_no_error(read):
     assert [result.data[name] for name in result.used] == list(DATA.values())
 
 
-@pytest.mark.parametrize("header", ["Rh 103 (IS)", "In-115 IS", "Rh Compton", "Ag Rayleigh", "Cu (coups/s)"])
+@pytest.mark.parametrize(
+    "header", ["Rh 103 (IS)", "In-115 IS", "Rh Compton", "Ag Rayleigh", "Mo inc", "Rh-KAC", "Cu (coups/s)"]
+)
 def test_what_is_no_concentration_is_not_clustered(read, header):
     result = read(with_column(header))
     assert result.data == DATA
@@ -92,6 +94,24 @@ def test_quartiles_under_a_median(read, labels):
     assert read(CLEAN + line("Median", median) + line(labels[0], lower) + line(labels[1], upper)).data == DATA
 
 
+def test_a_geometric_mean_and_its_interval(read):
+    mean = np.exp(np.log(VALUES).mean(axis=0)).round(1)
+    assert read(CLEAN + line("Geometric mean", mean) + line("95% CI", (mean / 4).round(1))).data == DATA
+
+
+def test_peak_areas_go_before_the_statistics_of_their_fit(read):
+    header = line("Spectrum", [f"{name}_{what}" for what in ("Area", "DArea", "Chi2") for name in NAMES])
+    result = read(header + body(np.hstack([VALUES, (VALUES / 20).round(1), (VALUES / 99).round(2)])))
+    assert list(result.data.values()) == list(DATA.values())
+
+
+def test_a_bones_smallest_diameter_is_no_error(read):
+    bones = np.column_stack([VALUES[:, 3], VALUES[:, 0], (VALUES[:, 0] * OTHER / 170).round(1)])
+    assert read("Specimen,GL,Bp,SD\n" + body(bones)).used == ["GL", "Bp", "SD"]
+    bones[:, 2] /= 20
+    assert read("Specimen,GL,Bp,SD\n" + body(bones)).used == ["GL", "Bp"]
+
+
 def test_a_sample_called_q1_under_a_median(read):
     assert read(CLEAN + line("Median", np.median(VALUES, axis=0)) + line("Q1", VALUES[0] + 3)).ids == [*IDS, "Q1"]
 
@@ -127,10 +147,12 @@ def test_samples_in_columns_with_the_elements_last(read, after):
     assert result.data == DATA
 
 
-def test_a_last_column_of_metals_describes_the_objects(read):
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 0, 1)])
+def test_a_column_of_metals_describes_the_objects(read, order):
     metals = ["Cu", "Fe", "Pb", "Cu", "Ag", "Fe", "Cu", "Au"]
-    rows = [[*row[:2], metal] for row, metal in zip(VALUES.tolist(), metals)]
-    result = read("Find,Length,Weight,Metal\n" + body(rows))
+    columns = [["Length", *DATA["Rb"]], ["Weight", *DATA["Sr"]], ["Metal", *metals]]
+    header, *rows = zip(*(columns[place] for place in order))
+    result = read(line("Find", header) + body(rows))
     assert result.ids == IDS
     assert result.roles["Metal"] is Role.DESCRIPTION
 

@@ -24,10 +24,14 @@ def is_transposed(sheet: Sheet) -> bool:
     turned = sheet.oriented(transposed=True)
     with_results = turned.is_result.any(axis=0)
     across = max(most_analytes(sheet.oriented()), 1)
+    follows_ids = False
     for row in turned.filled_rows[:8]:
         labels = turned.cells[row, with_results & turned.is_text[row]][:_SEARCHED_LABELS].tolist()
-        if analyte_count(labels) > across and lists_analytes(labels):
+        distinct = len(set(labels))
+        is_description = follows_ids and distinct <= 0.75 * len(labels)  # such as each find's metal
+        if analyte_count(labels) > across and lists_analytes(labels) and not is_description:
             return True
+        follows_ids = follows_ids or distinct > 0.9 * min(with_results.sum(), _SEARCHED_LABELS)
     return False
 
 

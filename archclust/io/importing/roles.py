@@ -11,6 +11,7 @@ from ...model.table import Role
 from . import vocabulary as known
 from .quantities import Quantity, quantities_of
 from .raw_column import RawColumn
+from .sheet import is_mostly
 
 _BOOKKEEPING = "totals, limits, coordinates or settings"
 _ALSO_DIMENSIONS = {"H", "W", "B", "Th", "V"}  # height, width, breadth, thickness and volume
@@ -41,6 +42,8 @@ def guess_roles(columns: Sequence[RawColumn]) -> list[RoleGuess]:
         for column in columns:
             column.analyte = None
     quantities = quantities_of(columns)
+    if not is_chemical:
+        _drop_false_error(columns, quantities)
 
     def analytes_with(wanted: Quantity) -> set[str]:
         having = [column for column, quantity in zip(columns, quantities) if quantity == wanted]
@@ -78,6 +81,16 @@ def _drop_false_analytes(columns: Sequence[RawColumn]) -> None:
         if is_coordinate or is_tally or is_error or is_code or is_dimension:
             column.analyte = None
         label_before = label
+
+
+def _drop_false_error(columns: Sequence[RawColumn], quantities: list[Quantity]) -> None:
+    """A lone SD of the size of the measurement before it is one too, such as a bone's smallest diameter."""
+    errors = [place for place, quantity in enumerate(quantities) if quantity == Quantity.ERROR]
+    if len(errors) != 1 or errors[0] == 0 or columns[errors[0]].label.upper() not in ("SD", "SE"):
+        return
+    place = errors[0]
+    if is_mostly(columns[place].numbers > np.abs(columns[place - 1].numbers) / 3):
+        quantities[place] = Quantity.VALUE
 
 
 def _is_chemical(columns: Sequence[RawColumn]) -> bool:

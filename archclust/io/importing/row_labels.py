@@ -31,8 +31,9 @@ _PLAIN = {
     r"|variationskoeff\w*",
     Statistic.SPREAD: r"st(?:andar)?d?\.? ?(?:dev|err)\w*|s\.? ?dev|varianc?[ez]|[123] ?(?:σ|s\.?[de]|sigma)"
     r"|standardabw\w*|st(?:d|and)?\.? ?abw\w*|[ée]cart[ -]?type|des[vw]\w*\.? ?(?:est|t[ií]p|padr|st)\w*"
-    r"|dev\w*\.? ?st\w*|odch\w*\.? st\w*|ст\w*\.? ?откл\w*|标准偏差|标准差|標準偏差|uncertaint(?:y|ies)",
-    Statistic.MEAN: r"means?|averages?|avg|ave(?= of)|median[ae]?|médiane|mittel(?:wert)?|durchschnitt|moyenne"
+    r"|dev\w*\.? ?st\w*|odch\w*\.? st\w*|ст\w*\.? ?откл\w*|标准偏差|标准差|標準偏差|uncertaint(?:y|ies)"
+    r"|9[059] ?% ?c\.?[il]|conf(?:idence|\.) int\w*",
+    Statistic.MEAN: r"(?:geo)?means?|averages?|avg|ave(?= of)|median[ae]?|médiane|mittel(?:wert)?|durchschnitt|moyenne"
     r"|promedio|gemiddelde|[śs]rednia|průměr|ortalama|средн(?:ее|\.)|медиана|平均值?|平均値|μέσος όρος",
     Statistic.LEAST: r"minimum|m[ií]nimo|минимум|最小[值値]?",
     Statistic.GREATEST: r"maximum|m[aá]ximo|massimo|максимум|最大[值値]?",
@@ -62,7 +63,7 @@ _SHORT = {
 # Words that add nothing to a statistic's name: Mean of all 12 runs (n=12, ppm).
 _FILLER = re.compile(
     r"\b(?:of|de|der|von|the|all|overall|runs?|analyses|readings|samples|points|values?|method|lower|percent|abs"
-    r"|n|ppm|ppb|wt|nm|\d+)\b"
+    r"|arithmetic|geometric|weighted|n|ppm|ppb|wt|nm|\d+)\b"
 )
 
 

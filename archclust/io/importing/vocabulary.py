@@ -33,7 +33,7 @@ UNIT = _set("unit units einheit unité unités unidad unidades unità uom ед")
 # What a column tells of its analyte
 ERROR = _set(
     "err error errors sd stdev std stddev stderr dev deviation sigma σ ± unc uncert uncertainty uncertainties se sem"
-    " rsd esd fehler unsicherheit stabw erreur incertitude écart errore incertezza incertidumbre erro"
+    " darea rsd esd fehler unsicherheit stabw erreur incertitude écart errore incertezza incertidumbre erro"
     " standardabweichung stdabw desviación desv deviazione desvio"
     " погрешность ошибка ско 误差"
 )
@@ -48,6 +48,7 @@ SIGNAL = _set(
 # Neither a concentration nor the signal behind one
 BY_PRODUCT = _set(
     "istd internal recovery ratio kratio zaf cation cations apfu formula factor compton rayleigh scatter escape pileup"
+    " inc incoherent coh coherent kac chi chisq"
 )
 CONCENTRATION = _set(
     "c conc concentration concentrations value values result results content mean amount abundance konz konzentration"
