@@ -76,7 +76,9 @@ def _paired_by_name(cells: Values) -> Imported | None:
 
 
 def _places_of_names(cells: Values) -> dict[str, int]:
-    return {cell.casefold(): place for place, cell in enumerate(cells.tolist()) if isinstance(cell, str) and cell}
+    """Numbers are no names here, as the first row and column of the distances themselves are the same."""
+    texts = [as_text(cell) for cell in cells]
+    return {text.casefold(): place for place, text in enumerate(texts) if text and not math.isfinite(_number(text))}
 
 
 def _is_statistic(name: str) -> bool:
