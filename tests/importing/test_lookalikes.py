@@ -123,6 +123,11 @@ def test_a_site_called_mean_whose_numbers_are_no_mean(read):
     assert read(HEADER + body(values, sites)).ids == sites
 
 
+@pytest.mark.parametrize("header", ["Level", "Layer", "Stratum", "Phase", "Context", "Spit", "SU", "Trench"])
+def test_numbered_parts_of_an_excavation_are_descriptions(read, header):
+    assert read(with_column(header, [1, 1, 2, 2, 3, 3, 10, 10])).roles[header] is Role.DESCRIPTION
+
+
 def test_names_go_before_reading_numbers(read):
     labels = [f"#{number},{name}" for number, name in enumerate(IDS, 1)]
     assert read(line("Reading,Field 1", NAMES) + body(ids=labels)).ids == IDS

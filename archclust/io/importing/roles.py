@@ -16,7 +16,8 @@ from .sheet import is_mostly
 _BOOKKEEPING = "totals, limits, coordinates or settings"
 _ALSO_DIMENSIONS = {"H", "W", "B", "Th", "V"}  # height, width, breadth, thickness and volume
 _LENGTHS = ("mm", "cm", "m")
-_CODES = (known.CODE | known.OBJECT | known.SERIAL | known.SETTING) - {"spot", "point", "#", "run", "rep"}
+_ALSO_OF_ANALYTES = {"spot", "point", "#", "run", "rep", "level"}
+_CODES = (known.CODE | known.OBJECT | known.SERIAL | known.SETTING) - _ALSO_OF_ANALYTES
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ SERIAL = _set(
 CODE = _set(
     "kiln site group groups cluster context year date class type phase period layer stratum stratigraphy locus trench"
     " region source provenance fabric ware category batch grave tomb feature century age square workshop location su"
+    " level spit horizon"
 )
 FREE_TEXT = _set("note notes comment comments remark remarks description kommentar bemerkung commentaire")
 TIME = _set("date time datetime timestamp")
