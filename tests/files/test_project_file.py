@@ -110,7 +110,7 @@ def test_a_released_calibration_and_its_automatic_groups_open_whole(number, monk
 @pytest.mark.parametrize("number", range(2, VERSION + 1))
 def test_a_released_library_and_its_verdicts_open_whole(number):
     project, cache = open_project(FIXTURES / f"version-{number}-sourced-finds.archclust")
-    verdicts = known_membership(project, cache).verdicts
+    verdicts = known_membership(project, cache).verdicts.tolist()
     assert (len(project.libraries), len(project.unknowns), project.decisions[0].source) == (1, 60, "Black Ridge")
     assert (verdicts.count("Black Ridge"), verdicts.count("matches none")) == (42, 4)
 
