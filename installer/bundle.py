@@ -45,8 +45,6 @@ def _add_python(target: Target, python: Path, scratch: Path) -> list[conda.Packa
     wanted = [PYTHON]
     if target.system == "linux":
         wanted += X11_HELPERS
-    if target.system == "macos":
-        wanted.append("libpython")  # which the application's executable loads
     options = ["--platform", target.conda_platform]
     if target.system != "windows":
         # Paths that are compiled in, such as that of the mouse pointers, must not lead to the build folder.

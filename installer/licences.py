@@ -13,6 +13,7 @@ from .targets import FILES
 LICENCE_NAME = re.compile("licen[cs]e|copying|notice|copyright", re.IGNORECASE)
 QT_WHEELS = ("pyside6", "shiboken6")  # offered under the LGPL, whose text they lack
 QT_TEXTS = [FILES / "LGPL-3.0.txt", FILES / "GPL-3.0.txt"]
+ICONV_TEXT = FILES / "LGPL-2.1.txt"  # which lxml names, but lacks
 QT_NOTICES = FILES / "Qt-third-party.txt"
 PREFACE = """\
 ArchClust is made of the components below. Each has a folder here with its licence.
@@ -25,6 +26,9 @@ their source code at these addresses:
     https://download.qt.io/official_releases/QtForPython/pyside6/PySide6-{version}-src/
 
 Qt contains code by others, whose notices are in {notices}.
+
+lxml contains GNU libiconv, under the GNU LGPL version 2.1. You may replace lxml in site-packages
+with a build of your own. The sources are at https://lxml.de/ and https://www.gnu.org/software/libiconv/.
 
 """
 
@@ -43,7 +47,8 @@ def write_licences(folder: Path, packages: list[Package], site_packages: Path) -
             _copy(list(_licence_files(wheel)), site_packages, folder / wheel.name)
         index.append(f"{wheel.name} {wheel.version}: {_licence_name(wheel)}")
     index.sort(key=str.lower)
-    shutil.copy(QT_NOTICES, folder)
+    for text in (QT_NOTICES, ICONV_TEXT):
+        shutil.copy(text, folder)
     (folder / "README.txt").write_text(_preface(site_packages) + "\n".join(index) + "\n", encoding="utf-8")
 
 

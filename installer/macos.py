@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .bundle import assemble
 from .icons import write_icon
-from .launch import say
+from .launch import SetUpError, say
 from .mach_o import check_oldest_system
 from .targets import FILES, OLDEST_MACOS, PYTHON_VERSION, VERSION, Target
 from .tools import copy_program, require, run
@@ -75,6 +75,8 @@ def make_application(contents: Path) -> None:
 
 def compile_executable(contents: Path, *options: str) -> None:
     """Compile the program that macOS starts. The options go to the C compiler."""
+    if not (contents / "Resources" / LIBRARY).exists():
+        raise SetUpError(f"This Python came without {LIBRARY}, which the application's executable loads.")
     (contents / "MacOS").mkdir()
     paths = ('-DPYTHON="python/bin/python3"', f'-DLIBRARY="{LIBRARY}"')
     run("cc", *options, *paths, "-o", contents / "MacOS" / EXECUTABLE, FILES / "start-macos.c")
