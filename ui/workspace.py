@@ -40,7 +40,7 @@ STABILITY_TAB = Tab("Stability", StabilityTab, "stability.md")
 CLUSTERS_TAB = Tab("Clusters", ClustersTab, "methods.md")
 COMPARE_TAB = Tab("Compare", CompareTab, "stability.md")
 ELEMENTS_TAB = Tab("Elements", ElementsTab, "provenance.md")
-MEMBERSHIP_TAB = Tab("Membership", MembershipTab, "provenance.md")
+MEMBERSHIP_TAB = Tab("Membership", MembershipTab, "sourcing.md")
 TABS = (
     OVERVIEW_TAB,
     DATA_TAB,

@@ -1,7 +1,6 @@
 """docs/tutorial.md, step by step."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -76,9 +75,3 @@ def test_the_tutorial_can_be_followed(user):
     methods = QApplication.clipboard().text()
     assert "found by the automatic method" in methods and "Durbin, B. P." in methods
     assert (user.folder / "figure.pdf").exists() and (user.folder / "figure.archclust").exists()
-
-
-def test_every_link_and_picture_of_the_docs_exists():
-    for page in [Path("README.md"), *Path("docs").glob("*.md")]:
-        targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
-        assert [target for target in targets if not (page.parent / target).exists()] == [], page

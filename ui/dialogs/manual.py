@@ -1,11 +1,13 @@
 """The manual, read from the pages that come with the program."""
 
+import re
+from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextCursor, QTextDocument
+from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextBlock, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from ..theme import em
@@ -18,6 +20,7 @@ PAGES = {
     "import.md": "Importing a table",
     "preparing.md": "Preparing the data",
     "quality.md": "Quality control",
+    "automatic.md": "The automatic method",
     "methods.md": "Transforms and methods",
     "stability.md": "Reading stability",
     "provenance.md": "Groups and element plots",
@@ -26,9 +29,17 @@ PAGES = {
     "publishing.md": "Figures and reports",
     "scripting.md": "Command line and Python",
     "limits.md": "Limits",
+    "validation.md": "Validation",
+    "performance.md": "Performance",
+    "installing.md": "Installing",
 }
 FOLDER = Path(str(files("archclust_docs")))
 NO_ROW = -1
+
+
+def anchor_of(heading: str) -> str:
+    """Give the name by which a link points to a heading, as GitHub makes it."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 class Manual(QDialog):
@@ -61,12 +72,13 @@ class Manual(QDialog):
             self.page.show_file(list(PAGES)[row])
 
     def _follow(self, link: QUrl) -> None:
-        """Only a link to another page is followed, since the program uses no network."""
-        name = link.path()
+        """Only a link within the manual is followed, since the program uses no network."""
+        name = link.path() or self.page.file_name
         if not link.isRelative() or not (FOLDER / name).is_file():
             return
         self.contents.setCurrentRow(list(PAGES).index(name) if name in PAGES else NO_ROW)
         self.page.show_file(name)
+        self.page.scroll_to_heading(link.fragment())
 
     def _find(self) -> None:
         if not self.page.find(self.search.text()):
@@ -78,10 +90,19 @@ class _Reader(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.document().setDocumentMargin(em(1.4))
+        self.file_name = ""
 
     def show_file(self, name: str) -> None:
+        self.file_name = name
         self.setMarkdown((FOLDER / name).read_text(encoding="utf-8"))
         self._space_headings()
+
+    def scroll_to_heading(self, anchor: str) -> None:
+        for heading in self._headings():
+            if anchor_of(heading.text()) == anchor:
+                self.moveCursor(QTextCursor.MoveOperation.End)  # coming from below leaves the heading at the top
+                self.setTextCursor(QTextCursor(heading))
+                return
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         if kind != QTextDocument.ResourceType.ImageResource.value:
@@ -95,10 +116,15 @@ class _Reader(QTextBrowser):
 
     def _space_headings(self) -> None:
         """Qt leaves no room above a heading."""
+        for heading in self._headings():
+            block_format = heading.blockFormat()
+            block_format.setTopMargin(em(1.4))
+            QTextCursor(heading).setBlockFormat(block_format)
+
+    def _headings(self) -> Iterator[QTextBlock]:
+        """Yield the headings below the page's title."""
         block = self.document().begin().next()
         while block.isValid():
-            block_format = block.blockFormat()
-            if block_format.headingLevel() > 0:
-                block_format.setTopMargin(em(1.4))
-                QTextCursor(block).setBlockFormat(block_format)
+            if block.blockFormat().headingLevel() > 0:
+                yield block
             block = block.next()
