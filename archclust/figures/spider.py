@@ -17,13 +17,15 @@ from ..model.reservoirs import INCOMPATIBLE_ELEMENTS, RARE_EARTHS
 from .class_choices import HIDDEN, SHOW_FINDS, hidden_remarks, shown_objects
 from .colouring import MOST_LOOKS, colouring
 from .figure import Figure
-from .labels import column_labels
 from .layers import STAR, Boxes, Curve, Layer, Points, Segments, Text, quads
+from .legend import Legend
 from .objects import describe
 from .scene import Axis, LegendEntry, Margins, NothingToDraw, Pick, Scene, Viewport, padded
 from .style import Style, translucent
 
 MOST_LINES = 500  # more would be one blot
+SMALLEST_IN_ONE_ROW = 0.75  # of the names' type; below it they stand in two rows, by turns
+AXIS_ROOM = 7  # ems that the upright axis and the page's margins may take
 MOST_WITH_SYMBOLS = 30  # lines
 OPACITY_OF_ALL_BANDS = 0.7  # together, so that the lines stay clear where all overlap
 MOST_BAND_OPACITY = 0.22
@@ -154,7 +156,17 @@ class PatternPlot(Scene):
         return Lines(look, ratios.quantile(0.5), self.keys[members], is_median=True, edges=edges)
 
     def margins(self, width: float, height: float) -> Margins:
-        return Margins(bottom=1.5 * self.style.em)
+        em = self.style.em
+        plot_width = width - Legend.of(self, width, height).width - AXIS_ROOM * em
+        rows = self._rows_of_names(plot_width / len(self.slots))
+        return Margins(bottom=(0.5 + rows) * em)
+
+    @property
+    def _name_width(self) -> float:
+        return self.style.widest(self.slots, 3) + 0.1 * self.style.em
+
+    def _rows_of_names(self, pitch: float) -> int:
+        return 1 if pitch >= SMALLEST_IN_ONE_ROW * self._name_width else 2
 
     def draw(self, view: Viewport) -> Iterator[Layer]:
         style = self.style
@@ -211,14 +223,13 @@ class PatternPlot(Scene):
     def trim(self, view: Viewport) -> Iterator[Layer]:
         style = self.style
         yield Segments(quads(view.left, view.bottom, view.right, view.bottom), style.soft, style.line)
-        room = view.x(1) - view.x(0)
-        scale = min(1, room / (style.widest(self.slots, 3) + 0.1 * style.em))
-        if scale < 0.75:
-            yield from column_labels(view, self.slots, view.bottom + 0.25 * style.em, 2 * style.em, style)
-            return
+        pitch = view.x(1) - view.x(0)
+        rows = self._rows_of_names(pitch)
+        scale = min(1, rows * pitch / self._name_width)
         for place, element in enumerate(self.slots):
             colour = style.ink if element in self.elements else style.soft
-            yield Text(view.x(place), view.bottom + 0.9 * style.em, element, colour, scale=scale)
+            y = view.bottom + (0.9 + place % rows) * style.em
+            yield Text(view.x(place), y, element, colour, scale=scale)
 
     def highlight(self, view: Viewport, selected: Ints) -> Iterator[Layer]:
         chosen = np.isin(self.keys, selected) & self.is_shown

@@ -206,3 +206,14 @@ def test_a_dividing_line_belongs_to_its_pair_of_axes_and_stays_the_same_boundary
     assert y == pytest.approx(1.5 + x / 2)
     with pytest.raises(ArchClustError, match="cannot reach 0"):
         DIVIDING_LINES.value_with(traces.project, plot.x, plot.y, [replace(line, up=(0, 1), log_up=True)])
+
+
+@pytest.mark.parametrize("width", [170, 240, 500])
+def test_a_narrow_diagram_still_names_every_element_and_no_names_touch(project_of, width):
+    plot = scene(results_of(project_of(TRACES)), "rare-earths")
+    names = [each for each in compose(plot, width, 200).outside if isinstance(each, Text) and each.text in plot.slots]
+    assert [name.text for name in names] == plot.slots
+    for row in {name.y for name in names}:
+        in_row = [name for name in names if name.y == row]
+        assert np.diff([name.x for name in in_row]).min() >= STYLE.widest(plot.slots, 3) * in_row[0].scale
+        assert row + 0.5 * STYLE.em <= 200
