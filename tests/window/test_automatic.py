@@ -38,6 +38,7 @@ def test_one_click_splits_and_joins_and_each_can_be_taken_back(user):
     assert column_texts(grid, column) == ["Split in 2", "", ""]
     user.click_cell(grid, 0, column)
     assert sentence(user).startswith("After 1 split there are 4 clusters")
+    assert not user.selected
     assert "The analyst split a cluster of 24 objects" in methods_paragraph(user.results)
     user.press(Qt.Key.Key_Z, CTRL)
     assert np.array_equal(user.results.labels, found)

@@ -18,7 +18,7 @@ from archclust.analysis.tables.shape import Field, ResultTable, cluster_field, p
 from archclust.figures.elements import AXES, LOG_ACROSS, LOG_UP
 from archclust.model.chemistry import pretty
 
-from ..commands import adjusting
+from ..commands import adjusting, selection
 from ..presenter import ProjectPresenter
 from ..table.results import ResultCard
 from .controls import change_setting
@@ -96,14 +96,24 @@ def _plot_link(portrait: Portrait) -> Link | None:
 def _split_link(portrait: Portrait) -> Link | None:
     if portrait.subgroups < 2:
         return None
-    return Link(f"Split in {portrait.subgroups}", partial(adjusting.split, label=portrait.label))
+    return Link(f"Split in {portrait.subgroups}", partial(_split, label=portrait.label))
 
 
 def _join_link(portrait: Portrait) -> Link | None:
     other = portrait.barely_apart_from
     if other is None:
         return None
-    return Link(f"Join with {other}", partial(adjusting.join, labels=[portrait.label, other]))
+    return Link(f"Join with {other}", partial(_join, labels=[portrait.label, other]))
+
+
+def _split(presenter: ProjectPresenter, label: int) -> None:
+    adjusting.split(presenter, label)
+    selection.select_none(presenter)  # the click also selected its row's cluster, which is now gone
+
+
+def _join(presenter: ProjectPresenter, labels: list[int]) -> None:
+    adjusting.join(presenter, labels)
+    selection.select_none(presenter)
 
 
 def _plot(presenter: ProjectPresenter, portrait: Portrait) -> None:
