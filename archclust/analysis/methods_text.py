@@ -37,12 +37,18 @@ MEASURES_OF_STABILITY = (
     "Arabie 1985), and each cluster with its best match by the Jaccard coefficient (Hennig 2007); an object's "
     "reliability is the share of its replicates in which it lay in that match."
 )
+SAME_MEASUREMENTS = (
+    "The groups were defined on the same measurements, so the fit of their own members is no independent evidence "
+    "that they are real."
+)
 
 
 def methods_paragraph(results: Results, with_clusters: bool = True) -> str:
     """Write what was done, in sentences for a paper. The job in hand comes first, or what it rests on."""
     found = results.find(MEMBERSHIP)
     sourcing = sourcing_sentences(results.project, found) if found else []
+    if sourcing and groups_rest_on_clusters(results):
+        sourcing.append(SAME_MEASUREMENTS)
     program = f"Computations used {credit(results.pipeline)}"
     if not with_clusters:
         work = [*sourcing, f"{program}."]

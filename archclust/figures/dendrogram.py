@@ -23,6 +23,7 @@ from .style import Style, legible_on, translucent
 
 MOST_K_BY_DRAG = 99
 MOST_TAGS = 99
+TRUST_MARKS = "any tag gives a cluster's number and Jaccard coefficient, and the bars give its members' reliability"
 HEADROOM = 1.04  # the axis's end, over the height of the root
 STRIP = 1.6  # ems beside the leaves, for their class
 BAR = 2.6  # ems beside that, for their reliability
@@ -58,6 +59,7 @@ class Dendrogram(Scene):
         self.rising = np.maximum.accumulate(drawn_heights)  # the heights themselves may fall, as with centroids
         self.branch_labels = self._shared_labels(self.colouring.labels)
         self.tagged = self._cluster_branches()
+        self.caption = self._caption()
 
         self.x = Axis((HEADROOM * float(self.rising[-1]), 0), _height_title(results))
         self.y = Axis((self.rows - 0.5, -0.5), scale="none", zooms=True)
@@ -68,6 +70,10 @@ class Dendrogram(Scene):
             self.handle = self._height_above(merges_made=self.rows - 1)
         if not style.on_screen:
             self.legend = self.colouring.legend()
+
+    def _caption(self) -> str:
+        tree = f"The tree of the {len(self.names):,} {'objects' if self.results.of_objects else 'variables'}"
+        return f"{tree}; {TRUST_MARKS}." if self.stability else f"{tree}."
 
     def _height_above(self, merges_made: int) -> float:
         """Midway between the last merge that is made and the first that is not."""
@@ -266,8 +272,7 @@ def _row_height(view: Viewport) -> float:
 DENDROGRAM = Figure(
     title="Dendrogram",
     build=Dendrogram,
-    caption="The tree of the objects. Where stability was tested, each tag gives a cluster's number and "
-    "Jaccard, and the bars give each object's reliability.",
+    caption=f"The tree of the objects. Where stability was tested, {TRUST_MARKS}.",
     settings=(LABEL_COLUMN, SHOW_TRUST),
     names_rows=True,
     report_height=130,

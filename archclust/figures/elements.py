@@ -96,6 +96,7 @@ class ElementPlot(PairScatter):
         self.fit_axes(with_unit(across.title, across.unit), with_unit(up.title, up.unit))
         self.x = _showing(self.x, across, log=logs[0])
         self.y = _showing(self.y, up, log=logs[1])
+        self.caption = f"{up.title} against {across.title}."
         if any(logs) and not style.on_screen:  # there the ticked boxes say so
             self.remarks.insert(0, LOG_REMARKS[logs])
 

@@ -32,4 +32,4 @@ class Figure:
 
     def caption_for(self, scene: Scene) -> str:
         """Write the caption of a scene that it has built."""
-        return " ".join([self.caption, *scene.remarks]).strip()
+        return " ".join([scene.caption or self.caption, *scene.remarks]).strip()

@@ -27,9 +27,19 @@ def keep(results: Results, figure: Figure, name: str) -> Project:
     if name.casefold() == PLATE_NAME.casefold():
         raise ArchClustError(f"“{PLATE_NAME}” is the name of the kept figures together. Choose another.")
     project = results.project
+    return replace(project, view=project.view.keeping(_as_set_up(results, figure, name)))
+
+
+def is_kept(results: Results, figure: Figure) -> bool:
+    """Tell whether a figure of the catalogue has been kept just as it is set up now."""
+    of_its_kind = [kept for kept in results.project.view.kept if FIGURES.get(kept.figure) is figure]
+    return any(kept == _as_set_up(results, figure, kept.name) for kept in of_its_kind)
+
+
+def _as_set_up(results: Results, figure: Figure, name: str) -> KeptFigure:
+    project = results.project
     settings = {setting.key: setting.in_force(results) for setting in (*figure.all_settings, TYPED_AXES)}
-    kept = KeptFigure(name, name_of(figure), project.analysis.name, project.view.colour_by, settings)
-    return replace(project, view=project.view.keeping(kept))
+    return KeptFigure(name, name_of(figure), project.analysis.name, project.view.colour_by, settings)
 
 
 def with_settings_of(project: Project, kept: KeptFigure) -> Project:

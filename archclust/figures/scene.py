@@ -128,6 +128,7 @@ class Scene:
 
     def __init__(self, style: Style) -> None:
         self.style = style
+        self.caption = ""  # in place of its figure's, where it can say more exactly what it shows
         self.remarks: list[str] = []  # sentences that stand under the figure on screen and join its caption
 
     def note_typed_limits(self) -> None:

@@ -26,6 +26,15 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}s"
 
 
+def percent(share: float) -> str:
+    """Write a share in whole percent, but never round it to all or to none."""
+    if 0 < share <= 0.005:
+        return "under 1%"
+    if 0.995 <= share < 1:
+        return "over 99%"
+    return f"{share:.0%}"
+
+
 def was_or_were(number: int) -> str:
     return "was" if number == 1 else "were"
 

@@ -13,6 +13,7 @@ from ..analysis.results import Results
 from ..analysis.tables.shape import ResultTable
 from ..engine.progress import ProgressMonitor
 from ..figures.figure import Figure
+from ..figures.kept import is_kept
 from ..figures.scene import Zoom
 from ..io.safe_write import replacing
 from ..model.messages import ArchClustError
@@ -113,6 +114,8 @@ class _ContentPrinter:
         try:
             whole = fitted_scene(figure, results)
         except ArchClustError:  # it does not apply to these results
+            return
+        if is_ticked("kept", self.results) and is_kept(self.results, figure):  # so it is printed already
             return
         label = f"Figure {next(self.figure_numbers)}"
         caption = Paragraph(f"{figure.title}. {figure.caption_for(whole.scene)}", "remark", f"{label}.")

@@ -6,8 +6,9 @@ import numpy as np
 
 from ..analysis import findings
 from ..analysis.categories import Categories, categories, clusters_of
+from ..analysis.methods_text import SAME_MEASUREMENTS
 from ..analysis.provenance import MEMBERSHIP
-from ..analysis.purpose import Purpose, purpose_of, reports_clusters
+from ..analysis.purpose import Purpose, groups_rest_on_clusters, purpose_of, reports_clusters
 from ..analysis.quality.review import review_of
 from ..analysis.quality.words import headline
 from ..analysis.results import Results
@@ -52,16 +53,20 @@ def _why_untested(results: Results) -> str:
 
 
 def _clusters_answer(results: Results) -> Iterator[Content]:
+    yield Paragraph(_what_clustering_found(results))
+    yield from _tables(results, "clusters", "portraits")
+
+
+def _what_clustering_found(results: Results) -> str:
     subject = count(len(results.keys), "object" if results.of_objects else "variable")
     how = f"the recipe “{findings.recipe_title(results.project)}”"
     if results.method.chooses_k:
         how = results.method.prose
-    opening = f"The {subject} were clustered by {how}."
-    yield Paragraph(f"{opening} {findings.stability_sentence(results)}")
-    yield from _tables(results, "clusters", "portraits")
+    return f"The {subject} were clustered by {how}. {findings.stability_sentence(results)}"
 
 
 def _groups_answer(results: Results) -> Iterator[Content]:
+    """Groups that were cut from these data pass the self-test even in one cloud, so their trust is the clusters'."""
     classes = _groups(results)
     labels = classes.present()
     sizes = np.bincount(classes.labels)
@@ -69,16 +74,36 @@ def _groups_answer(results: Results) -> Iterator[Content]:
     subject = f"All {grouped:,} objects" if not sizes[0] else f"Of {count(sizes.sum(), 'object')}, {grouped:,}"
     sentences = [f"{subject} are in {count(int(np.sum(sizes[1:] > 0)), 'group')}."]
     fields = [Field("Group", [classes.name(label) for label in labels]), Field("Objects", sizes[labels], decimals=0)]
-    note = ""
+    notes = []
+    rest_on_clusters = groups_rest_on_clusters(results)
+    if rest_on_clusters:
+        sentences.append(_what_clustering_found(results))
+        readings = _trust_of_same_clusters(results)
+        if readings:
+            fields.append(Field("Trust", [readings.get(classes.name(label), "") for label in labels]))
+            notes.append("Trust is that of the cluster with the same members, where there is one.")
     if found := results.find(MEMBERSHIP):
-        sentences += [words.membership_sentence(results.project, found), words.trust_sentence(found)]
+        sentences.append(words.membership_sentence(results.project, found))
+        if not rest_on_clusters:
+            sentences.append(words.trust_sentence(found))
         is_misfit = np.isin(_grouped_keys(results), found.keys[found.misfits])
         misfits = np.bincount(classes.labels[is_misfit], minlength=len(sizes)).astype(float)
         misfits[0] = np.nan
         fields.append(Field("Misfits", misfits[labels], decimals=0))
-        note = "A misfit is a member that, when it is left out, does not fit its own group."
+        notes.append("A misfit is a member that, when it is left out, does not fit its own group.")
     yield Paragraph(" ".join(sentences))
-    yield ResultTable("Groups", fields, note)
+    yield ResultTable("Groups", fields, " ".join(notes))
+
+
+def _trust_of_same_clusters(results: Results) -> dict[str, str]:
+    """By the name of each group that has just the members of a cluster."""
+    at_k = results.stability_at_k
+    if not at_k:
+        return {}
+    by_members = {}
+    for label, reading in enumerate(findings.trust_readings(results, at_k), 1):
+        by_members[frozenset(results.keys[results.labels == label].tolist())] = reading
+    return {group.name: by_members[group.keys] for group in results.project.groups if group.keys in by_members}
 
 
 def verdicts(results: Results) -> Iterator[Content]:
@@ -151,7 +176,10 @@ def means(results: Results) -> Iterator[Content]:
 
 
 def self_test(results: Results) -> Iterator[Content]:
-    return _tables(results, "self_test")
+    tables = list(_tables(results, "self_test"))
+    if tables and groups_rest_on_clusters(results):
+        yield Paragraph(SAME_MEASUREMENTS, "remark")
+    yield from tables
 
 
 def confusion(results: Results) -> Iterator[Content]:

@@ -5,15 +5,21 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import docx
+import numpy as np
 import pandas as pd
 import pytest
 from pypdf import PdfReader
 
 import archclust
 from archclust.cli import main
-from archclust.model.messages import ArchClustError
+from archclust.figures.elements import ELEMENT_PLOT, LOG_UP
+from archclust.figures.kept import keep
+from archclust.model.groups import from_texts
+from archclust.model.messages import ArchClustError, percent
+from archclust.model.view import GROUPS
 from archclust.publish.document import by_direction
 from archclust.publish.pdf_text import markup
 
@@ -95,6 +101,32 @@ def test_the_sections_can_be_chosen_from_the_command_line_and_the_api(with_finds
     assert headings(tmp_path / "b.docx") == ["The verdict on each find"]
     with pytest.raises(ArchClustError, match="no section “plots”"):
         archclust.analyse(POTTERY, k=3).export(tmp_path / "c.pdf", sections=["plots"])
+
+
+def test_groups_cut_from_one_cloud_are_not_vouched_for_by_the_self_test(tmp_path):
+    cloud = pd.DataFrame(np.random.default_rng(1).lognormal(4, 0.1, (60, 3)), columns=["Rb", "Sr", "Zr"])
+    results = archclust.analyse(cloud, k=3, stability=20)._results
+    groups = from_texts([f"Group {label}" for label in results.labels], results.keys)
+    study = archclust.analyse(replace(results.project, groups=groups).with_view(colour_by=GROUPS), stability=20)
+    study.export(tmp_path / "a.docx", sections=["answer", "methods"])
+    answer, methods = word_text(tmp_path / "a.docx").split(" Methods ")
+    assert study.summary in answer and "self-test" not in answer
+    assert "no independent evidence" in methods
+    header, *rows = word_tables(tmp_path / "a.docx")[0]
+    assert all(row[header.index("Trust")] for row in rows)
+
+
+def test_a_share_is_never_rounded_to_all_or_none():
+    shares = [0, 0.004, 0.005, 0.912, 0.995, 0.996, 1]
+    assert list(map(percent, shares)) == ["0%", "under 1%", "under 1%", "91%", "over 99%", "over 99%", "100%"]
+
+
+def test_a_kept_figure_is_printed_once_and_its_caption_names_its_variables(study, tmp_path):
+    kept = keep(study._results, ELEMENT_PLOT, "Mine")
+    for project, figures in ((kept, 1), (LOG_UP.choose(kept, False), 2)):
+        archclust.analyse(project).export(tmp_path / "a.docx", sections=["kept", "elements"])
+        assert len(docx.Document(tmp_path / "a.docx").inline_shapes) == figures
+    assert re.search(r"Figure 1\. Mine\. \w+ against \w+\.", word_text(tmp_path / "a.docx"))
 
 
 def in_many_scripts():

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...model.messages import Note, count, listing
+from ...model.messages import Note, count, listing, percent
 from ...model.project import Project
 from ...model.sourcing import AMBIGUOUS, MATCHES_NONE, UNTESTED
 from ..quality.words import quality_notes
@@ -59,11 +59,10 @@ def trust_sentence(found: Membership) -> str:
     total = int(tested.tested.sum())
     if not total:
         return ""
-    text = f"In the self-test, {tested.own.sum() / total:.0%} of the references came back to their own source"
+    text = f"In the self-test, {percent(tested.own.sum() / total)} of the references came back to their own source"
     if tested.strangers.any():
-        return (
-            f"{text}, and a source that was left out was noticed {tested.mean_share(tested.noticed):.0%} of the time."
-        )
+        noticed = percent(tested.mean_share(tested.noticed))
+        return f"{text}, and a source that was left out was noticed {noticed} of the time."
     return f"{text}."
 
 
@@ -74,14 +73,15 @@ def self_test_sentences(found: Membership) -> list[str]:
     if not total:
         return []
     wrong = int(tested.wrong.sum())
+    own = int(tested.own.sum())
     sentences = [
-        f"Of {count(total, 'reference')} held out in turn, {tested.own.sum():,} ({tested.own.sum() / total:.0%}) came "
+        f"Of {count(total, 'reference')} held out in turn, {own:,} ({percent(own / total)}) came "
         f"back to their own source, and {wrong or 'none'} went to another."
     ]
     if tested.strangers.any():
         sentences.append(
-            f"With a whole source left out, {tested.mean_share(tested.noticed):.0%} of its objects matched none, and "
-            f"{tested.mean_share(tested.misnamed):.0%} were given another's name."
+            f"With a whole source left out, {percent(tested.mean_share(tested.noticed))} of its objects matched none, "
+            f"and {percent(tested.mean_share(tested.misnamed))} were given another's name."
         )
     else:
         sentences.append("With one source, nothing shows how near the objects of another would come.")
