@@ -9,13 +9,15 @@ THIN = b"\xcf\xfa\xed\xfe"  # how a file for one 64-bit processor starts
 UNIVERSAL = b"\xca\xfe\xba\xbe"  # and one that holds several such
 HEADER_SIZE = 32
 BUILD_VERSION = 0x32  # LC_BUILD_VERSION in <mach-o/loader.h>; only files for far older systems lack it
+BINDINGS = ("PySide6", "shiboken6")  # which state the system that built them. Qt itself, a folder deeper, is checked
 
 Version = tuple[int, ...]
 
 
 def check_oldest_system(folder: Path, promised: str) -> None:
     """Stop the build if a file in the folder needs a newer macOS than the promised one."""
-    needs = {path: oldest_system(path.read_bytes()) for path in folder.rglob("*") if path.is_file()}
+    files = [path for path in folder.rglob("*") if path.is_file() and path.parent.name not in BINDINGS]
+    needs = {path: oldest_system(path.read_bytes()) for path in files}
     neediest = max(needs, key=needs.__getitem__)
     if needs[neediest] > tuple(map(int, promised.split("."))):
         needed = ".".join(map(str, needs[neediest]))

@@ -101,7 +101,8 @@ def mach_o(major, minor):
 
 
 def test_a_library_for_a_newer_macos_than_is_promised_stops_the_build(tmp_path):
-    make(tmp_path, "start.py")
+    make(tmp_path, "start.py shiboken6/__init__.py")
+    (tmp_path / "shiboken6" / "Shiboken.abi3.so").write_bytes(mach_o(26, 0))
     (tmp_path / "python").write_bytes(mach_o(11, 0))
     index = UNIVERSAL + struct.pack(">11I", 2, 0, 0, 48, 80, 0, 0, 0, 128, 80, 0)
     (tmp_path / "QtCore").write_bytes(index + mach_o(13, 0) + mach_o(14, 4))
