@@ -35,3 +35,15 @@ def test_a_link_to_a_section_brings_its_heading_to_the_top(pottery):
         assert manual.page.textCursor().block().text() == heading
         assert 0 <= manual.page.cursorRect().top() < manual.page.height() / 5
     manual.close()
+
+
+def test_every_paragraph_of_every_page_is_drawn(pottery):
+    pottery.press(Qt.Key.Key_F1)
+    manual = pottery.window.manual
+    for name in PAGES:
+        manual.open_page(name)
+        document = manual.page.document()
+        document.documentLayout().documentSize()  # finishes the layout
+        blocks = [document.findBlockByNumber(number) for number in range(document.blockCount())]
+        assert [block.text() for block in blocks if block.text() and block.layout().lineCount() == 0] == [], name
+    manual.close()

@@ -94,8 +94,11 @@ class _Reader(QTextBrowser):
 
     def show_file(self, name: str) -> None:
         self.file_name = name
+        # Qt lays a long page out by degrees, and a change of format meanwhile leaves later paragraphs blank.
+        self.document().setLayoutEnabled(False)
         self.setMarkdown((FOLDER / name).read_text(encoding="utf-8"))
         self._space_headings()
+        self.document().setLayoutEnabled(True)
 
     def scroll_to_heading(self, anchor: str) -> None:
         for heading in self._headings():
