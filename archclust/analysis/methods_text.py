@@ -137,7 +137,7 @@ def _own_clustering(results: Results) -> list[str]:
     elif results.k > 1 or adjustments:
         sentences.append(f"This gave {count(results.k, 'cluster')}.")
     else:
-        sentences.append("It found no separate groups.")
+        sentences.append("The method found no separate groups.")
     sentences += _strays(results)
     if names := automatic.telling_variables(results):
         sentences.append(f"In the learned metric, the clusters differed most in {names}.")

@@ -20,7 +20,7 @@ from .sheet_rows import SheetColumn, rows_in_blocks
 Shade = Callable[[Field, int], str]  # a cell's colour, or nothing
 
 MOST_COLUMNS = 16_384  # Excel's limit
-LONGEST_NAME = 27  # of a sheet: Excel's 31, less room for a number
+LONGEST_NAME = 31  # of a sheet, in Excel
 NOT_IN_A_NAME = re.compile(r"[\[\]:*?/\\\x00-\x1f]")
 ZIP64_FROM = 20_000_000  # cells, past which a sheet may outgrow a plain zip archive
 COMPRESSION = 2  # of 9: the usual 6 takes three times as long, to save a fifth
@@ -150,7 +150,8 @@ def _sheet_name(title: str, book: Any) -> str:
     name = NOT_IN_A_NAME.sub(" ", title)[:LONGEST_NAME].strip("' ")
     taken = [sheet.name.casefold() for sheet in book.worksheets()]
     if name.casefold() in taken:
-        return f"{name} {len(taken)}"
+        number = f" {len(taken)}"
+        return name[: LONGEST_NAME - len(number)] + number
     return name
 
 

@@ -1,5 +1,6 @@
 """What each section of the report holds."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -137,9 +138,10 @@ def _members_of_clusters(results: Results) -> Iterator[Content]:
 
 def _member_lists(classes: Categories, names: Texts) -> Iterator[Content]:
     for label in classes.present():
-        own = names[classes.labels == label].tolist()
+        readings = Counter(names[classes.labels == label].tolist())
+        own = [name if times == 1 else f"{name} (×{times})" for name, times in readings.items()]
         for start in range(0, len(own), NAMES_IN_A_PARAGRAPH):
-            extent = "continued" if start else f"n = {len(own):,}"
+            extent = "continued" if start else f"n = {readings.total():,}"
             text = ", ".join(own[start : start + NAMES_IN_A_PARAGRAPH])
             yield Paragraph(text, "list", lead=f"{classes.full_name(label)} ({extent}):")
 

@@ -129,6 +129,12 @@ def test_a_kept_figure_is_printed_once_and_its_caption_names_its_variables(study
     assert re.search(r"Figure 1\. Mine\. \w+ against \w+\.", word_text(tmp_path / "a.docx"))
 
 
+def test_a_sample_with_several_readings_is_listed_once(tmp_path):
+    table = pd.DataFrame({"id": list("aaabcddef"), "Rb": [1, 2, 3, 2, 1, 90, 91, 92, 93], "Sr": [5] * 4 + [6] * 5})
+    archclust.analyse(table, k=2, transform="none").export(tmp_path / "a.docx", sections=["members"])
+    assert "(n = 5): a (×3), b, c Cluster 2 (n = 4): d (×2), e, f" in word_text(tmp_path / "a.docx")
+
+
 def in_many_scripts():
     values = {"Rb": range(1, 9), "Sr": [5, 3, 4, 2, 9, 8, 7, 6]}
     return pd.DataFrame({"id": NAMES, "Site": NAMES[::-1], **values})
