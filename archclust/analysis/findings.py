@@ -5,7 +5,7 @@ import numpy as np
 from ..engine.agreement import adjusted_rand
 from ..engine.catalogue import DISTANCES, METHODS
 from ..engine.distances import EUCLIDEAN
-from ..engine.labels import UNGROUPED, per_object
+from ..engine.labels import UNGROUPED, cluster_sizes, per_object
 from ..engine.stability import RELIABLE, STABLE, StabilityAtK, reading
 from ..model.arrays import Bools, Floats, Ints
 from ..model.chemistry import pretty
@@ -28,6 +28,7 @@ NO_STRUCTURE = "No K is supported: one unstructured cloud with this covariance g
 ALONE = "only one object"
 ONE_SAMPLE = "only one sample"
 UNSUPPORTED = "unsupported"
+MERE_BULK = "only the bulk"
 OUTLIERS_NAMED = 8
 CLOSE_AGREEMENT = 0.9  # an ARI
 
@@ -87,13 +88,26 @@ def cores(at_k: StabilityAtK) -> Bools:
 def rated_jaccards(results: Results, at_k: StabilityAtK) -> Floats:
     """Give the (K,) Jaccards by which clusters are shaded, with NaN where a high one would mislead.
 
-    That is so for a cluster of one sample, and at a K where a cloud does as well or the clusters follow an artefact.
+    That is so for a cluster of one sample, for the mere bulk, and at a K where a cloud does as well or the clusters
+    follow an artefact.
     """
     jaccards = at_k.jaccard.copy()
     jaccards[[label - 1 for label in at_k.lone]] = np.nan
-    if is_doubted(results, at_k):
+    if is_doubted(results, at_k) or _only_the_bulk_is_stable(results, at_k):
         jaccards[jaccards > STABLE] = np.nan
     return jaccards
+
+
+def _only_the_bulk_is_stable(results: Results, at_k: StabilityAtK) -> bool:
+    """A replicate that finds one population gives a cluster its share of the objects as its Jaccard.
+
+    So an automatic cluster that holds most of the table owes a high one to its size, unless another is stable too.
+    """
+    stability = results.find(STABILITY)
+    if not stability or at_k is not stability.own or at_k.k < 2:
+        return False
+    stable_sizes = cluster_sizes(at_k.labels)[at_k.jaccard > STABLE]
+    return len(stable_sizes) == 1 and bool(stable_sizes[0] > STABLE * len(at_k.labels))
 
 
 def is_doubted(results: Results, at_k: StabilityAtK) -> bool:
@@ -117,6 +131,8 @@ def trust_readings(results: Results, at_k: StabilityAtK) -> list[str]:
             readings.append(ALONE if results.pipeline.clustered_samples is None else ONE_SAMPLE)
         elif doubted and jaccard > STABLE:
             readings.append(UNSUPPORTED)
+        elif jaccard > STABLE and _only_the_bulk_is_stable(results, at_k):
+            readings.append(MERE_BULK)
         else:
             readings.append(reading(jaccard))
     return readings

@@ -6,6 +6,7 @@ from scipy.stats import mannwhitneyu
 from sklearn.linear_model import LinearRegression
 
 import archclust
+from archclust.analysis import findings
 from archclust.analysis.baseline import BASELINE
 from archclust.analysis.results import STABILITY
 from archclust.engine.discriminant import best_pair_of_each, exceedances
@@ -64,6 +65,24 @@ def test_the_planted_differences_are_named_and_the_close_pair_is_found():
     portraits = study.table("portraits")
     assert portraits.loc[distant, ["What sets it apart", "Best pair"]].tolist() == ["high Cr, low Sr", "Cr and Sr"]
     assert portraits["Barely apart from"].dropna().to_dict() == {first: close, close: first}
+
+
+@pytest.mark.parametrize(
+    ("sizes", "jaccards", "readings", "ending"),
+    [
+        ([98, 13], [0.88, 0.57], ["only the bulk", "unstable"], "but neither is stable."),
+        ([98, 13], [0.98, 0.9], ["highly stable", "highly stable"], "both highly stable."),
+        ([60, 40], [0.88, 0.57], ["highly stable", "unstable"], "1 of them stable."),
+    ],
+)
+def test_a_cluster_is_not_called_stable_for_its_size_alone(sizes, jaccards, readings, ending):
+    centres = np.zeros((2, len(ELEMENTS)))
+    centres[1, ::2] = 1
+    results = archclust.analyse(around(centres, sizes), stability=4)._results
+    stability = results.find(STABILITY)
+    stability.own.jaccard[:] = jaccards
+    assert findings.trust_readings(results, stability.own) == readings
+    assert findings.stability_sentence(results).endswith(ending)
 
 
 def test_exceedances_are_mann_whitneys_u_with_ties_and_gaps():

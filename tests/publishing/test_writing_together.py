@@ -67,3 +67,9 @@ def test_a_table_wider_than_a_sheet_goes_on_over_several(tmp_path):
     assert [sheet[1][0] for sheet in rows] == ["a", "a"]
     assert [value for sheet in rows for value in sheet[1][1:]] == list(range(20_000))
     assert "runs over 2 sheets" in rows[0][-1][0]
+
+
+def test_a_sheet_keeps_as_much_of_its_name_as_excel_allows(tmp_path):
+    tables = [ResultTable(title, [Field("a", ["b"])]) for title in ("What sets the clusters apart", "x" * 40, "x" * 41)]
+    workbook.write_workbook(tables, lambda *_: "", tmp_path / "a.xlsx", ProgressMonitor())
+    assert openpyxl.load_workbook(tmp_path / "a.xlsx").sheetnames == [tables[0].title, "x" * 31, "x" * 29 + " 2"]
