@@ -27,10 +27,11 @@ class ThemeColours:
     paper: str
     window: str
     accent: str
+    link: str
 
 
-LIGHT = ThemeColours(ink="#1f2933", paper="#ffffff", window="#f2f4f6", accent="#0b6cad")
-DARK = ThemeColours(ink="#e4e8ec", paper="#1b1f24", window="#343a43", accent="#2f86c5")
+LIGHT = ThemeColours(ink="#1f2933", paper="#ffffff", window="#f2f4f6", accent="#0b6cad", link="#0b6cad")
+DARK = ThemeColours(ink="#e4e8ec", paper="#1b1f24", window="#343a43", accent="#2f86c5", link="#6db6ea")
 
 
 def apply_theme(name: str) -> None:
@@ -56,7 +57,7 @@ def _palette(colours: ThemeColours) -> QPalette:
         QPalette.ColorRole.AlternateBase: colours.window,
         QPalette.ColorRole.Highlight: colours.accent,
         QPalette.ColorRole.Accent: colours.accent,
-        QPalette.ColorRole.Link: colours.accent,
+        QPalette.ColorRole.Link: colours.link,
         QPalette.ColorRole.HighlightedText: "#ffffff",
         QPalette.ColorRole.PlaceholderText: mix(colours.ink, colours.window, 0.68),
     }
