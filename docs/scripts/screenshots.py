@@ -32,9 +32,12 @@ Mean\t\t58.2\t7.5\t96\t\t347\t
 
 
 def shoot(widget, name, seconds=0.5):
-    until = time.monotonic() + seconds
-    while time.monotonic() < until or (window.presenter and not window.presenter.is_settled):
+    """Save the picture once the window has been at rest for so long, which lets its layout catch up."""
+    last_busy = time.monotonic()
+    while time.monotonic() < last_busy + seconds:
         application.processEvents()
+        if window.presenter and not window.presenter.is_settled:
+            last_busy = time.monotonic()
         time.sleep(0.005)
     widget.grab().save(str(IMAGES / f"{name}.png"))
 
