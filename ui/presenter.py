@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from archclust.analysis.pipeline import Cache
 from archclust.analysis.results import Results
@@ -96,7 +97,9 @@ class ProjectPresenter(QObject):
             return
         chore = next(iter(self._chores))
         del self._chores[chore]
-        chore()
+        owner = getattr(chore, "__self__", self)
+        if isValid(owner):  # a dialog may have closed while its redrawing waited
+            chore()
 
 
 def selection_mode(modifiers: Qt.KeyboardModifier) -> Mode:

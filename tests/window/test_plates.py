@@ -1,10 +1,10 @@
 """Setting figures up, keeping them and printing a plate, by clicks alone."""
 
 from pypdf import PdfReader
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QPushButton, QTreeWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QColorDialog, QPushButton, QTreeWidget
 
 from archclust.figures.layers import Text
 from archclust.figures.layout import compose
@@ -137,3 +137,21 @@ def test_the_tables_are_of_the_groups_once_there_are_groups(ward_pottery):
     assert headers(cross) == ["Region", *names, "Total"] and column_texts(cross, 6)[-1] == "45"
     user.click_cell(cross, 0, 1)
     assert user.selected == user.project.groups[0].keys
+
+
+def test_the_list_of_groups_can_be_closed_while_redrawing_waits(pottery):
+    user = pottery
+    user.tab("Elements")
+
+    def close_at_once(dialog):
+        dialog.pane.touch()
+        dialog.accept()
+
+    user.will(close_at_once)
+    button = user.find(QPushButton, "Groups…")
+    user.presenter._timer.setInterval(200)  # as when figures ahead in the queue are slow
+    button.click()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not user.presenter.is_settled
+    user.presenter._timer.setInterval(0)
+    user.settle()
