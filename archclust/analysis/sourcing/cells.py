@@ -18,6 +18,7 @@ from ..prepare import LARGEST, SMALLEST
 from .roster import Roster
 
 MOST_VARIABLES = 300
+MOST_NAMED_AS_LEFT_OUT = 8  # the methods paragraph also names the variables that were tested
 FEWEST_VALUES = 3  # of a variable, among the references
 FEWEST_SHARED = 3  # variables, for the test to be confined to those that the finds have
 
@@ -104,7 +105,8 @@ def _is_telling(values: Floats) -> bool:
 def _left_out(project: Project, names: list[str], reason: str, lack: str) -> list[Note]:
     if not names:
         return []
-    for_paper = f"The test left out {prose_listing(project.table, names)}, which had {lack}."
+    which = prose_listing(project.table, names) if len(names) <= MOST_NAMED_AS_LEFT_OUT else f"{len(names)} variables"
+    for_paper = f"The test left out {which}, which had {lack}."
     return [Note(f"{_listed(names)}: left out of the test, as {reason}.", variable=names[0], for_paper=for_paper)]
 
 
