@@ -8,6 +8,7 @@ import numpy as np
 from ..model.messages import count, listing, was_or_were
 from ..model.project import Project
 from ..model.prose_names import MOST_NAMED, prose_listing, prose_names
+from ..model.repeat_pairing import presumed_sample_names
 from ..model.table import Column, Role, Table
 from .quality.words import quality_sentences
 from .samples import samples_of
@@ -22,7 +23,7 @@ def data_sentences(project: Project) -> list[str]:
     objects = count(int(project.ticked_samples.sum()), "object")
     if table.holds_distances:
         return [f"The data were a matrix of the distances between {objects}.", *_excluded_objects(project)]
-    samples = samples_of(project.sample_names[project.ticked_samples])
+    samples = samples_of(presumed_sample_names(project)[project.ticked_samples])
     if samples is not None:
         objects += f" (readings of {count(len(np.unique(samples)), 'sample')})"
     finds = np.count_nonzero(project.ticked_samples & np.isin(table.keys, list(find_keys(project))))

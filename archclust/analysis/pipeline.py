@@ -15,6 +15,7 @@ from ..engine.progress import ProgressMonitor
 from ..model.arrays import Ints
 from ..model.project import Project
 from ..model.recipe import Recipe
+from ..model.repeat_pairing import presumed_sample_names
 from ..model.table import Table
 from .choices import in_effect, method_of
 from .largest_k import ALWAYS_AFFORDABLE, automatic_largest_k
@@ -79,7 +80,7 @@ class Pipeline:
         self.cache = cache or Cache()
         self.monitor = monitor or ProgressMonitor()
         self.scope = scope or scope_of(project)
-        repeats = samples_of(project.sample_names[self.scope.rows])
+        repeats = samples_of(presumed_sample_names(project)[self.scope.rows])
         self.samples: Ints = np.arange(len(self.scope.rows)) if repeats is None else repeats  # of the objects, from 0
         self._samples_digest = hash(self.samples.tobytes())
         if self.recipe.max_k == AUTOMATIC:

@@ -13,6 +13,7 @@ from ..model.messages import ArchClustError, Note, count, listing, was_or_were
 from ..model.not_detected import check_defined
 from ..model.project import Project
 from ..model.prose_names import prose_listing
+from ..model.repeat_pairing import presumed_sample_names
 from ..model.table import Column, Role, Table, absolute_errors
 from .choices import in_effect, steps_of
 from .detection import Detections, only_noise
@@ -73,7 +74,7 @@ def scope_of(project: Project, rows: Ints | None = None) -> Scope:
     seldom_detected = [column for column in columns if column.name in variables.seldom_detected]
     if seldom_detected:
         notes.append(_seldom_detected_note(table, seldom_detected, kept))
-    samples = samples_of(project.sample_names[kept])
+    samples = samples_of(presumed_sample_names(project)[kept])
     chosen = hashlib.sha256(table.keys[kept].tobytes() + repr([column.name for column in columns]).encode())
     if samples is not None:
         chosen.update(samples.tobytes())

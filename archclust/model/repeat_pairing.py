@@ -3,22 +3,25 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, Texts
 from .groups import unused_name
 from .messages import ArchClustError
 from .performing import perform
 from .project import Project
+from .quality import Control
 from .repeat_names import Mark, ReadingName, split_reading
 from .steps import AverageRepeats, NameSamples
-from .table import Role
+from .table import Role, Table
 
 MOST_READINGS = 12
 MOST_VARIABLES = 40  # are enough to judge a likeness by
 ALWAYS_ALIKE = 0.03  # the SD of logarithms within which readings agree, however alike the samples are
 ALIKE_SHARE = 0.5  # of the SD between all the samples
+FEWEST_TO_PRESUME = 8  # likely families, which show that numbering the readings is the lab's habit
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +33,7 @@ class Family:
     endings: tuple[str, ...]
     spread: float  # the median over the variables of the SD of their logarithms, which is about their RSD
     is_likely: bool  # False where they may as well be different objects, as A1 and A2 may
+    is_explicit: bool  # whether the names say that they are repeats, as S12 dup does
 
 
 def families_of(project: Project) -> list[Family]:
@@ -49,9 +53,38 @@ def families_of(project: Project) -> list[Family]:
         readings = [names[row] for row in rows if names[row].stem == stem]
         marks = {reading.mark for reading in readings} - {None}
         is_numbered_sample = Mark.DIGIT not in marks and any(letter.isdigit() for letter in stem)
-        is_likely = marks == {Mark.EXPLICIT} or (is_numbered_sample and spread <= alike_within)
-        families.append(Family(stem, np.array(rows), tuple(each.ending for each in readings), spread, is_likely))
+        is_explicit = marks == {Mark.EXPLICIT}
+        family = Family(
+            stem=stem,
+            rows=np.array(rows),
+            endings=tuple(each.ending for each in readings),
+            spread=spread,
+            is_likely=is_explicit or (is_numbered_sample and spread <= alike_within),
+            is_explicit=is_explicit,
+        )
+        families.append(family)
     return families
+
+
+def presumed_sample_names(project: Project) -> Texts:
+    """Name each row's sample. Until the user has seen the pairing, readings that are plainly repeats share a name.
+
+    They would otherwise pass for tight little groups. A few numbered sets may be real groups, so those are left apart.
+    """
+    if project.quality.pairing_is_reviewed or project.quality.sample_column:
+        return project.sample_names
+    return _presumed_names(project.table, project.quality.controls, project.recipe.ticks)
+
+
+@lru_cache(maxsize=2)
+def _presumed_names(table: Table, controls: tuple[Control, ...], ticks: tuple[tuple[str, bool], ...]) -> Texts:
+    project = Project(table).with_quality(controls=controls).with_recipe(ticks=ticks)
+    likely = [family for family in families_of(project) if family.is_likely]
+    names = table.ids.copy()
+    for family in likely:
+        if family.is_explicit or len(likely) >= FEWEST_TO_PRESUME:
+            names[family.rows] = family.stem
+    return names
 
 
 def pair_repeats(project: Project, stems: Collection[str]) -> Project:

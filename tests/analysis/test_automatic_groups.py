@@ -74,8 +74,15 @@ def test_readings_and_copies_change_nothing():
     readings = table.loc[table.index.repeat(3)].reset_index(drop=True)
     copies = readings.assign(id=[f"R{row}" for row in readings.index])
     readings.iloc[:, 1:] *= np.random.default_rng(0).normal(1, 0.004, (108, 10))
-    for repeated in (readings, copies):
+    numbered = readings.assign(id=readings["id"] + np.tile(["_01", "_02", "_03"], 36))
+    for repeated in (readings, copies, numbered):
         assert adjusted_rand_score(np.repeat(known, 3), labels_of(repeated)) == 1
+
+
+def test_the_numbered_members_of_a_few_groups_are_not_taken_for_readings():
+    table, known = sources((8, 8, 8), apart=0.8)
+    table["id"] = [f"Q{source + 1}-{row % 8 + 1}" for row, source in enumerate(known)]
+    assert adjusted_rand_score(known, labels_of(table)) == 1
 
 
 def test_a_large_table_is_sampled_and_its_rare_group_still_found(monkeypatch):

@@ -38,7 +38,7 @@ OTHERS = "KT001,10,20,30\nKT050,400,900,700\nKT090,30,50,900\n"
 def test_repeats_are_proposed_and_paired_only_when_asked(read, names, stem, is_likely):
     project = read(named(names) + OTHERS)
     assert [(family.stem, family.is_likely) for family in families_of(project)] == [(stem, is_likely)]
-    assert scope_of(project).samples is None
+    assert project.sample_names is project.table.ids and scope_of(pair_repeats(project, [])).samples is None
     paired = pair_repeats(project, {stem})
     assert paired.sample_names.tolist() == [stem] * len(names) + ["KT001", "KT050", "KT090"]
     assert scope_of(paired).samples.tolist() == [0] * len(names) + [1, 2, 3]

@@ -13,6 +13,7 @@ from ...model.project import Project
 from ...model.quality import Kind
 from ...model.reference_names import identity_of
 from ...model.repeat_names import split_reading
+from ...model.repeat_pairing import presumed_sample_names
 from ...model.runs import Batches
 from .coincidences import Coincidence, coincidences
 from .disagreements import Disagreement
@@ -77,6 +78,9 @@ def _pairing_sentence(review: Review) -> str:
     likeliest = max(review.families, key=lambda family: family.is_likely)
     readings = [split_reading(name) for name in dict.fromkeys(ids[likeliest.rows])]
     example = listing([reading.stem + reading.ending for reading in readings[:2]])
+    project = review.run.project
+    if (presumed_sample_names(project) != project.sample_names).any():
+        return f"Names such as {example} count as one sample in finding groups, and are not yet paired."
     return f"Names such as {example} may be readings of one sample, and are not yet paired."
 
 
