@@ -65,7 +65,12 @@ class Pane(QWidget):
         when: Callable[[ProjectPresenter], object] = bool,
     ) -> QPushButton:
         """Make a button that runs a command, and is enabled while `when` holds."""
-        made = button(text, lambda: self.presenter.run(run), about)
+
+        def clicked() -> None:
+            if when(self.presenter):  # the button learns of a change only at the next refresh
+                self.presenter.run(run)
+
+        made = button(text, clicked, about)
         self.follow(lambda: made.setEnabled(bool(when(self.presenter))))
         return made
 

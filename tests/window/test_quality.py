@@ -1,7 +1,7 @@
 """The Quality page, worked by clicks."""
 
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QListWidget, QToolButton
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QListWidget, QPushButton, QToolButton
 
 from tests.quality.simulated import named
 from tests.window.user import column_texts
@@ -89,3 +89,16 @@ def test_variables_are_found_and_ticked_by_set(user):
     assert [listed.item(row).text() for row in range(listed.count()) if not listed.isRowHidden(row)] == ["Rb", "Sr"]
     user.click("All")
     assert ticked(user) == ["K", "Ca", "Ti", "Fe", "Rb", "Sr"]
+
+
+def test_a_button_that_is_about_to_be_greyed_out_does_nothing(user):
+    user.open(user.write("run.csv", named([*SHERDS, "RGM-2"])))
+    user.tab("Data", "Quality", "Kinds")
+    user.presenter.controller.select(user.project.table.keys[-1:])
+    user.settle()
+    rename = user.find(QPushButton, "Name the material…")
+    before = user.project
+    user.presenter.controller.select([])
+    assert rename.isEnabled()
+    rename.click()
+    assert user.project is before and not user.messages
