@@ -1,5 +1,6 @@
 """archclust-cli: the window's work without Qt. Results go to standard output, and notes to standard error."""
 
+import gc
 import io
 import os
 import sys
@@ -11,10 +12,12 @@ from .commands import COMMANDS
 
 REFUSED = 2
 INTERRUPTED = 130  # as a shell reports Ctrl+C
+COLLECT_AFTER = 50_000  # new objects; at Python's own rate, collecting takes half a second of a large run
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and give the exit status."""
+    gc.set_threshold(COLLECT_AFTER)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
