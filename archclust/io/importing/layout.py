@@ -10,7 +10,7 @@ from . import vocabulary as known
 from .columns import plan_columns
 from .header_rows import find_header_rows, is_transposed
 from .headers import Header, read_headers
-from .notation import defined_sigmas, distinct_texts, guess_decimal
+from .notation import defined_sigmas, guess_decimal
 from .plan import ColumnPlan, Layout, SkippedRow, SkipReason
 from .raw_column import RawColumn
 from .rows import check_field_counts, heading_rows, rows_to_skip
@@ -74,14 +74,15 @@ def _plans(sheet: OrientedSheet, headers: Sequence[Header], rows: list[int]) -> 
 def _decimal(sheet: OrientedSheet, rows: list[int], columns: Sequence[ColumnPlan], separator: str) -> str:
     """The measurements decide, and the other numbers only where those can't."""
 
-    def texts_of(*roles: Role) -> set[str]:
-        return distinct_texts(sheet.cells[np.ix_(rows, [plan.index for plan in columns if plan.role in roles])])
+    def texts_of(*roles: Role) -> list[str]:
+        cells = sheet.cells[np.ix_(rows, [plan.index for plan in columns if plan.role in roles])]
+        return [cell for cell in cells.ravel().tolist() if type(cell) is str]
 
     texts = texts_of(Role.MEASUREMENT, Role.ERROR)
     decimal = guess_decimal(texts, separator)
     if decimal and any("." in text or "," in text for text in texts):
         return decimal
-    return guess_decimal(texts | texts_of(Role.AUXILIARY), separator)
+    return guess_decimal(texts + texts_of(Role.AUXILIARY), separator)
 
 
 def _sigmas_in_a_column(sheet: OrientedSheet, rows: list[int], columns: Sequence[ColumnPlan]) -> float | None:

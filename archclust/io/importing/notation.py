@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ...model.cells import decimal_evidence
 from ...model.units import stated_sigmas
@@ -32,11 +32,11 @@ def distinct_texts(cells: Values) -> set[str]:
     return {value for value in cells.ravel().tolist() if type(value) is str}
 
 
-def guess_decimal(texts: set[str], separator: str) -> str:
+def guess_decimal(texts: Collection[str], separator: str) -> str:
     """Give the mark that the numbers prove, or '' where some could be read in two ways and nothing tells which."""
     if separator != ";" and not any("," in text for text in texts):
         return "."
-    evidence = [decimal_evidence(text) for text in texts if "," in text or "." in text]
+    evidence = [decimal_evidence(text) for text in set(texts) if "," in text or "." in text]
     proved = Counter(each.proved for each in evidence if each.proved)
     doubted = {each.doubted for each in evidence if each.doubted}
     if not proved:
