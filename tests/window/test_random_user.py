@@ -10,8 +10,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
+    QCheckBox,
     QComboBox,
     QDialog,
+    QLineEdit,
     QMenu,
     QMessageBox,
     QTabBar,
@@ -22,10 +24,13 @@ from archclust.analysis.pipeline import Cache
 from archclust.analysis.results import Results, analyse_fully
 from archclust.controller.controller import Controller
 from archclust.engine.progress import ProgressMonitor
+from archclust.figures.catalogue import scene_of
 from archclust.figures.layout import compose
 from archclust.figures.scene import NothingToDraw
+from archclust.io.examples import EXAMPLES
 from archclust.publish.exports import completed
 from tests.window.user import CTRL, LEFT, PLAIN, SHIFT
+from ui.dialogs.formula import FormulaDialog
 from ui.table.editor import Editor
 from ui.table.grid import Grid
 from ui.theme import screen_style
@@ -46,6 +51,24 @@ SLOW_OR_FINAL = (
     "Ten-minute",
 )
 TEXTS = ["", "0", "-1", "7.5", "<0.2", "1e6", "bdl", "x", "=1+1", "P01"]
+FORMULAS = ["Rb / Sr", "Na2O + K2O", "Rb - Rb", "Sr / (Rb - Rb)", "2 * Zr +", "Nothing"]
+CENTRES = {"SiO2 (wt%)": 60, "Na2O (wt%)": 3, "K2O (wt%)": 2, "Zr (ppm)": 150, "La (ppm)": 30, "Ce (ppm)": 60}
+FURTHER_CENTRES = {"Nd (ppm)": 25, "Sm (ppm)": 5, "Yb (ppm)": 2}
+# Each is the start of a menu item's text. They are taken in order, so that later ones find what they need.
+ERRANDS = [
+    ["Split the selected", "Join the selected", "Make from the clusters", "Clear splits"],
+    ["Add a sum or formula", "Join measurements by id", "Join a find catalogue"],
+    ["Make from a column", "Add unknowns", "Overrule", "Accept verdicts", "Export the sources"],
+    ["Kept figures"],
+]
+QUALITY_WORK = [("Repeats", "Pair by name"), ("Calibration", "Calibrate"), ("Elements to trust", "Follow the advice")]
+PAGES = [
+    *(("Elements", page) for page in ("One pair", "Spider", "Rare earths", "Alkali–silica", "Potash–silica")),
+    *(("Clusters", page) for page in ("In brief", "Means", "Cross-table")),
+    ("Data", "Quality"),
+    ("Membership",),
+    ("Biplot",),
+]
 
 
 class Whims(list):
@@ -64,13 +87,22 @@ class Whims(list):
 class RandomUser:
     def __init__(self, user):
         self.user, self.window, self.rng = user, user.window, random.Random(SEED)
-        rows = (
-            f"s{i},{'ab'[i % 2]},{10 + 9 * (i % 2) + self.rng.random():.2f},0.3,"
-            f"{self.rng.lognormvariate(3, 1):.1f},{i % 7}"
-            for i in range(24)
-        )
-        self.table = user.write("table.csv", "Sample,Site,CaO (wt%),CaO error,Rb (ppm),Sr (ppm)\n" + "\n".join(rows))
+        self.table = user.write("table.csv", self.simulated_table(CENTRES))
+        self.further = user.write("further.csv", self.simulated_table(FURTHER_CENTRES))
         user.answers = Whims(self.answer)
+
+    def simulated_table(self, centres):
+        """Three sites, of which two are close."""
+        lines = ["Sample,Site,CaO (wt%),CaO error,Rb (ppm),Sr (ppm)," + ",".join(centres)]
+        for i in range(30):
+            site = i % 3
+            cells = [f"s{i}", "abc"[site], f"{10 + 3 * site**2 + self.rng.random():.2f}", "0.3"]
+            cells += [f"{self.rng.lognormvariate(3, 1):.1f}", str(i % 7)]
+            for place, centre in enumerate(centres.values()):
+                shift = 0.1 * site**2 * (-1) ** (place + 1)
+                cells.append(f"{centre * self.rng.lognormvariate(shift, 0.02):.3f}")
+            lines.append(",".join(cells))
+        return "\n".join(lines)
 
     def any(self, kind, within=None):
         found = [w for w in (within or self.window).findChildren(kind) if w.isVisible() and w.isEnabled()]
@@ -92,15 +124,26 @@ class RandomUser:
             self.rng.choice(dialog.buttons()).click()
         else:
             self.combo(dialog)
+            self.fill_in(dialog)
             dialog.accept() if self.rng.random() < 0.85 else dialog.reject()
+
+    def fill_in(self, dialog):
+        if isinstance(dialog, FormulaDialog):
+            dialog.formula.setText(self.rng.choice(FORMULAS))
+        elif (line := self.any(QLineEdit, dialog)) and self.rng.random() < 0.5:
+            line.selectAll()
+            QTest.keyClicks(line, self.rng.choice(TEXTS))
+        if (box := self.any(QCheckBox, dialog)) and self.rng.random() < 0.3:
+            box.click()
 
     def combo(self, within=None):
         if (box := self.any(QComboBox, within)) and box.count():
             box.setCurrentIndex(place := self.rng.randrange(box.count()))
             box.activated.emit(place)
 
-    def button(self):
-        if (button := self.any(QAbstractButton, self.window.centralWidget())) and not is_avoided(button.text()):
+    def button(self, within=None):
+        button = self.any(QAbstractButton, within or self.window.centralWidget())
+        if button and not is_avoided(button.text()):
             button.click()
 
     def number(self):
@@ -113,11 +156,60 @@ class RandomUser:
 
     def menu(self):
         actions = self.window.menus.actions.values()
-        action = self.rng.choice([a for a in actions if a.isEnabled() and not is_avoided(a.text())])
-        text, saved = action.text().replace("&", ""), self.user.folder / "work.archclust"
-        reads = text.startswith(("Append", "Add unknowns", "Join")) or (text == "Open…" and self.rng.random() < 0.5)
-        self.user.file = self.table if reads else saved
+        self.trigger(self.rng.choice([a for a in actions if a.isEnabled() and not is_avoided(a.text())]))
+
+    def trigger(self, action):
+        text = action.text().replace("&", "")
+        if text.startswith("Join"):
+            self.user.file = self.further
+        elif text.startswith(("Append", "Add unknowns")) or (text == "Open…" and self.rng.random() < 0.5):
+            self.user.file = self.table
+        else:
+            self.user.file = self.user.folder / "work.archclust"
         action.trigger()
+
+    def errand(self):
+        for start in self.rng.choice(ERRANDS):
+            self.user.settle()
+            keys = self.user.project.table.keys.tolist()
+            self.user.presenter.controller.select(self.rng.sample(keys, min(len(keys), self.rng.choice([1, 5]))))
+            self.user.settle()
+            (action,) = [a for a in self.window.menus.actions.values() if a.text().replace("&", "").startswith(start)]
+            if action.isEnabled():
+                self.trigger(action)
+
+    def visit(self):
+        """Works the controls of a page that chance alone would seldom reach."""
+        self.turn_to(*self.rng.choice(PAGES))
+        page = self.window.workspace.tabs.currentWidget()
+        for _ in range(3):
+            self.rng.choice([self.combo, self.button, self.button])(page)
+            self.user.settle()
+        self.press(self.rng.choice(["Keep this figure", "Type the limits", "Groups…"]))
+
+    def turn_to(self, *path):
+        for title in path:
+            for bar in self.window.findChildren(QTabBar):
+                titles = [bar.tabText(place) for place in range(bar.count())]
+                if bar.isVisible() and title in titles:
+                    bar.setCurrentIndex(titles.index(title))
+            self.user.settle()
+
+    def press(self, start):
+        """Clicks the button whose name starts so, if one is in sight."""
+        for button in self.window.findChildren(QAbstractButton):
+            name = button.text().replace("&", "") or button.accessibleName()
+            if button.isVisible() and name.startswith(start):
+                button.click()
+                self.user.settle()
+                return
+
+    def example(self):
+        self.user.example(EXAMPLES[self.rng.choice(["obsidian", "run"])].title)
+        if self.user.project.quality.accepted:
+            for page, button in QUALITY_WORK:
+                self.turn_to("Data", "Quality", page)
+                self.press(button)
 
     def gesture(self):
         if canvas := self.any(Canvas):
@@ -167,6 +259,8 @@ class RandomUser:
             self.cell: 2,
         }
         moves |= {self.edit: 2, self.undo: 2, self.cancel: 0.5, self.user.settle: 6}
+        if presenter:
+            moves |= {self.errand: 1, self.visit: 2, self.example: 0.25}
         self.rng.choices(list(moves), list(moves.values()))[0]()
         QTest.qWait(self.rng.choice([0, 1, 5]))
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -197,7 +291,7 @@ def assert_views_are_fresh(user):
     for plot in (plot for plot in user.window.findChildren(Plot) if plot.isVisible()):
         try:
             np.testing.assert_equal(
-                layers(plot.figure.build(completed(fresh, ProgressMonitor()), screen_style())),
+                layers(scene_of(plot.figure, completed(fresh, ProgressMonitor()), screen_style())),
                 plot.canvas.scene and layers(plot.canvas.scene),
             )
         except NothingToDraw:
