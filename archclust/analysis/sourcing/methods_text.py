@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...engine.catalogue import TRANSFORMS
-from ...model.messages import count, listing, was_or_were
+from ...model.messages import count, listing, percent, was_or_were
 from ...model.project import Project
 from ...model.prose_names import prose_listing
 from ..methods_data import data_sentences
@@ -91,13 +91,13 @@ def _validation(found: Membership) -> list[str]:
     wrong = int(tested.wrong.sum())
     rest = "; the rest were ambiguous or matched no group" if own + wrong < total else ""
     sentences = [
-        f"When references were held out and tested as unknowns, {own:,} of {total:,} ({own / total:.0%}) were assigned "
-        f"to their own group and {wrong or 'none'} to another{rest}."
+        f"When references were held out and tested as unknowns, {own:,} of {total:,} ({percent(own / total)}) were "
+        f"assigned to their own group and {wrong or 'none'} to another{rest}."
     ]
     if tested.strangers.any():
         sentences.append(
-            f"When a whole group was withheld, on average {tested.mean_share(tested.noticed):.0%} of its objects "
-            f"matched no group and {tested.mean_share(tested.misnamed):.0%} were assigned to another."
+            f"When a whole group was withheld, on average {percent(tested.mean_share(tested.noticed))} of its objects "
+            f"matched no group and {percent(tested.mean_share(tested.misnamed))} were assigned to another."
         )
     pairs = [f"{found.groups[first]} from {found.groups[second]}" for first, second in tested.confused_pairs()]
     if len(pairs) > MOST_PAIRS_NAMED:
