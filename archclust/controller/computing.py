@@ -23,6 +23,7 @@ from .jobs import Job, Jobs, Post
 ANALYSIS = "analysis"  # the lane of the job that finds the clusters; each study has its stage as its lane
 CANCELLED = "Cancelled."
 COMPARED_UNASKED_UP_TO = 600  # objects
+REPEATED_UNASKED_UP_TO = 5000  # objects, for the clouds and the sensitivity, which repeat the whole method many times
 
 
 @dataclass(frozen=True)
@@ -112,6 +113,13 @@ class Computing:
 
     def is_running(self, stage: Stage[Any]) -> bool:
         return stage in self._jobs.running
+
+    def waits_to_be_asked(self, stage: Stage[Any]) -> bool:
+        """Tells whether a study is of use now, but too slow on this table to start by itself."""
+        results = self.results
+        if results is None or stage not in self._studies_of_use(results) or results.find(stage) is not None:
+            return False
+        return not self._may_run(stage, results)
 
     def why_stopped(self, stage: Stage[Any]) -> str:
         """Returns why the study was refused or cancelled for the present results, or nothing."""
@@ -230,7 +238,11 @@ class Computing:
     def _is_due(self, stage: Stage[Any], results: Results) -> bool:
         if self.is_running(stage) or self.why_stopped(stage) or results.pipeline.find(stage) is not None:
             return False
-        return _is_quick(stage, results) or self._asked.get(stage) == results.pipeline.key(stage)
+        return self._may_run(stage, results)
+
+    def _may_run(self, stage: Stage[Any], results: Results) -> bool:
+        asked_as = STABILITY if stage is BASELINE else stage  # the clouds are a part of the test of stability
+        return _is_quick(stage, results) or self._asked.get(asked_as) == results.pipeline.key(asked_as)
 
     def _start_study(self, stage: Stage[Any], pipeline: Pipeline) -> None:
         key = pipeline.key(stage)
@@ -268,6 +280,8 @@ def _basis(project: Project) -> Hashable:
 def _is_quick(stage: Stage[Any], results: Results) -> bool:
     if stage is COMPARISON:
         return len(results.keys) <= COMPARED_UNASKED_UP_TO
+    if stage in (BASELINE, SENSITIVITY) and len(results.keys) > REPEATED_UNASKED_UP_TO:
+        return False
     if stage in (STABILITY, SENSITIVITY):
         return stability_is_automatic(results)
     return True

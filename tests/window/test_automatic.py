@@ -117,3 +117,16 @@ def test_the_answer_is_told_while_its_stability_is_still_being_tested(pottery):
     user.settle()
     assert sentence(user).startswith("3 clusters were found. Stability has not been tested.")
     assert user.find(QPushButton, "Test stability").isEnabled()
+
+
+def test_the_clouds_wait_to_be_asked_for_on_a_large_table(user, monkeypatch):
+    monkeypatch.setattr("archclust.controller.computing.REPEATED_UNASKED_UP_TO", 10)
+    show(user, with_subgroups_and_a_stray())
+    assert "cloud" not in sentence(user)
+    user.presenter.choose_k(2)
+    user.settle()
+    assert user.results.find(BASELINE) is None
+    assert sentence(user).endswith("has not been run.")
+    user.click("Test stability")
+    assert user.results.find(BASELINE) is not None
+    assert "has not been run" not in sentence(user)

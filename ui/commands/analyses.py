@@ -21,7 +21,9 @@ def lacks_stability(presenter: ProjectPresenter) -> bool:
     """Tells whether the test of stability, or its comparison with an unstructured cloud, is still to be run."""
     if presenter.results is None:
         return False
-    return presenter.results.find(STABILITY) is None or bool(presenter.computing.why_stopped(BASELINE))
+    computing = presenter.computing
+    lacks_clouds = bool(computing.why_stopped(BASELINE)) or computing.waits_to_be_asked(BASELINE)
+    return presenter.results.find(STABILITY) is None or lacks_clouds
 
 
 def compute_stability(presenter: ProjectPresenter) -> None:

@@ -69,6 +69,8 @@ class StabilityFinding(Finding):
             text = self._on_own_partition(results, text)
         if self.presenter.computing.was_cancelled(BASELINE):
             return f"{text} The test against an unstructured cloud was cancelled.", True
+        if self.presenter.computing.waits_to_be_asked(BASELINE):
+            return f"{text} The slow test against an unstructured cloud has not been run.", True
         return text, can_start
 
     def _on_own_partition(self, results: Results, usual_text: str) -> str:
