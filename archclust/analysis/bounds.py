@@ -29,10 +29,12 @@ def bounds_of(pipeline: Pipeline, prepared: Prepared) -> Bounds:
     lower = measured.values.copy()
     upper = measured.values.copy()
     for j, column in enumerate(scope.columns):
+        pipeline.monitor.check()
         own = column.take(scope.rows)
         lower[:, j], upper[:, j] = _bounds_as_measured(own, measured.values[:, j], prepared.replaced[:, j])
 
     # The steps are fitted to the values themselves, and then applied to the finite bounds too.
+    pipeline.monitor.check()
     n = len(lower)
     finite = [np.where(np.isinf(bound), measured.values, bound) for bound in (lower, upper)]
     stacked = replace(measured, values=np.vstack([measured.values, *finite]), fitted=n)

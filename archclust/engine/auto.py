@@ -57,7 +57,9 @@ def find_groups(
     """Find the groups among the space's points, which are softened logarithms."""
     rng = np.random.default_rng([seed, 3])
     with ONE_BLAS_THREAD:
+        monitor.check()
         candidates = _one_row_of_each_sample(space)
+        monitor.check()
         rows = _at_most(candidates, MOST_OBJECTS, rng)
         found = _learned_from(rows, space, runs, rng, monitor)
         missed = np.setdiff1d(candidates[found.groups[candidates] == UNGROUPED], rows)
@@ -65,6 +67,7 @@ def find_groups(
             rows = np.union1d(rows, _at_most(missed, MOST_STRAYS, rng))
             found = _learned_from(rows, space, runs, rng, monitor)
 
+        monitor.check()
         labels = _numbered(adjusted(found.groups, found.subgroups, space.rows, adjustments))
         tree = nested_tree(space.moved_to(found.metric.apply(space.points)), labels, monitor)
     return Grouping(Partition(labels), tree, found.metric, _numbered(found.subgroups))
