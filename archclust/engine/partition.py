@@ -66,9 +66,12 @@ def in_table_order(groups: Ints) -> tuple[Ints, Ints]:
 
 
 def cluster_means(points: Floats, labels: Ints, sample_weight: Floats | None = None) -> Floats:
-    """Give the (K, p) weighted means of the clusters of (n, p) points. Objects in no group are passed over."""
+    """Give the (K, p) weighted means of the clusters of (n, p) points. Objects in no group are passed over.
+
+    A cluster with no member here, as one of the user's groups may be, gets NaN.
+    """
     if sample_weight is None:
         sample_weight = np.ones(len(points))
     sums = np.column_stack([np.bincount(labels, column * sample_weight)[1:] for column in points.T])
     totals = np.bincount(labels, sample_weight)[1:]
-    return sums / totals[:, None]
+    return sums / np.where(totals > 0, totals, np.nan)[:, None]

@@ -133,3 +133,8 @@ def test_more_clusters_than_a_byte_holds_are_refused():
     assert as_codes(np.arange(255)).tolist() == [255, *range(1, 255)]
     with pytest.raises(ArchClustError, match="at most 254 clusters"):
         as_codes(np.arange(256))
+
+
+def test_a_group_with_no_member_takes_no_part_in_the_separation():
+    values = np.random.default_rng(0).normal(size=(8, 2))
+    np.testing.assert_allclose(separation(values, np.repeat([1, 3], 4)), separation(values, np.repeat([1, 2], 4)))
