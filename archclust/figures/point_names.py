@@ -165,7 +165,8 @@ class PointNames:
     def _name(self, placer: Placer, places: Floats, points: Ints, reaches: Floats) -> Iterator[Layer]:
         project = self.results.project
         column = LABEL_COLUMN.column(project) or project.table.columns[0]
-        if self.results.of_objects:
+        are_objects = (self.keys >= 0).all()  # as in an element plot, even while the variables are clustered
+        if are_objects:
             names = [column.text(row) for row in project.table.rows_of(self.keys[points])]
         else:
             names = self.results.names[points].tolist()
