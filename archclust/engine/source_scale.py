@@ -70,7 +70,9 @@ def fit_scale(measurements: Measurements, sources: Ints, limit_share: float, log
     (1964) do for normal errors. Variables marked in `logarithms` (variables,) keep the plain logarithm.
     """
     values = _with_stand_ins(measurements, limit_share)
-    medians = np.nanmedian(np.where(values == 0, np.nan, np.abs(values)), axis=0)
+    sizes = np.where(values == 0, np.nan, np.abs(values))
+    sizes[:, np.isnan(sizes).all(axis=0)] = 1  # no tested reference gives this variable a scale
+    medians = np.nanmedian(sizes, axis=0)
     telling = telling_cells(~np.isnan(values), measurements.below | measurements.above, sources)
     likelihoods = np.array([_log_likelihoods(values, telling, sources, knee * medians) for knee in KNEES])
     likelihoods[0] += 1  # the logarithm is kept unless the references speak against it

@@ -55,7 +55,7 @@ def describe(results: Results, key: int) -> str:
     project = results.project
     table = project.table
     places = np.flatnonzero(results.keys == key)
-    if not results.of_objects:
+    if key < 0:  # a variable; element plots show objects even while the variables are clustered
         return f"{results.names[places[0]]}\n{_cluster_line(results, places[0])}"
     row = table.rows_of(np.array([key]))[0]
     lines = [table.ids[row]]

@@ -21,11 +21,13 @@ from archclust.figures.catalogue import FIGURES
 from archclust.figures.elements import AXES
 from archclust.figures.layers import Curve, Points, Text
 from archclust.figures.layout import compose
+from archclust.figures.objects import describe
+from archclust.figures.point_names import POINT_LABELS
 from archclust.figures.quality import QUALITY_FIGURES
 from archclust.io.examples import open_example
 from archclust.model import edits
 from archclust.model.view import Page
-from archclust.publish.exports import completed
+from archclust.publish.exports import completed, figure_bytes
 from archclust.publish.printer import POINTS_IN_MM, print_style
 from tests.publishing.simulated_lavas import GEOCHEMICAL_FIGURES, simulated_lavas
 
@@ -144,3 +146,12 @@ def test_a_chain_of_thousands_of_leaves_is_drawn(project_of):
     project = project_of("ID,u,v\n" + "".join(f"s{i},{i * i},1.{i % 2}\n" for i in range(2500)))
     results = analyse(project.with_recipe(transform=(), method="single", k=2))
     assert compose(FIGURES["dendrogram"].build(results, print_style(Page())), 500, 300).inside
+
+
+def test_a_rock_diagram_names_its_objects_while_variables_are_clustered():
+    project = open_example("glass").with_recipe(method="ward", subject="variables", k=2)
+    results = analyse(POINT_LABELS.choose(project, True))
+    ids = project.table.ids
+    assert describe(results, 24).startswith(ids[24])
+    svg = figure_bytes(FIGURES["alkali-silica"], results, ".svg").decode()
+    assert any(name in svg for name in ids)
