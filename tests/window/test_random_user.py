@@ -39,6 +39,7 @@ from ui.views.plot import Plot
 from ui.widgets import Number
 
 STEPS, SEED = int(os.environ.get("ARCHCLUST_STEPS", 400)), int(os.environ.get("ARCHCLUST_SEED", 1))
+IN_A_HURRY = "ARCHCLUST_HURRY" in os.environ  # acts while jobs are running, so no seed repeats its steps
 SLOW_OR_FINAL = (
     "Quit",
     "Manual",
@@ -308,6 +309,8 @@ def test_a_random_user_breaks_nothing_and_leaks_nothing(user):
     someone = RandomUser(user)
     for step in range(1, STEPS + 1):
         someone.step()
+        if not IN_A_HURRY:
+            user.settle()
         assert not user.surprises
         if step % 100 == 0 and user.presenter:
             assert_views_are_fresh(user)
