@@ -11,6 +11,7 @@ import numpy as np
 
 from ..engine.method import Method
 from ..engine.options import AUTOMATIC
+from ..engine.parallel import ONE_BLAS_THREAD
 from ..engine.progress import ProgressMonitor
 from ..model.arrays import Ints
 from ..model.project import Project
@@ -121,7 +122,8 @@ class Pipeline:
         outcome = self.find(stage)
         if outcome is None:
             self.monitor.check()
-            outcome = stage.run(self)
+            with ONE_BLAS_THREAD:
+                outcome = stage.run(self)
             self.cache.store(stage, self.key(stage), outcome)
         return outcome
 

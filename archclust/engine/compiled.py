@@ -47,3 +47,11 @@ def compiled(function: Callable[..., Any], **options: Any) -> Callable[..., Any]
 def compiled_sum(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a sum whose terms may be added in any fixed order, which lets the processor add several at once."""
     return compiled(function, fastmath={"reassoc"})
+
+
+def compiled_in_place(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a function that neither makes nor returns an array.
+
+    Numba then need not count the references to each row that it takes, which is much of the time where rows are short.
+    """
+    return compiled(function, _nrt=False)

@@ -22,6 +22,7 @@ class _OneBlasThread:
     """Holds the matrix library to one thread while any computation runs.
 
     Its own threads spin as they wait for each other, so on a busy machine they are several times slower than one.
+    They also spin on for a tenth of a second after a call, and take a core from whatever runs next.
     """
 
     def __init__(self) -> None:

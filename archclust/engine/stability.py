@@ -19,7 +19,7 @@ STABLE = 0.75
 HIGHLY_STABLE = 0.85
 READINGS = ((DOUBTFUL, "unstable"), (STABLE, "doubtful"), (HIGHLY_STABLE, "stable"), (np.inf, "highly stable"))
 RELIABLE = 0.8  # the share of its replicates in which an object stays
-OBJECTS_IN_A_BATCH = 2000  # small replicates go to a thread several at a time
+OBJECTS_IN_A_BATCH = 6000  # small replicates go to a thread several at a time
 FEWEST_BATCHES = 20
 
 

@@ -5,6 +5,7 @@ single-precision matrix product that gives a lower bound on each squared distanc
 bound cannot rule out is costed in double precision, so the tree is the exact one.
 """
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..model.arrays import Bools, Codes, Floats, Ints
-from .compiled import compiled, compiled_sum
+from .compiled import compiled, compiled_in_place, compiled_sum
 from .linkage import generalised_ward
 from .method import Method
 from .parallel import ONE_BLAS_THREAD, THREADS
@@ -25,10 +26,11 @@ from .tree import Tree
 Singles = NDArray[np.float32]
 
 SCREENED_AT_ONCE = 128
+TILE = 1024  # clusters, whose bounds then fit the processor's cache; a power of two
 SHARED_PAST = 10_000  # objects, past which one tree uses several cores
-MOST_THREADS = 4  # as each needs its own room for bounds
 FEWEST_SEEKERS = 12  # that make a round worth its cost
 MARGIN = 1.00001  # for the rounding of a bound
+TILE_MARGIN = MARGIN * (1 + TILE / 2**23)  # and for the last of its 23 bits: see _bound_costs
 UNKNOWN = -1  # a partner that has still to be found
 LARGEST_INT32 = 2**31 - 1
 
@@ -36,11 +38,12 @@ LARGEST_INT32 = 2**31 - 1
 class _Clusters(NamedTuple):
     """A row for each cluster, which bears the number of its first object."""
 
-    centres: Floats  # (n, p)
+    centres: Floats  # (n, p), divided by `scale`
     weights: Floats  # 0 once the cluster has been merged into another
     partners: Ints  # the cheapest cluster to merge with
     partner_costs: Floats
     changed: Bools  # by the last round
+    scale: float  # a power of two, which brings any data into the range of single precision and changes no digit
 
 
 class _Screen(NamedTuple):
@@ -50,7 +53,7 @@ class _Screen(NamedTuple):
     rows: Singles  # (n, p + 2): see _write_screen_row
     inverse_weights: Singles
     origin: Floats  # (p,), taken from every centre so that single precision loses less
-    bounds: Singles  # room for the bounds of SCREENED_AT_ONCE clusters
+    bounds: Singles  # room for the bounds from SCREENED_AT_ONCE clusters to a tile
 
 
 def ward(space: Space, monitor: ProgressMonitor) -> Tree:
@@ -61,27 +64,23 @@ def ward(space: Space, monitor: ProgressMonitor) -> Tree:
     """
     if not space.is_euclidean:
         return generalised_ward(space, monitor)
-    # A power of two brings any data into the range of single precision without changing a digit.
-    _, exponent = np.frexp(np.abs(space.points).max())
-    scale = 2.0**exponent
-    points = space.points / scale
     with ONE_BLAS_THREAD:
-        if len(points) > SHARED_PAST:
-            pairs, costs = _merge_on_every_core(points, space.sample_weight.copy(), monitor)
+        if len(space) > SHARED_PAST:
+            pairs, heights = _merge_on_every_core(space.points, space.sample_weight, monitor)
         else:
-            pairs, costs = _merge_in_rounds(points, points.mean(axis=0), space.sample_weight.copy(), monitor.stop)
+            pairs, heights = _merge_in_rounds(space.points, space.sample_weight, monitor.stop)
     monitor.check()
-    order = np.argsort(costs, kind="stable")
-    return Tree(pairs[order], scale * np.sqrt(2 * costs[order]))
+    order = np.argsort(heights, kind="stable")
+    return Tree(pairs[order], heights[order])
 
 
 @compiled
-def _merge_in_rounds(points: Floats, origin: Floats, sample_weight: Floats, stop: Codes) -> tuple[Ints, Floats]:
-    """Give the (n − 1, 2) merged pairs and their costs, unsorted. Overwrites `points` and `sample_weight`."""
+def _merge_in_rounds(points: Floats, sample_weight: Floats, stop: Codes) -> tuple[Ints, Floats]:
+    """Give the (n − 1, 2) merged pairs and their heights, unsorted."""
     n = len(points)
-    clusters, screen = _unmerged(points, origin, sample_weight)
+    clusters, screen = _unmerged(points, sample_weight)
     pairs = np.empty((n - 1, 2), np.int64)
-    costs = np.empty(n - 1)
+    heights = np.empty(n - 1)
     live = n
     merged = 0
     while merged < n - 1:
@@ -90,17 +89,17 @@ def _merge_in_rounds(points: Floats, origin: Floats, sample_weight: Floats, stop
         _find_all_partners(seekers, screen, live, clusters, stop)
         if stop[0]:
             break
-        merged += _end_round(screen.clusters[:live], clusters, some_wait, pairs[merged:], costs[merged:])
-    return pairs, costs
+        merged += _end_round(screen.clusters[:live], clusters, some_wait, pairs[merged:], heights[merged:])
+    return pairs, heights
 
 
 def _merge_on_every_core(points: Floats, sample_weight: Floats, monitor: ProgressMonitor) -> tuple[Ints, Floats]:
     """Do as `_merge_in_rounds` does, with the seekers of each large round shared among threads."""
     n = len(points)
-    clusters, screen = _unmerged(points, points.mean(axis=0), sample_weight)
-    screens = [screen._replace(bounds=np.empty_like(screen.bounds)) for _ in range(min(THREADS, MOST_THREADS))]
+    clusters, screen = _unmerged(points, sample_weight)
+    screens = [screen._replace(bounds=np.empty_like(screen.bounds)) for _ in range(THREADS)]
     pairs = np.empty((n - 1, 2), np.int64)
-    costs = np.empty(n - 1)
+    heights = np.empty(n - 1)
     live = n
     merged = 0
     with ThreadPoolExecutor(len(screens)) as pool:
@@ -113,45 +112,57 @@ def _merge_on_every_core(points: Floats, sample_weight: Floats, monitor: Progres
             else:
                 find(seekers, screens[0])
             monitor.check()
-            merged += _end_round(screen.clusters[:live], clusters, some_wait, pairs[merged:], costs[merged:])
-    return pairs, costs
+            merged += _end_round(screen.clusters[:live], clusters, some_wait, pairs[merged:], heights[merged:])
+    return pairs, heights
 
 
 @compiled
-def _unmerged(points: Floats, origin: Floats, sample_weight: Floats) -> tuple[_Clusters, _Screen]:
+def _unmerged(points: Floats, sample_weight: Floats) -> tuple[_Clusters, _Screen]:
     """Make each point a cluster of its own."""
     n, p = points.shape
+    largest = 0.0
+    for value in points.ravel():
+        largest = max(largest, abs(value))
+    _, exponent = math.frexp(largest)
+    scale = 2.0**exponent
+    centres = np.empty((n, p))
+    origin = np.zeros(p)
+    for row in range(n):
+        for v in range(p):
+            centres[row, v] = points[row, v] / scale
+            origin[v] += centres[row, v] / n
     clusters = _Clusters(
-        centres=points,
-        weights=sample_weight,
+        centres=centres,
+        weights=sample_weight.copy(),
         partners=np.full(n, UNKNOWN),
         partner_costs=np.empty(n),
         changed=np.full(n, True),
+        scale=scale,
     )
     screen = _Screen(
         clusters=np.arange(n),
         rows=np.empty((n, p + 2), np.float32),
         inverse_weights=np.empty(n, np.float32),
         origin=origin,
-        bounds=np.empty(SCREENED_AT_ONCE * n, np.float32),
+        bounds=np.empty(SCREENED_AT_ONCE * min(n, TILE), np.float32),
     )
     return clusters, screen
 
 
-@compiled
-def _end_round(live_clusters: Ints, clusters: _Clusters, some_wait: bool, pairs: Ints, costs: Floats) -> int:
+@compiled_in_place
+def _end_round(live_clusters: Ints, clusters: _Clusters, some_wait: bool, pairs: Ints, heights: Floats) -> int:
     """Make the round's merges, and give their number."""
-    merged = _merge_mutual_partners(live_clusters, clusters, pairs, costs)
+    merged = _merge_mutual_partners(live_clusters, clusters, pairs, heights)
     if merged == 0 and not some_wait:  # rounding has left a ring of partners: look afresh
         clusters.changed[:] = True
     return merged
 
 
-@compiled
+@compiled_in_place
 def _refresh_screen(screen: _Screen, live: int, clusters: _Clusters) -> int:
     """Close up the slots of merged clusters, and forget partners that have changed. Give the number still live."""
     cluster_in_slot, rows, inverse_weights, origin, _ = screen
-    centres, weights, partners, _, changed = clusters
+    centres, weights, partners, _, changed, _ = clusters
     kept = 0
     for slot in range(live):
         cluster = cluster_in_slot[slot]
@@ -173,7 +184,7 @@ def _refresh_screen(screen: _Screen, live: int, clusters: _Clusters) -> int:
     return kept
 
 
-@compiled
+@compiled_in_place
 def _write_screen_row(rows: Singles, slot: int, centres: Floats, cluster: int, origin: Floats) -> None:
     """Write (x, 1, |x|²), with the norm lowered by more than single precision can lose in the product."""
     p = len(origin)
@@ -221,47 +232,77 @@ def _find_all_partners(slots: Ints, screen: _Screen, live: int, clusters: _Clust
 
 @compiled
 def _find_partners(slots: Ints, screen: _Screen, live: int, clusters: _Clusters) -> None:
-    """Find the partners of the clusters in `slots`. The product of (−2y, |y|², 1) and (x, 1, |x|²) is |x − y|²."""
-    cluster_in_slot, rows, inverse_weights, origin, room = screen
-    centres, weights, partners, partner_costs, _ = clusters
-    p = len(origin)
+    """Find the partners of the clusters in `slots`, among one tile of the live clusters after another."""
+    queries = _queries(screen.rows, slots)
+    for slot in slots:
+        clusters.partner_costs[screen.clusters[slot]] = np.inf
+    for start in range(0, live, TILE):
+        width = min(TILE, live - start)
+        bounds = screen.bounds[: len(slots) * width].reshape(len(slots), width)
+        np.dot(queries, screen.rows[start : start + width].T, bounds)
+        _search_tile(slots, bounds, start, screen, clusters)
+
+
+@compiled_in_place
+def _search_tile(slots: Ints, bounds: Singles, start: int, screen: _Screen, clusters: _Clusters) -> None:
+    """Give each seeker any cheaper partner among the slots from `start`, to which `bounds` has a row for each."""
+    end = start + bounds.shape[1]
+    others = screen.clusters[start:end]
+    others_inverses = screen.inverse_weights[start:end]
+    for seeker, slot in enumerate(slots):
+        own = screen.clusters[slot]
+        own_bounds = bounds[seeker]
+        if start <= slot < end:
+            own_bounds[slot - start] = np.inf
+        likeliest = _bound_costs(own_bounds, screen.inverse_weights[slot], others_inverses)
+        least = clusters.partner_costs[own]
+        if least == 0 or own_bounds[likeliest] > least * TILE_MARGIN:
+            continue
+        partner, cost = _cheapest_partner(own, others, own_bounds, likeliest, clusters.centres, clusters.weights)
+        if cost < least:
+            clusters.partners[own] = partner
+            clusters.partner_costs[own] = cost
+
+
+@compiled
+def _queries(rows: Singles, slots: Ints) -> Singles:
+    """Give (−2y, |y|², 1) for each slot. Its product with the row (x, 1, |x|²) is |x − y|²."""
+    p = rows.shape[1] - 2
     queries = np.empty((len(slots), p + 2), np.float32)
     for query, slot in enumerate(slots):
         for v in range(p):
             queries[query, v] = -2 * rows[slot, v]
         queries[query, p] = rows[slot, p + 1]
         queries[query, p + 1] = 1
-    bounds = room[: len(slots) * live].reshape(len(slots), live)
-    np.dot(queries, rows[:live].T, bounds)
-    for query, slot in enumerate(slots):
-        own = cluster_in_slot[slot]
-        own_bounds = bounds[query]
-        _bound_costs(own_bounds, slot, inverse_weights)
-        partners[own], partner_costs[own] = _cheapest_partner(own, own_bounds, cluster_in_slot, centres, weights)
+    return queries
 
 
-@compiled
-def _bound_costs(bounds: Singles, slot: int, inverse_weights: Singles) -> None:
-    """Turn bounds on the squared distances from `slot` into bounds on the costs: ab/(a + b) is 1/(1/a + 1/b)."""
-    own_inverse = inverse_weights[slot]
-    bounds[slot] = np.inf
-    for other in range(len(bounds)):
-        bounds[other] /= own_inverse + inverse_weights[other]
+@compiled_in_place
+def _bound_costs(bounds: Singles, own_inverse: np.float32, others_inverses: Singles) -> int:
+    """Turn bounds on squared distances into bounds on costs, as ab/(a + b) is 1/(1/a + 1/b). Give the lowest's place.
+
+    They are compared as `_lowest` does it, with each one's place written over its last bits. So the one that is
+    found may lie above the lowest, by less than TILE_MARGIN.
+    """
+    lowest = np.int32(LARGEST_INT32)
+    for place in range(len(bounds)):
+        bound = np.float32(bounds[place] / (own_inverse + others_inverses[place]))
+        bounds[place] = bound
+        lowest = min(lowest, np.int32((bound.view(np.int32) & -TILE) | place))
+    return int(lowest % TILE)
 
 
-@compiled
+@compiled_in_place
 def _cheapest_partner(
-    own: int, bounds: Singles, cluster_in_slot: Ints, centres: Floats, weights: Floats
+    own: int, others: Ints, bounds: Singles, likeliest: int, centres: Floats, weights: Floats
 ) -> tuple[int, float]:
-    """Give the partner and its exact cost. Of equally cheap partners, the first in the table is taken."""
-    likeliest = _first_within(bounds, _lowest(bounds))
-    partner = cluster_in_slot[likeliest]
+    """Give the partner among `others`, and its exact cost. Of equally cheap partners, the first is taken."""
+    partner = others[likeliest]
     least = _cost(centres, weights, own, partner)
     bounds[likeliest] = np.inf
     if _lowest(bounds) <= least * MARGIN:
-        for slot in range(len(bounds)):
-            if bounds[slot] <= least * MARGIN:
-                other = cluster_in_slot[slot]
+        for place, other in enumerate(others):
+            if bounds[place] <= least * MARGIN:
                 cost = _cost(centres, weights, own, other)
                 if cost < least or (cost == least and other < partner):
                     partner = other
@@ -271,10 +312,10 @@ def _cheapest_partner(
     return partner, least
 
 
-@compiled
-def _merge_mutual_partners(live_clusters: Ints, clusters: _Clusters, pairs: Ints, costs: Floats) -> int:
-    """Merge the clusters that name each other, writing them at the head of `pairs` and `costs`. Give their number."""
-    centres, weights, partners, partner_costs, changed = clusters
+@compiled_in_place
+def _merge_mutual_partners(live_clusters: Ints, clusters: _Clusters, pairs: Ints, heights: Floats) -> int:
+    """Merge the clusters that name each other, writing them at the head of `pairs` and `heights`. Give how many."""
+    centres, weights, partners, partner_costs, changed, scale = clusters
     merged = 0
     for b in live_clusters:
         a = partners[b]
@@ -285,7 +326,7 @@ def _merge_mutual_partners(live_clusters: Ints, clusters: _Clusters, pairs: Ints
         if partners[a] == b or is_copy:
             pairs[merged, 0] = a
             pairs[merged, 1] = b
-            costs[merged] = partner_costs[b]
+            heights[merged] = scale * np.sqrt(2 * partner_costs[b])
             merged += 1
             weights[a] += weights[b]
             share = weights[b] / weights[a]
@@ -297,7 +338,7 @@ def _merge_mutual_partners(live_clusters: Ints, clusters: _Clusters, pairs: Ints
     return merged
 
 
-@compiled
+@compiled_in_place
 def _cost(centres: Floats, weights: Floats, a: int, b: int) -> float:
     return _squared_distance(centres, a, b) * (weights[a] * weights[b]) / (weights[a] + weights[b])
 
@@ -310,7 +351,7 @@ def _squared_distance(centres: Floats, a: int, b: int) -> float:
     return total
 
 
-@compiled
+@compiled_in_place
 def _lowest(bounds: Singles) -> np.float32:
     """Give the least bound, comparing them as integers so that the processor takes eight at a time.
 
@@ -320,16 +361,6 @@ def _lowest(bounds: Singles) -> np.float32:
     for slot in range(len(bounds)):
         bits = min(bits, np.float32(bounds[slot]).view(np.int32))
     return np.int32(bits).view(np.float32)
-
-
-@compiled
-def _first_within(bounds: Singles, cutoff: np.float32) -> int:
-    """Give the first slot whose bound is at most `cutoff`. With no early exit, the loop too takes eight at a time."""
-    first = np.int32(LARGEST_INT32)
-    for slot in range(len(bounds)):
-        candidate = np.int32(slot) if bounds[slot] <= cutoff else np.int32(LARGEST_INT32)
-        first = min(first, candidate)
-    return int(first)
 
 
 _ON_POINTS = Method(

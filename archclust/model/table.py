@@ -77,12 +77,12 @@ class Column:
     @property
     def absent(self) -> Bools:
         """The cells with neither a measurement nor a limit."""
-        return np.isin(self.status, (Status.MISSING, Status.UNREADABLE))
+        return (self.status == Status.MISSING) | (self.status == Status.UNREADABLE)
 
     @property
     def has_limit(self) -> Bools:
         """The cells below detection or above range."""
-        return np.isin(self.status, (Status.BELOW_DETECTION, Status.ABOVE_RANGE))
+        return (self.status == Status.BELOW_DETECTION) | (self.status == Status.ABOVE_RANGE)
 
     @property
     def measured_values(self) -> Floats:

@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist, squareform
 from archclust.engine.catalogue import METHODS
 from archclust.engine.progress import ProgressMonitor
 from archclust.engine.space import Space
-from archclust.engine.ward import ward
+from archclust.engine.ward import TILE, ward
 
 repeatably = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 
@@ -83,3 +83,11 @@ def test_ward_on_every_core_gives_the_same_tree(distortion, monkeypatch):
     monkeypatch.setattr("archclust.engine.ward.THREADS", 3)
     on_three = ward(space, ProgressMonitor())
     assert np.array_equal(on_three.heights, on_one.heights) and np.array_equal(on_three.order, on_one.order)
+
+
+@pytest.mark.parametrize("distortion", DISTORTIONS)
+@pytest.mark.parametrize("n", [TILE + 1, 2 * TILE + 300])
+def test_ward_is_scipys_over_several_tiles(distortion, n):
+    rng = np.random.default_rng(n)
+    points = DISTORTIONS[distortion](rng.normal(size=(n, 5)), rng)
+    assert_same_tree(ward(Space.of_points(points), ProgressMonitor()), linkage(points, "ward"))
