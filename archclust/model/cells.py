@@ -85,7 +85,9 @@ _MISSING = re.compile(
     r"|i[./]? ?s\.?|ins|n\.?s\.?s\.?|l\.?n\.?r\.?|insufficient(?: sample)?"  # assay labs: too little, or not received
 )
 _SAYS_NOT_DETECTED = re.compile(_NOT_DETECTED, re.IGNORECASE)
+_CODE = re.compile(r"(?![lg]t)[a-z]+[0-9_-]*[0-9]", re.IGNORECASE | re.ASCII)  # lt5 is "less than 5"
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_PLAINLY_DECIMAL = re.compile(r"[0-9]{1,20}([.,])(?:[0-9]{1,2}|[0-9]{4,20})")
 _GROUPED = re.compile(
     r"(?P<whole>[+-]?[1-9]\d{0,2}(?P<grouping>[.,' ])\d{3}(?:(?P=grouping)\d{3})*)"
     r"(?:(?!(?P=grouping))(?P<decimal>[.,])(?P<fraction>\d*))?"
@@ -139,6 +141,11 @@ def read_cell(text: str, decimal: str = "") -> CellContent:
     return _UNREADABLE
 
 
+def is_a_code(text: str) -> bool:
+    """Tell at a glance whether a text is a code such as KX-012, as most ids are. `read_cell` reads none of them."""
+    return bool(_CODE.fullmatch(text))
+
+
 def says_not_detected(text: str) -> bool:
     """Tell whether it is `n.d.`, which one lab writes for "not detected" and the next for "not determined"."""
     return bool(_SAYS_NOT_DETECTED.fullmatch(text))
@@ -146,6 +153,8 @@ def says_not_detected(text: str) -> bool:
 
 def decimal_evidence(text: str) -> DecimalEvidence:
     """Tell which decimal mark a cell proves, or leaves in doubt."""
+    if plain := _PLAINLY_DECIMAL.fullmatch(text):
+        return DecimalEvidence(proved=plain[1])
     found = re.search(r"[.,]?\d[\d.,' ]*(?:e[+-]?\d+)?", _simplified(text))
     if not found or read_cell(text, ".").status == Status.UNREADABLE:
         return DecimalEvidence()

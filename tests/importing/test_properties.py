@@ -2,11 +2,14 @@ import csv
 import io
 import math
 
+import numpy as np
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from archclust.io.importing import Sheet, build_table, guess_layout, sheet_from_text
-from archclust.model.cells import Status, format_number, parse_cell
+from archclust.io.importing import ColumnPlan, Sheet, build_table, guess_layout, sheet_from_text
+from archclust.io.importing.numeric import ColumnCells, read_numbers
+from archclust.io.importing.sheet import kinds_of
+from archclust.model.cells import Status, format_number, is_a_code, parse_cell
 from archclust.model.chemistry import pretty, recognise
 from archclust.model.messages import ArchClustError
 from archclust.model.table import Role
@@ -43,6 +46,22 @@ def test_any_text_is_a_cell_and_a_header(text, decimal):
     assert cell.status != Status.MEASURED or math.isfinite(cell.value)
     assert len(pretty(text)) == len(text)
     assert recognise(text) is None or recognise(text).formula
+
+
+@quick
+@given(st.from_regex(r"(?:[A-Za-z]{1,3}|lt|GT|nd|lod|tr|bdl|over|na)[0-9_-]{1,4}", fullmatch=True))
+def test_no_code_is_a_number_or_a_limit(text):
+    assert not is_a_code(text) or parse_cell(text).status == Status.UNREADABLE
+
+
+@quick
+@given(st.from_regex(r"-?[0-9]{0,4}[.,]?[0-9]{0,5}(?:e-?[0-9])?", fullmatch=True), st.sampled_from(".,"))
+def test_a_number_is_read_in_a_column_as_it_is_alone(text, decimal):
+    cells = np.array([text], object)
+    plan = ColumnPlan(0, "x", "x", Role.MEASUREMENT)
+    column = read_numbers(plan, ColumnCells(cells, kinds_of(cells)), decimal, None).column
+    alone = parse_cell(text, decimal)
+    np.testing.assert_equal((column.values[0], column.status[0]), (alone.value, alone.status))
 
 
 @quick

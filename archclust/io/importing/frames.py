@@ -11,7 +11,7 @@ from .assembly import assemble, check_usable
 from .build import Imported
 from .columns import plan_columns
 from .headers import Header
-from .notation import distinct_texts, guess_decimal
+from .notation import guess_decimal
 from .numeric import ColumnCells
 from .plan import Layout, NotDetected
 from .raw_column import RawColumn
@@ -39,18 +39,26 @@ def read_frame(frame: "pd.DataFrame", not_detected: NotDetected | None = None) -
     plans = plan_columns(columns, id_index=id_index)
     check_usable(plans, len(frame))
 
-    written = [column.cells for column, plan in zip(columns, plans) if plan.is_numeric and column.cells.dtype == object]
     layout = Layout(
         transposed=False,
         header_rows=(),
         data_rows=tuple(range(len(frame))),
         skipped_rows=(),
         columns=tuple(plans),
-        decimal=guess_decimal(set().union(*map(distinct_texts, written)), separator=""),
+        decimal=_decimal([column for column, plan in zip(columns, plans) if plan.is_numeric]),
         not_detected=not_detected,
     )
     assembly = assemble(layout, [ColumnCells(column.cells, column.kinds) for column in columns], limits={})
     return Imported(assembly.table, write_frame_report(layout, assembly))
+
+
+def _decimal(numeric: list[RawColumn]) -> str:
+    written = [column for column in numeric if column.cells.dtype == object]
+    if not written:
+        return "."
+    cells = np.concatenate([column.cells for column in written])
+    kinds = np.concatenate([column.kinds for column in written])
+    return guess_decimal(cells, kinds, separator="")
 
 
 def _index_holds_ids(frame: "pd.DataFrame", columns: list[RawColumn]) -> bool:

@@ -81,7 +81,7 @@ def find_header_rows(sheet: OrientedSheet) -> tuple[int, ...]:
     numeric = _numeric_columns(sheet)
     results = sheet.is_result[:, numeric].sum(axis=1)
     texts = sheet.is_text[:, numeric].sum(axis=1)
-    has_no_number = ~(sheet.kinds[:, numeric] == CellKind.NUMBER).any(axis=1)
+    has_no_number = ~(sheet.kinds[:, numeric] >= CellKind.NUMBER).any(axis=1)
     results[(2 * results < texts) | (has_no_number & (results <= texts))] = 0  # Nd and LOD are names too
     names = _find_names(sheet, numeric, results)
     if names is None:
@@ -157,7 +157,7 @@ def _unusual_header(sheet: OrientedSheet, results: Ints) -> tuple[int, ...]:
         return (first - 1,)
     corner = sheet.cells[first, sheet.kinds[first:].any(axis=0).argmax()]
     names_ids = set(known.words(as_text(corner))) <= _NAMES_OF_IDS
-    numbers = plain_numbers(sheet.cells[first, sheet.kinds[first] == CellKind.NUMBER])
+    numbers = plain_numbers(sheet.cells[first, sheet.kinds[first] >= CellKind.NUMBER])
     steps = np.diff(numbers.clip(-1e99, 1e99))
     evenly_spaced = len(steps) > 1 and steps[0] != 0 and np.allclose(steps, steps[0], rtol=0.01)
     if names_ids or evenly_spaced or not sheet.is_result[first].any():

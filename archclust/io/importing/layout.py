@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...model.arrays import Codes
 from ...model.messages import ArchClustError
 from ...model.table import Role
 from . import vocabulary as known
 from .columns import plan_columns
 from .header_rows import find_header_rows, is_transposed
 from .headers import Header, read_headers
-from .notation import defined_sigmas, guess_decimal
+from .notation import defined_sigmas, guess_decimal, has_mark
 from .plan import ColumnPlan, Layout, SkippedRow, SkipReason
 from .raw_column import RawColumn
 from .rows import check_field_counts, heading_rows, rows_to_skip
-from .sheet import CellKind, OrientedSheet, Sheet, as_text
+from .sheet import CellKind, OrientedSheet, Sheet, Values, as_text
 
 
 def guess_layout(sheet: Sheet, *, transposed: bool | None = None, header_rows: Sequence[int] | None = None) -> Layout:
@@ -74,15 +75,16 @@ def _plans(sheet: OrientedSheet, headers: Sequence[Header], rows: list[int]) -> 
 def _decimal(sheet: OrientedSheet, rows: list[int], columns: Sequence[ColumnPlan], separator: str) -> str:
     """The measurements decide, and the other numbers only where those can't."""
 
-    def texts_of(*roles: Role) -> list[str]:
-        cells = sheet.cells[np.ix_(rows, [plan.index for plan in columns if plan.role in roles])]
-        return [cell for cell in cells.ravel().tolist() if type(cell) is str]
+    def block_of(*roles: Role) -> tuple[Values, Codes]:
+        places = np.ix_(rows, [plan.index for plan in columns if plan.role in roles])
+        return sheet.cells[places], sheet.kinds[places]
 
-    texts = texts_of(Role.MEASUREMENT, Role.ERROR)
-    decimal = guess_decimal(texts, separator)
-    if decimal and any("." in text or "," in text for text in texts):
+    cells, kinds = block_of(Role.MEASUREMENT, Role.ERROR)
+    decimal = guess_decimal(cells, kinds, separator)
+    if decimal and any(has_mark(cells, kinds, mark) for mark in ".,"):
         return decimal
-    return guess_decimal(texts + texts_of(Role.AUXILIARY), separator)
+    cells, kinds = block_of(Role.MEASUREMENT, Role.ERROR, Role.AUXILIARY)
+    return guess_decimal(cells, kinds, separator)
 
 
 def _sigmas_in_a_column(sheet: OrientedSheet, rows: list[int], columns: Sequence[ColumnPlan]) -> float | None:

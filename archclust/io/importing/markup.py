@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import IO, Any
 from xml.etree import ElementTree
@@ -34,11 +35,10 @@ class Markup:
 
 def excel_markup(data: bytes, archive: ZipFile) -> dict[str, Markup]:
     """Read an .xlsx workbook's markup, by sheet. openpyxl is slow, so it goes through the cells only where it must."""
-    import openpyxl
     from openpyxl.reader.workbook import WorkbookParser
 
     with warnings.catch_warnings(action="ignore"):  # of features that it would lose in saving
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
+        book = _workbook_without_texts(data)
         parser = WorkbookParser(archive, "xl/workbook.xml", keep_links=False)
         parser.parse()
         parts = {sheet.name: link.target for sheet, link in parser.find_sheets()}
@@ -58,6 +58,19 @@ def excel_markup(data: bytes, archive: ZipFile) -> dict[str, Markup]:
             markup.may_have_merges = b"mergeCell " in xml
             markups[sheet.title] = markup
     return markups
+
+
+def _workbook_without_texts(data: bytes) -> Any:
+    """Open it as `openpyxl.load_workbook` does, but without its list of texts, which is slow to read."""
+    from openpyxl.reader.excel import ExcelReader
+
+    class Reader(ExcelReader):
+        def read_strings(self) -> None:
+            self.shared_strings = defaultdict(str)
+
+    reader = Reader(io.BytesIO(data), read_only=True, keep_links=False)
+    reader.read()
+    return reader.wb
 
 
 def _telling_styles(archive: ZipFile) -> list[int]:

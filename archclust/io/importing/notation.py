@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
+from ...model.arrays import Codes
 from ...model.cells import decimal_evidence
 from ...model.units import stated_sigmas
 from . import vocabulary as known
 from .plan import NotDetected
-from .sheet import CellKind, Sheet, Values
+from .sheet import MARKED_KINDS, CellKind, Sheet, Values
 
 _BELOW = (
     r"not detect|non.?d[ée]tect|undetect|below|under|less than|no detect|nicht (?:nachw|nachg|detekt)|unter"
@@ -27,16 +28,19 @@ _DEFINITIONS = (
 )
 
 
-def distinct_texts(cells: Values) -> set[str]:
-    """Gather the different strings among the cells."""
-    return {value for value in cells.ravel().tolist() if type(value) is str}
+def has_mark(cells: Values, kinds: Codes, mark: str) -> bool:
+    """Tell whether any number among the cells is written with this mark."""
+    if (kinds == MARKED_KINDS[mark]).any():
+        return True
+    return any(mark in text for text in _distinct_texts(cells[kinds == CellKind.RESULT]))
 
 
-def guess_decimal(texts: Collection[str], separator: str) -> str:
+def guess_decimal(cells: Values, kinds: Codes, separator: str) -> str:
     """Give the mark that the numbers prove, or '' where some could be read in two ways and nothing tells which."""
-    if separator != ";" and not any("," in text for text in texts):
+    if separator != ";" and not has_mark(cells, kinds, ","):
         return "."
-    evidence = [decimal_evidence(text) for text in set(texts) if "," in text or "." in text]
+    texts = _distinct_texts(cells[kinds >= CellKind.RESULT])
+    evidence = [decimal_evidence(text) for text in texts if "," in text or "." in text]
     proved = Counter(each.proved for each in evidence if each.proved)
     doubted = {each.doubted for each in evidence if each.doubted}
     if not proved:
@@ -50,7 +54,7 @@ def defined_not_detected(sheets: Iterable[Sheet]) -> NotDetected | None:
     """Find what the notes say that n.d. stands for, if they agree."""
     meanings: set[NotDetected] = set()
     for sheet in sheets:
-        notes = "\n".join(distinct_texts(sheet.cells[sheet.kinds == CellKind.TEXT])).lower()
+        notes = "\n".join(_distinct_texts(sheet.cells[sheet.kinds == CellKind.TEXT])).lower()
         for pattern in _DEFINITIONS:
             meanings |= {"below" if found["below"] else "missing" for found in pattern.finditer(notes)}
     return meanings.pop() if len(meanings) == 1 else None
@@ -62,3 +66,7 @@ def defined_sigmas(notes: Iterable[str]) -> float | None:
     about_errors = [note for note in notes if not subjects.isdisjoint(known.words(note))]
     stated = {stated_sigmas(note) for note in about_errors} - {None}
     return stated.pop() if len(stated) == 1 else None
+
+
+def _distinct_texts(cells: Values) -> set[str]:
+    return {value for value in cells.tolist() if type(value) is str}

@@ -13,7 +13,7 @@ from ...model.table import Column, Role
 from ...model.units import as_concentration, conversion, unit_named
 from .plan import ColumnPlan, NotDetected
 from .quantities import flagged_status
-from .sheet import CellKind, Value, Values, as_text, is_round, plain_numbers
+from .sheet import MARKED_KINDS, CellKind, Value, Values, as_text, is_round, plain_numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ def read_numbers(plan: ColumnPlan, given: ColumnCells, decimal: str, not_detecte
     assert plan.role
     size = len(given.cells)
     column = replace(Column.blank(plan.name, plan.role, size), header=plan.header, error_of=plan.error_of)
-    is_plain = _are_plain(given, decimal)
+    is_plain = (given.kinds == CellKind.NUMBER) | (given.kinds == MARKED_KINDS[decimal or "."])
     column.values[is_plain] = plain_numbers(given.cells[is_plain])
     column.status[is_plain] = Status.MEASURED
     errors = np.full(size, np.nan)
@@ -62,10 +62,13 @@ def read_numbers(plan: ColumnPlan, given: ColumnCells, decimal: str, not_detecte
             says_nd[row] = says_not_detected(column.texts[row])
     _apply_flags(column, given)
 
-    unit = plan.unit or _commonest_unit(units[~np.isnan(column.values)], plan)
+    stated_units = set(units[units != ""].tolist())
+    unit = plan.unit
+    if stated_units and not unit:
+        unit = _commonest_unit(units[~np.isnan(column.values)], plan)
     is_in_doubt = plan.role is Role.MEASUREMENT and not_detected is None and bool(says_nd.any())
     numbers = Numbers(replace(column, unit=unit, undefined_nd=is_in_doubt), errors, np.zeros(size, bool), says_nd)
-    for stated in set(units.tolist()) - {""}:
+    for stated in stated_units:
         _convert(numbers, given, units == stated, stated)
     return numbers
 
@@ -82,14 +85,6 @@ def mark_negative_limits(column: Column) -> Bools:
     column.status[is_negative] = Status.BELOW_DETECTION
     column.texts[is_negative] = [limit_text(limit, Status.BELOW_DETECTION) for limit in column.values[is_negative]]
     return is_negative
-
-
-def _are_plain(given: ColumnCells, decimal: str) -> Bools:
-    is_plain = given.kinds == CellKind.NUMBER
-    if given.cells.dtype == object:
-        other_mark = "." if decimal == "," else ","
-        is_plain &= np.array([type(cell) is not str or other_mark not in cell for cell in given.cells.tolist()], bool)
-    return is_plain
 
 
 def _units_of_rows(given: ColumnCells) -> Texts:

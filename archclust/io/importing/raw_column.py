@@ -25,7 +25,7 @@ class RawColumn:
         self.filled_count = int(counts[CellKind.TEXT :].sum())
         self.result_count = int(counts[CellKind.RESULT :].sum())
         self.text_count = int(counts[CellKind.TEXT])
-        self.number_count = int(counts[CellKind.NUMBER])
+        self.number_count = int(counts[CellKind.NUMBER :].sum())
         self.label, unit_in_name = split_unit(self.header.text)
         self.unit = self.header.unit
         if self.label and unit_in_name:  # a variable may be called m2

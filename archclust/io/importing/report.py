@@ -11,7 +11,7 @@ from ...model.messages import Note, count, listing
 from ...model.table import Role, Table
 from .assembly import Assembly, Change
 from .plan import ColumnPlan, Layout, SkipReason
-from .sheet import CellKind, OrientedSheet, Percent, Sheet, Value, as_text
+from .sheet import MARKED_KINDS, CellKind, OrientedSheet, Percent, Sheet, Value, as_text
 
 _MOST_CELLS = 50
 _MOST_PLACES = 5
@@ -203,7 +203,7 @@ class _SheetReport(_Report):
 
         if self.layout.decimal == ",":
             yield Note("Numbers were read with a decimal comma.")
-        if places := self._places(self._cells_that(has_thousands_mark, CellKind.NUMBER, CellKind.RESULT)):
+        if places := self._places(self._cells_that(has_thousands_mark, MARKED_KINDS[grouping], CellKind.RESULT)):
             yield Note(f"The “{grouping}” in {places} was read as a thousands mark.")
         if places := self._places({index: part.not_detected for index, part in numbers.items()}):
             meanings = {"below": "was read as below detection", "missing": "was read as missing"}
@@ -222,7 +222,7 @@ class _SheetReport(_Report):
             is_of_kind = np.isin(self.oriented.kinds[rows, plan.index], kinds)
             cells = self.oriented.cells[rows[is_of_kind], plan.index].tolist()
             passing[plan.index] = np.zeros(len(rows), bool)
-            passing[plan.index][is_of_kind] = [type(cell) is not float and test(cell) for cell in cells]
+            passing[plan.index][is_of_kind] = [test(cell) for cell in cells]
         return passing
 
     def _address(self, key: int, index: int) -> str:

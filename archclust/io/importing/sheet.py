@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...model.arrays import Bools, Codes, Floats, Ints
-from ...model.cells import Status, format_number, read_cell, says_not_detected
+from ...model.cells import Status, format_number, is_a_code, read_cell, says_not_detected
 from ...model.messages import ArchClustError, listing
 from ...model.table import MAX_CELLS, MAX_OBJECTS
 
@@ -24,9 +24,8 @@ TOO_LARGE = (
     "Save a part of it, and delete any stray cells far from the data."
 )
 
-_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(?:[.,][0-9]{0,30})?(?:[eE][+-]?[0-9]{1,2})?")
-_DECIMAL_LINES = re.compile(r"(?:[0-9]{1,30}+[.,][0-9]{0,30}+\n|[0-9]{1,30}+\n)*+")
-_CELLS_AT_ONCE = 200
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(?:(?P<mark>[.,])[0-9]{0,30})?(?:[eE][+-]?[0-9]{1,2})?")
+_MOST_DIGITS = 30
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0_]+[!?]|=.+")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\u200b\ufeff\xad]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
@@ -41,7 +40,12 @@ class CellKind(IntEnum):
     TEXT = 1
     MARK = 2  # stands where a number is missing: NA, -, #DIV/0!
     RESULT = 3  # 1,234.5 or <0.1 or n.d. or 12 ± 3
-    NUMBER = 4  # a float, or bare digits with one mark at most
+    NUMBER = 4  # a float, or bare digits
+    WITH_POINT = 5  # bare digits with one point, which may be a decimal or a thousands mark
+    WITH_COMMA = 6
+
+
+MARKED_KINDS = {".": CellKind.WITH_POINT, ",": CellKind.WITH_COMMA}
 
 
 @dataclass(frozen=True)
@@ -142,38 +146,37 @@ class OrientedSheet:
 
 def kinds_of(cells: Values) -> Codes:
     """Tell the kind of each cell."""
-    by_column = cells.ravel("F")
-    kinds = np.full(cells.size, CellKind.NUMBER, np.uint8)
-    for start in range(0, cells.size, _CELLS_AT_ONCE):
-        run = by_column[start : start + _CELLS_AT_ONCE].tolist()
-        if not _are_decimal_texts(run):
-            kinds[start : start + _CELLS_AT_ONCE] = _kinds_one_by_one(run)
-    return kinds.reshape(cells.shape, order="F")
-
-
-def _are_decimal_texts(values: list[Value]) -> bool:
-    """Tell at one look whether all are texts such as 12 or 0.75, as most of a large text file is."""
-    if set(map(type, values)) != {str}:
-        return False
-    lines = "\n".join(map(str, values)) + "\n"
-    return lines.count("\n") == len(values) and bool(_DECIMAL_LINES.fullmatch(lines))
-
-
-def _kinds_one_by_one(values: list[Value]) -> list[int]:
     number = int(CellKind.NUMBER)
-    is_plain = _PLAIN_NUMBER.fullmatch
-    # Plain numbers are too many and too various for the cache of `_kind`.
-    return [
-        number if type(value) is float or (type(value) is str and is_plain(value)) else _kind(value) for value in values
-    ]
+    with_point = int(CellKind.WITH_POINT)
+    with_comma = int(CellKind.WITH_COMMA)
+    kinds = bytearray()
+    # The commonest cells are told here, as they are too many for a call each and too various for its cache.
+    for value in cells.ravel().tolist():
+        if type(value) is float:
+            kinds.append(number)
+        elif type(value) is not str or len(value) > _MOST_DIGITS:
+            kinds.append(_kind(value))
+        elif value.replace(".", "", 1).isdecimal():
+            kinds.append(with_point if "." in value else number)
+        elif value.replace(",", "", 1).isdecimal():
+            kinds.append(with_comma)
+        else:
+            kinds.append(_kind(value))
+    return np.array(kinds, np.uint8).reshape(cells.shape)
 
 
 @lru_cache(maxsize=65536, typed=True)
 def _kind(value: Value) -> int:
-    if not isinstance(value, str) or says_not_detected(value):
+    if not isinstance(value, str):
         return CellKind.RESULT
     if not value:
         return CellKind.BLANK
+    if is_a_code(value):
+        return CellKind.TEXT
+    if says_not_detected(value):
+        return CellKind.RESULT
+    if plain := _PLAIN_NUMBER.fullmatch(value):
+        return MARKED_KINDS.get(plain["mark"], CellKind.NUMBER)
     status = read_cell(value, ".").status
     if status == Status.MISSING or _SPREADSHEET_ERROR.fullmatch(value):
         return CellKind.MARK
@@ -181,7 +184,7 @@ def _kind(value: Value) -> int:
 
 
 def plain_numbers(cells: Values) -> Floats:
-    """Read cells of the kind NUMBER, with either mark taken for the decimal one."""
+    """Read cells of the kinds from NUMBER on, with either mark taken for the decimal one."""
     try:
         return cells.astype(float)
     except ValueError:  # there is a comma
@@ -193,7 +196,7 @@ def rough_numbers(cells: Values, kinds: Codes) -> Floats:
     if cells.dtype != object:
         return cells.astype(float)
     values = np.full(len(cells), np.nan)
-    is_plain = kinds == CellKind.NUMBER
+    is_plain = kinds >= CellKind.NUMBER
     values[is_plain] = plain_numbers(cells[is_plain])
     is_written = kinds == CellKind.RESULT
     values[is_written] = [_measured_value(cell) for cell in cells[is_written].tolist()]

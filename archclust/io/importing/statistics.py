@@ -22,6 +22,7 @@ _CHANCE_WITH_LABEL = 1e-3
 _CHANCE_WITHOUT_LABEL = 1e-6  # in the whole table
 _USUALLY = 0.7
 _FEWEST_FOR_QUARTILES = 4
+_DIGIT = re.compile(r"\d")
 _SPREADS = (Statistic.SPREAD, Statistic.RELATIVE_SPREAD)
 _NEVER_DESCRIPTIONS = (*_SPREADS, Statistic.LIMIT, Statistic.SETTING)
 _REASONS = {
@@ -297,4 +298,4 @@ class _Judge:
 
 
 def _has_digit(text: str) -> bool:
-    return bool(re.search(r"\d", text))
+    return bool(_DIGIT.search(text))
