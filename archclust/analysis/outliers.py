@@ -20,6 +20,7 @@ NEIGHBOURS = 3
 FEWEST_TO_JUDGE = 10
 TIMES_THE_USUAL = 3.0
 SAMPLE_SIZE = 2000  # of a table past EXACT_UP_TO
+FIRST_LOOK = 200  # of that sample, among whom most objects already have their neighbours
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,10 @@ def _remoteness(space: Space, monitor: ProgressMonitor) -> tuple[Ints, Floats]:
     lower, usual, upper = np.quantile(reach[sample], [0.25, 0.5, 0.75])
     fence = max(TIMES_THE_USUAL * usual, upper + 3 * (upper - lower))
     if len(sample) < n:
-        measure(np.flatnonzero(count_within(space, sample, fence, monitor) <= NEIGHBOURS))
+        lonely = np.arange(n)
+        for others in (sample[:FIRST_LOOK], sample):
+            lonely = lonely[count_within(space, lonely, others, fence, monitor) <= NEIGHBOURS]
+        measure(lonely)
     if usual <= 1e-6 * reach.max():  # mostly duplicates, so there is no usual distance
         return neighbours, np.zeros(n)
     return neighbours, np.where(reach > fence, reach / usual, 0)

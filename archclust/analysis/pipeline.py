@@ -16,12 +16,10 @@ from ..engine.progress import ProgressMonitor
 from ..model.arrays import Ints
 from ..model.project import Project
 from ..model.recipe import Recipe
-from ..model.repeat_pairing import presumed_sample_names
 from ..model.table import Table
 from .choices import in_effect, method_of
 from .largest_k import ALWAYS_AFFORDABLE, automatic_largest_k
 from .rules import check
-from .samples import samples_of
 from .scope import Scope, scope_of
 
 Outcome = TypeVar("Outcome")
@@ -81,9 +79,8 @@ class Pipeline:
         self.cache = cache or Cache()
         self.monitor = monitor or ProgressMonitor()
         self.scope = scope or scope_of(project)
-        repeats = samples_of(presumed_sample_names(project)[self.scope.rows])
+        repeats = self.scope.samples
         self.samples: Ints = np.arange(len(self.scope.rows)) if repeats is None else repeats  # of the objects, from 0
-        self._samples_digest = hash(self.samples.tobytes())
         if self.recipe.max_k == AUTOMATIC:
             self.project = self.project.with_recipe(max_k=self._automatic_largest_k())
         if self.recipe.replicates == AUTOMATIC:
@@ -111,7 +108,7 @@ class Pipeline:
     def key(self, stage: Stage[Any]) -> Hashable:
         if not stage.reads_scope:
             return stage.reads(self.project)
-        return self.scope.digest, self._samples_digest, stage.reads(self.project)
+        return self.scope.digest, stage.reads(self.project)
 
     def find(self, stage: Stage[Outcome]) -> Outcome | None:
         """Give a stage's outcome if it has been computed."""

@@ -56,7 +56,7 @@ def scope_of(project: Project, rows: Ints | None = None) -> Scope:
     candidates = _ticked_rows(project) if rows is None else rows
     _need_enough(len(candidates))
     if table.holds_distances:
-        return _scope_of_matrix(table, candidates)
+        return _scope_of_matrix(project, candidates)
 
     ticked = recipe.variables(table)
     check_defined(table, ticked, candidates)
@@ -106,11 +106,12 @@ def lacks_over_half(columns: Sequence[Column], rows: Ints) -> Bools:
     return 2 * gaps > len(columns)
 
 
-def _scope_of_matrix(table: Table, rows: Ints) -> Scope:
+def _scope_of_matrix(project: Project, rows: Ints) -> Scope:
     """In a table of distances, each object has a column as well as a row."""
+    table = project.table
     measurements = table.having(Role.MEASUREMENT)
     columns = [measurements[row] for row in rows]
-    samples = samples_of(table.ids[rows])
+    samples = samples_of(project.sample_names[rows])
     digest = _digest(table, rows, columns)
     if samples is not None:
         digest += hashlib.sha256(samples.tobytes()).digest()

@@ -1,5 +1,6 @@
 """archclust-cli: the window's work without Qt. Results go to standard output, and notes to standard error."""
 
+import atexit
 import gc
 import io
 import os
@@ -7,8 +8,6 @@ import sys
 from collections.abc import Sequence
 
 from ..model.messages import ArchClustError
-from .arguments import parser
-from .commands import COMMANDS
 
 REFUSED = 2
 INTERRUPTED = 130  # as a shell reports Ctrl+C
@@ -18,6 +17,10 @@ COLLECT_AFTER = 50_000  # new objects; at Python's own rate, collecting takes ha
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and give the exit status."""
     gc.set_threshold(COLLECT_AFTER)
+    atexit.register(gc.freeze)  # or Python would go through every object of Numba's several times, as it ends
+    from .arguments import parser  # these load Numba, which is quicker with the collector held back
+    from .commands import COMMANDS
+
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

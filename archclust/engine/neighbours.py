@@ -37,14 +37,15 @@ def nearest_among(
     return neighbours, distances
 
 
-def count_within(space: Space, others: Ints, radius: float, monitor: ProgressMonitor) -> Ints:
-    """Count for each object how many of `others` lie within the radius. It counts itself, if it is one of them."""
+def count_within(space: Space, rows: Ints, others: Ints, radius: float, monitor: ProgressMonitor) -> Ints:
+    """Count for each of `rows` how many of `others` lie within the radius. It counts itself, if it is one of them."""
 
     def count(block: slice) -> Ints:
         monitor.check()
-        return np.count_nonzero(space.squares_between(block, others) <= radius**2, axis=1)
+        return np.count_nonzero(space.squares_between(rows[block], others) <= radius**2, axis=1)
 
-    return np.concatenate(list(in_parallel(count, blocks(len(space), len(others)))))
+    counts = list(in_parallel(count, blocks(len(rows), len(others))))
+    return np.concatenate(counts) if counts else np.zeros(0, np.int64)
 
 
 def fill_gaps(values: Floats, fitted: int, monitor: ProgressMonitor) -> Floats:

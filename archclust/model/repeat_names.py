@@ -1,9 +1,9 @@
 """The endings by which labs mark the readings of one sample: S12_01, S12-a, S12 dup and S12 (2)."""
 
 import re
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
+from typing import NamedTuple
 
 _TIME_STAMP = re.compile(r"\s+\d{1,4}[-/.]\d\d?[-/.]\d{2,4}[ T]+\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?$", re.IGNORECASE)
 _WORDS = r"dup(?:l|licate|likat)?|rep(?:eat|licate)?|rpt|re-?run|tripl?(?:icate)?|bis|wdh|run|shot|spot|scan|reading"
@@ -32,8 +32,7 @@ _ENDINGS = (
 _PATTERNS = [(mark, re.compile(f"(?:{ending})$", re.IGNORECASE)) for mark, ending in _ENDINGS]
 
 
-@dataclass(frozen=True)
-class ReadingName:
+class ReadingName(NamedTuple):
     stem: str  # the name of the sample, if this is one of its readings
     ending: str = ""
     mark: Mark | None = None

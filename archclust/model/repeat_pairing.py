@@ -1,6 +1,6 @@
 """Proposes which rows are readings of one sample by their names, and records what the user confirms."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -38,12 +38,21 @@ class Family:
 
 def families_of(project: Project) -> list[Family]:
     """Find the samples that seem to have been read several times under different names."""
-    table = project.table
+    return _families(project.table, project.quality.controls, project.recipe.ticks)
+
+
+@lru_cache(maxsize=2)
+def _families(table: Table, controls: tuple[Control, ...], ticks: tuple[tuple[str, bool], ...]) -> list[Family]:
+    """Its arguments are all that the answer depends on. Every analysis and every list of notes asks for it."""
     if table.holds_distances:
         return []
+    project = Project(table).with_quality(controls=controls).with_recipe(ticks=ticks)
     names = {row: split_reading(table.ids[row]) for row in np.flatnonzero(project.is_sample).tolist()}
     rows_by_stem = _rows_by_stem(names)
-    runs = {stem: rows for stem, rows in rows_by_stem.items() if _is_a_run(stem, [names[row] for row in rows])}
+    runs = {}
+    for stem, rows in rows_by_stem.items():
+        if len(rows) > 1 and _is_a_run(stem, [names[row] for row in rows]):
+            runs[stem] = rows
     if not runs:
         return []
     of_all, *spreads = _spreads(_logarithms(project), [list(names), *runs.values()]).tolist()
@@ -73,14 +82,8 @@ def presumed_sample_names(project: Project) -> Texts:
     """
     if project.quality.pairing_is_reviewed or project.quality.sample_column:
         return project.sample_names
-    return _presumed_names(project.table, project.quality.controls, project.recipe.ticks)
-
-
-@lru_cache(maxsize=2)
-def _presumed_names(table: Table, controls: tuple[Control, ...], ticks: tuple[tuple[str, bool], ...]) -> Texts:
-    project = Project(table).with_quality(controls=controls).with_recipe(ticks=ticks)
     likely = [family for family in families_of(project) if family.is_likely]
-    names = table.ids.copy()
+    names = project.table.ids.copy()
     for family in likely:
         if family.is_explicit or len(likely) >= FEWEST_TO_PRESUME:
             names[family.rows] = family.stem
@@ -149,7 +152,7 @@ def _rows_by_stem(names: dict[int, ReadingName]) -> dict[str, list[int]]:
 def _is_a_run(stem: str, names: list[ReadingName]) -> bool:
     """Whether the endings say that they are repeats, or else count up from the first without a gap."""
     own = [name for name in names if name.stem == stem and name.ending]
-    readings = Counter(name.stem + name.ending for name in names)
+    readings = {name.stem + name.ending for name in names}
     if not own or not 2 <= len(readings) <= MOST_READINGS:
         return False
     counters = [name for name in own if name.mark is not Mark.EXPLICIT]
