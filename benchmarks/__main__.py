@@ -15,6 +15,7 @@ SPEED = (
     "first_run",
     "alleles",
     "features",
+    "jobs",
     "responsiveness",
 )
 VALIDATION = ("automatic", "honesty", "clouds", "recovery", "holdout", "sourcing")

@@ -66,7 +66,7 @@ def _workbook_without_texts(data: bytes) -> Any:
 
     class Reader(ExcelReader):
         def read_strings(self) -> None:
-            self.shared_strings = defaultdict(str)
+            self.shared_strings: dict[int, str] = defaultdict(str)
 
     reader = Reader(io.BytesIO(data), read_only=True, keep_links=False)
     reader.read()
