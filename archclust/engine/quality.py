@@ -6,7 +6,7 @@ import numpy as np
 
 from ..model.arrays import Floats, Ints
 from .labels import UNGROUPED, cluster_sizes, per_object
-from .parallel import blocks
+from .parallel import blocks, in_parallel
 from .partition import cluster_means
 from .progress import ProgressMonitor
 from .space import Space
@@ -79,17 +79,21 @@ def silhouettes(space: Space, partitions: Ints, monitor: ProgressMonitor) -> Flo
 
     n = len(space)
     # Distances are summed first over each set of objects that no partition parts, and then over the sets of each label.
-    labels_of_sets, set_of_object = np.unique(partitions, axis=1, return_inverse=True)
+    set_of_object = np.zeros(n, np.int64)
+    for labels in partitions:
+        _, set_of_object = np.unique(set_of_object * (labels.max() + 1) + labels, return_inverse=True)
+    labels_of_sets = np.empty((len(partitions), set_of_object.max() + 1), np.int64)
+    labels_of_sets[:, set_of_object] = partitions
     sets = np.arange(labels_of_sets.shape[1])
-    in_set = csr_array((np.ones(n), (set_of_object.ravel(), np.arange(n))))
+    in_set = csr_array((np.ones(n), (set_of_object, np.arange(n))))
     indicators = [csr_array((np.ones(len(sets)), (labels, sets))) for labels in labels_of_sets]
     stacked = vstack(indicators, format="csr")
     ends = np.cumsum([indicator.shape[0] for indicator in indicators])
     widths = np.full(partitions.shape, np.nan)
     sizes_by_partition = [np.bincount(labels) for labels in partitions]
     rows = sampled_rows(n)
-    for block in blocks(len(rows), n):
-        monitor.report("Measuring silhouettes", block.start / len(rows))
+
+    def measure(block: slice) -> int:
         objects = rows[block]
         distances = space.between(slice(None), objects)
         distances[objects, np.arange(len(objects))] = 0  # exactly, whatever the rounding
@@ -97,6 +101,10 @@ def silhouettes(space: Space, partitions: Ints, monitor: ProgressMonitor) -> Flo
         for labels, sums, sizes, own_widths in zip(partitions, sums_by_partition, sizes_by_partition, widths):
             if len(sizes) > 2:
                 own_widths[objects] = _widths(sums, labels[objects], sizes)
+        return block.stop
+
+    for done in in_parallel(measure, blocks(len(rows), n)):
+        monitor.report("Measuring silhouettes", done / len(rows))
     return widths
 
 

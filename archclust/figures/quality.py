@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..analysis.quality.readings import reported_variables
 from ..analysis.quality.review import Review, review_of
 from ..analysis.results import Results
 from ..analysis.tables.shape import number_text, with_unit
@@ -29,7 +30,7 @@ NO_LINES = "A calibration needs standards with accepted values, or samples that 
 
 class _VariableSetting(ListSetting):
     def offer(self, project: Project, results: Results | None) -> Offer:
-        titles = {COLUMN + column.name: pretty(column.name) for column in review_of(project).variables}
+        titles = {COLUMN + column.name: pretty(column.name) for column in reported_variables(project.table)}
         return Offer({"": f"The ticked, up to {MOST_PANELS}", **titles}, self.value(project))
 
 

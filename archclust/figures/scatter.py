@@ -161,8 +161,10 @@ class ScatterPlot(Scene):
         outlines = []
         without_outline: dict[str, None] = {}  # a set that keeps its order
         for panel in np.unique(panels).tolist():
+            points_in_panel = self.points[panels == panel]
+            labels_in_panel = labels[panels == panel]
             for label in self.outlined_labels:
-                members = self.points[(labels == label) & (panels == panel)]
+                members = points_in_panel[labels_in_panel == label]
                 if outline := outline_of(members, kind, self.colouring.looks[label].colour):
                     outlines.append(replace(outline, label=label, panel=panel))
                 else:

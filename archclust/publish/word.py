@@ -111,11 +111,16 @@ def _set_styles(styles: Any) -> None:
 
 
 def _add_paragraph(file: Any, paragraph: Paragraph) -> Any:
-    added = file.add_paragraph(style=STYLE_NAMES[paragraph.kind])
+    added = file.add_paragraph()
+    _set_style(added, file.styles[STYLE_NAMES[paragraph.kind]].style_id)
     if paragraph.lead:
         _add_text(added, f"{paragraph.lead} ", bold=True)
     _add_text(added, paragraph.text)
     return added
+
+
+def _set_style(paragraph: Any, style_id: str) -> None:
+    paragraph._p.style = style_id  # by its own way, the library goes through all the styles each time
 
 
 def _add_text(paragraph: Any, text: str, bold: bool = False) -> None:
@@ -184,7 +189,7 @@ def _add_row(table: Any) -> Any:
 
 def _cell_paragraph(cell: Any, column: PrintedColumn, style_id: str, kept_with_next: bool) -> Any:
     paragraph = cell.paragraphs[0]
-    paragraph._p.style = style_id  # by its name, the library would search all the styles for every cell
+    _set_style(paragraph, style_id)
     if kept_with_next:
         paragraph.paragraph_format.keep_with_next = True
     if not column.holds_text:

@@ -10,7 +10,7 @@ from archclust.controller.disk_file import DiskFile
 from archclust.io.accepted_values import with_kept_values
 from archclust.io.examples import open_example
 from archclust.io.importing import read_sheets, sheet_from_text
-from archclust.io.opening import is_project_file, new_project
+from archclust.io.opening import is_project_file
 from archclust.io.project_file import SUFFIX, open_project, save_project
 from archclust.model.messages import ArchClustError
 from archclust.model.project import Project
@@ -21,7 +21,7 @@ from ..dialogs.paths import file_to_open, file_to_write
 from ..dialogs.waiting import wait_for
 from ..presenter import ProjectPresenter
 from ..project_window import ProjectWindow
-from .other_files import project_with_sheets
+from .other_files import project_with_sheets, started_project
 
 
 class _Answer(Enum):
@@ -75,8 +75,9 @@ def open_clipboard(window: ProjectWindow) -> None:
         raise ArchClustError("The clipboard holds no table. Copy the cells, with their headers, in the spreadsheet.")
     sheet = wait_for(window, "Reading", lambda _: sheet_from_text(text))
     imported, title = import_sheets(window, window.preferences, [sheet], "Pasted table")
+    project = started_project(window, imported, title)
     close(window)
-    presenter = _show_new(window, new_project(imported, title))
+    presenter = _show_new(window, project)
     presenter.controller.mark_unsaved()
 
 

@@ -83,9 +83,14 @@ def join(presenter: ProjectPresenter) -> None:
     presenter.controller.apply("Join measurements", joined)
 
 
+def started_project(window: QWidget, imported: Imported, title: str) -> Project:
+    """Start a project on a worker, as every id is looked at for the names of standards."""
+    return wait_for(window, "Reading", lambda _: new_project(imported, title))
+
+
 def project_with_sheets(window: QWidget, imported: Imported, title: str, sheets: Sequence[Sheet]) -> Project:
     """Start a project, and offer to join any other sheets that plainly hold more variables of its objects."""
-    alone = new_project(imported, title)
+    alone = started_project(window, imported, title)
     if not imported.unread:
         return alone
     parts = wait_for(window, "Reading", lambda _: parts_to_join(imported.table, sheets, imported.unread))
@@ -111,7 +116,7 @@ def project_with_sheets(window: QWidget, imported: Imported, title: str, sheets:
         if undefined_in(part.table):
             part = _with_meaning(part, ask_if_below(window, f"The sheet “{part.title}”"))
         wanted.append(part)
-    return _joined(window, new_project(with_sheets_read(imported, ticked), title), wanted)
+    return _joined(window, started_project(window, with_sheets_read(imported, ticked), title), wanted)
 
 
 def join_catalogue(presenter: ProjectPresenter) -> None:

@@ -66,11 +66,12 @@ def paste_accepted(presenter: ProjectPresenter) -> None:
 
 def _take_accepted(presenter: ProjectPresenter, accepted: Sequence[AcceptedValue]) -> None:
     project = add_accepted(presenter.project, accepted)
+    run = wait_for(presenter.window, "Matching the standards", lambda _: review_of(project).run)
     presenter.controller.apply("Add accepted values", project)
     accepted_values.keep_values(presenter.preferences.folder, accepted)
-    targets = review_of(project).run.targets
+    targets = run.targets
     matched = {identity for values in targets.values.values() for identity in values}
-    materials = [each for each in review_of(project).run.materials if each.kind is Kind.STANDARD]
+    materials = [each for each in run.materials if each.kind is Kind.STANDARD]
     lacking = [material.name for material in materials if material.identity not in matched]
     sentences = [
         f"There are now accepted values of {count(len(targets.values), 'variable')} for "

@@ -11,7 +11,7 @@ from archclust.analysis.saved import credit_for_verdicts
 from archclust.analysis.sourcing.misfits import Move, moved, moves_of_misfits, preview
 from archclust.analysis.sourcing.outcome import Membership
 from archclust.io.importing import read_sheets
-from archclust.io.opening import is_project_file, new_project
+from archclust.io.opening import is_project_file
 from archclust.io.project_file import open_project
 from archclust.model import edits, groups
 from archclust.model.arrays import Ints
@@ -32,6 +32,7 @@ from ..theme import em
 from ..widgets import Chooser
 from .exports import proposed_stem
 from .groups import apply_groups
+from .other_files import started_project
 
 
 def membership_of(presenter: ProjectPresenter) -> Membership | None:
@@ -80,7 +81,8 @@ def _read_project(presenter: ProjectPresenter, path: Path) -> Project:
         project, _ = wait_for(window, "Opening", lambda _: open_project(path))
         return replace(project, title=path.stem)  # its own title may be that of the finds which it began with
     sheets = wait_for(window, "Reading", lambda _: read_sheets(path))
-    return new_project(*import_sheets(window, presenter.preferences, sheets, path.stem))
+    imported, title = import_sheets(window, presenter.preferences, sheets, path.stem)
+    return started_project(window, imported, title)
 
 
 def choose_references(presenter: ProjectPresenter) -> None:

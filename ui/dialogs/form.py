@@ -76,6 +76,7 @@ class Checklist(QWidget):
         super().__init__()
         self.values = list(options)
         self.list = QListWidget()
+        self.list.setUniformItemSizes(True)
         for value, title in options.items():
             QListWidgetItem(title, self.list).setCheckState(check_state(value in ticked))
         tick_all = button("All", lambda: self._tick_every_item(True))

@@ -60,7 +60,8 @@ class PictureView(pg.GraphicsView):
         self.setBackground(qcolour(style.paper))
         self._inside.order(items_for(picture.inside, style, self.devicePixelRatioF()))
         self._outside.order(items_for(picture.outside, style, self.devicePixelRatioF()))
-        self.show_highlight(highlight, style)
+        self._highlight.order(items_for(highlight, style, self.devicePixelRatioF()))
+        self._later(self._make_items)  # as composing has had this turn
 
     def show_highlight(self, layers: Iterable[Layer], style: Style) -> None:
         """Replace the marks of the selection."""

@@ -63,9 +63,7 @@ class Run:
     @cached_property
     def variables(self) -> list[Column]:
         """The measurements that the lab reported, as it reported them."""
-        if self.measured.holds_distances:
-            return []
-        return [each for each in self.measured.having(Role.MEASUREMENT) if not each.formula and not each.absent.all()]
+        return reported_variables(self.measured)
 
     @cached_property
     def targets(self) -> Targets:
@@ -95,6 +93,13 @@ class Run:
         if not self.batches.title:
             return "All"
         return self.batches.names[place] or "(none)"
+
+
+def reported_variables(table: Table) -> list[Column]:
+    """List the measurements that are neither derived nor empty."""
+    if table.holds_distances:
+        return []
+    return [column for column in table.having(Role.MEASUREMENT) if not column.formula and not column.absent.all()]
 
 
 def _materials(project: Project) -> tuple[tuple[Material, ...], Ints]:
