@@ -43,6 +43,13 @@ def _rounded(table, rng):
     return table.round()
 
 
+def _converted(table, rng):
+    """Three elements are rounded to steps of about twice their spread, and then made oxides."""
+    coarse = table.iloc[:, :3]
+    steps = 2 * coarse.std()
+    return table.assign(**((coarse / steps).round() * steps * 1.2912).round(4))
+
+
 def _with_zeros(table, rng):
     return _censored(table, written_as=0)
 
@@ -75,6 +82,7 @@ POPULATIONS = {
     "Heavy tails": _heavy_tailed,
     "Diluted by 0 to 45% of temper": _tempered,
     "Rounded to whole ppm": _rounded,
+    "Three elements coarsely rounded, and then converted": _converted,
     "0 for not detected": _with_zeros,
     "Half the limit for not detected": _with_half_limits,
     "Three readings of each sample": _read_thrice,

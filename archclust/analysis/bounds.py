@@ -20,6 +20,7 @@ DEVIATIONS_TO_QUANTIFY = 10
 ABOVE_USUAL_LIMITS = 1000  # in any unit that a lab reports
 CHANCE_IN_SHAPE = 1.2  # about two standard errors of (mean − smallest)/SD, relative and for one object
 PILE_GAP = 1.5  # steps between a pile of equal lowest values and the next, past which the pile is a replaced limit
+MOST_PILES = 4
 
 
 def bounds_of(pipeline: Pipeline, prepared: Prepared) -> Bounds:
@@ -47,11 +48,13 @@ def bounds_of(pipeline: Pipeline, prepared: Prepared) -> Bounds:
 
 def _bounds_as_measured(column: Column, values: Floats, replaced: np.ndarray) -> tuple[Floats, Floats]:
     is_measured = column.status == Status.MEASURED
-    distinct = np.unique(values[is_measured])
-    step = rounding_step(values[is_measured])
-    lower = values - step / 2
-    upper = values + step / 2
-    if not distinct.size:
+    measured = values[is_measured]
+    step = rounding_step(measured)
+    widths = np.full(len(values), step)
+    widths[is_measured] = np.maximum(step, _steps_between_ties(measured))
+    lower = values - widths / 2
+    upper = values + widths / 2
+    if not measured.size:
         return lower, upper
 
     has_limit = replaced == Replaced.BELOW_LIMIT
@@ -59,19 +62,56 @@ def _bounds_as_measured(column: Column, values: Floats, replaced: np.ndarray) ->
     lower[is_below] = -np.inf
     upper[has_limit] = column.values[has_limit]
     if (is_below & ~has_limit).any():
-        upper[is_below & ~has_limit] = _highest_limit(values[is_measured], int(is_below.sum()), step)
+        upper[is_below & ~has_limit] = _highest_limit(measured, int(is_below.sum()), step)
 
     is_above = column.status == Status.ABOVE_RANGE
-    lower[is_above] = np.where(np.isnan(column.values), distinct[-1], column.values)[is_above]
+    lower[is_above] = np.where(np.isnan(column.values), measured.max(), column.values)[is_above]
     upper[is_above] = np.inf
 
-    # Many labs write one small number, such as half the limit, for whatever was not detected.
-    is_lowest = is_measured & (values == distinct[0])
-    is_pile = np.count_nonzero(is_lowest) >= FEWEST_TIES and len(distinct) > FEWEST_TIES
-    if is_pile and distinct[1] - distinct[0] > PILE_GAP * step and _ties_are_rare(values[is_measured & ~is_lowest]):
-        lower[is_lowest] = -np.inf
-        upper[is_lowest] = min(distinct[1], 2 * abs(distinct[0])) or distinct[1]
+    least_real = _least_real_value(measured, step)
+    is_stand_in = is_measured & (values < least_real)
+    lower[is_stand_in] = -np.inf
+    upper[is_stand_in] = _limits_behind(values[is_stand_in], least_real)
     return lower, upper
+
+
+def _steps_between_ties(measured: Floats) -> Floats:
+    """Give each value that several objects share the distance to the nearest other value, and the rest 0.
+
+    That is its rounding step where the lab rounded to fives or to two digits, or the values were converted afterwards.
+    The lowest and the highest may lie across a real gap, so they take the next gap if that is smaller.
+    """
+    distinct, places, ties = np.unique(measured, return_inverse=True, return_counts=True)
+    if len(distinct) < 2:
+        return np.zeros(len(measured))
+    gaps = np.pad(np.diff(distinct), 1, mode="reflect")
+    nearest = np.minimum(gaps[:-1], gaps[1:])
+    return np.where(ties >= FEWEST_TIES, nearest, 0)[places]
+
+
+def _least_real_value(measured: Floats, step: float) -> float:
+    """Many labs write one small number, such as half the limit, for whatever was not detected.
+
+    It shows as a pile of equal values that stands apart below the rest. Several batches may each have their own.
+    """
+    distinct, ties = np.unique(measured, return_counts=True)
+    gaps = np.diff(distinct)
+    least = distinct[0]
+    for pile in range(min(MOST_PILES, len(distinct) - FEWEST_TIES)):
+        if ties[pile] < FEWEST_TIES or gaps[pile] <= PILE_GAP * step:
+            break
+        is_alone = pile == 0 and gaps[0] > PILE_GAP * gaps[1]
+        if is_alone or _ties_are_rare(measured[measured > distinct[pile]]):
+            least = distinct[pile + 1]
+    return float(least)
+
+
+def _limits_behind(stand_ins: Floats, least_real: float) -> Floats:
+    """A limit is at most twice its stand-in, and the lowest limit is at most the least real value."""
+    lowest = stand_ins.min(initial=least_real)
+    if lowest <= 0:
+        return np.full(len(stand_ins), least_real)
+    return stand_ins * min(2, least_real / lowest)
 
 
 def _highest_limit(measured: Floats, number_below: int, step: float) -> float:
@@ -81,6 +121,8 @@ def _highest_limit(measured: Floats, number_below: int, step: float) -> float:
     Smaller ones may instead be the top of one population that the lab cut off, unless they tail off towards the limit.
     """
     smallest = float(measured.min())
+    if smallest < 0:  # the lab reports its noise about zero, and no limit lies below zero
+        return 0.0
     if len(measured) < FEWEST_FOR_A_SPREAD or smallest <= 0:
         return smallest
     error = max(float(measured.std(ddof=1)), step)

@@ -26,6 +26,7 @@ TWIN_P_VALUE = 0.15  # the median, for one source's references in another that i
 ALIKE_P_VALUE = 0.3  # the same, in both directions, for two sources that are one in all but name
 ALIKE_TEMPERATURE = 4.0
 TEMPERATURES = (1.0, 1.25, 1.6, 2.0, 2.5)
+FAILED_BEYOND = 100  # times the median squared distance: so far a reference is a failed reading, and shows no tails
 MISLABELLED = 0.1  # the weight of a wrong label, so that a few of them do not make every share unsure
 
 
@@ -93,6 +94,7 @@ def fit_spread(held_out: Distances, sources: Ints) -> Spread:
     p = held_out.dimensions[rows, sources]
     own = Distances(squares, np.zeros(len(rows)), np.zeros(len(rows)), p)
     weights = 1 / np.sqrt(np.bincount(sources)[sources])
+    weights[squares > FAILED_BEYOND * np.median(squares)] = 0
 
     def fitted(tails: int) -> Spread:
         scale = float(np.median(squares))

@@ -9,7 +9,7 @@ import numpy as np
 from ..model.arrays import Floats
 from ..model.messages import ArchClustError, listing
 from ..model.units import FRACTIONS
-from .parameters import Catalogue, Choice, VariableParameter
+from .parameters import Catalogue, Choice, NumberParameter, VariableParameter
 
 MAD_TO_SD = 1.4826
 SOFTENING = 0.5  # the share of its median below which a variable's logarithm turns linear
@@ -79,15 +79,17 @@ def log10(frame: Frame) -> Frame:
     return frame.becomes(np.log10(frame.values))
 
 
-def softlog(frame: Frame) -> Frame:
+def softlog(frame: Frame, ignore_lowest: int) -> Frame:
     """Give asinh(x/c), where c is half the median size of the variable's values that are not zero.
 
     It is the logarithm of large values, and linear near zero, where the error of measurement no longer shrinks.
     Negative values show that zero is no bound, as for δ¹⁸O, so c is at least twice the size of the lowest of them.
+    One failed reading must not decide that, so the lowest `ignore_lowest` per cent are passed over.
     """
     sizes = np.abs(frame.reference)
     medians = np.array([np.median(column[column > 0]) if column.any() else 1.0 for column in sizes.T])
-    linear_below = np.maximum(SOFTENING * medians, -2 * frame.reference.min(axis=0))
+    lowest = np.percentile(frame.reference, ignore_lowest, axis=0, method="higher")
+    linear_below = np.maximum(SOFTENING * medians, -2 * lowest)
     return frame.becomes(np.arcsinh(frame.values / linear_below))
 
 
@@ -171,6 +173,14 @@ def spread(values: Floats) -> Floats:
 DIVISOR = VariableParameter(
     name="divisor", title="Divisor", help="Of alr; by default the last variable.", prose="over {}"
 )
+IGNORE_LOWEST = NumberParameter(
+    name="ignore_lowest",
+    title="Stray negatives (%)",
+    help="Negative values soften the logarithm further, unless they are at most this share of their variable.",
+    prose="outside the lowest {}%",
+    default=10,
+    bounds=(0, 50),
+)
 
 TRANSFORMS = Catalogue(
     "transform",
@@ -210,6 +220,7 @@ TRANSFORMS = Catalogue(
         help="A logarithm that does not magnify the noise in tiny values. It bears zeros and negative values.",
         prose="converted to softened logarithms, asinh(x/c) with c the larger of half the variable's median and "
         "twice the size of any negative value",
+        parameters=(IGNORE_LOWEST,),
         apply=softlog,
         gives="signed",
     ),

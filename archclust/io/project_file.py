@@ -20,7 +20,7 @@ from ..analysis.saved import SAVED_STAGES, SavedResult, collect, restore
 from ..model.damage import Damage, require
 from ..model.messages import ArchClustError
 from ..model.project import Project
-from . import format_1
+from . import format_1, format_2
 from .project_arrays import ArrayReader, ArrayWriter
 from .project_checks import check_project
 from .safe_write import replacing
@@ -30,8 +30,8 @@ Migration = Callable[[Json, Callable[[str], np.ndarray]], Json]  # also gets a r
 
 SUFFIX = ".archclust"
 FORMAT = "archclust"
-VERSION = 2
-MIGRATIONS: Mapping[int, Migration] = {1: format_1.upgrade}  # from each version to the next
+VERSION = 3
+MIGRATIONS: Mapping[int, Migration] = {1: format_1.upgrade, 2: format_2.upgrade}  # from each version to the next
 JSON_MEMBER = "project.json"
 MOST_BYTES = 4_000_000_000
 

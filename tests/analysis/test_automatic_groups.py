@@ -9,6 +9,7 @@ import archclust
 from archclust.analysis.bounds import rounding_step
 from archclust.analysis.samples import samples_of
 from archclust.engine import auto
+from archclust.engine.transforms import Frame, softlog
 from benchmarks.populations import POPULATIONS, as_concentrations, correlated_logs, population
 
 
@@ -67,6 +68,60 @@ def test_negative_values_and_isotope_ratios_are_used_as_they_are():
         }
     )
     assert adjusted_rand_score(known, labels_of(table)) == 1
+
+
+def test_failed_readings_far_below_zero_do_not_hide_the_groups():
+    table, known = sources((40, 30, 20))
+    table.iloc[:3, 1:] *= 1e5 * np.random.default_rng(0).normal(size=(3, 10))
+    labels = labels_of(table)
+    assert not labels[:3].any()
+    assert adjusted_rand_score(known[3:], labels[3:]) == 1
+
+
+def test_the_softened_logarithm_passes_over_stray_negatives():
+    values = np.column_stack([np.arange(1.0, 21), -np.arange(1.0, 21)])
+    values[0, 0] = -5000
+    softened = softlog(Frame(values, ("a", "b"), ("", "")), ignore_lowest=10).values
+    np.testing.assert_allclose(softened, np.arcsinh(values / [11.5 / 2, 2 * 18]))
+
+
+def test_zeros_in_noise_that_runs_below_zero_are_no_group():
+    table, _ = sources([200])
+    rng = np.random.default_rng(0)
+    table["Au"] = np.where(rng.random(200) < 0.1, 0, rng.normal(1, 1, 200))
+    table.loc[0, "Au"] = -300.1
+    assert labels_of(table).max() == 1
+
+
+@pytest.mark.parametrize(
+    "as_written",
+    [
+        lambda values: (values / 10).round() * 12.912,
+        lambda values: (values / 25).round() * 25,
+        lambda values: values.map(lambda value: float(f"{value:.1g}")),
+    ],
+    ids=["converted after rounding", "in steps of 25", "to one digit"],
+)
+def test_rounding_of_any_kind_makes_no_groups(as_written):
+    table, known = sources((60, 60), apart=0.5)
+    table.iloc[:, 1:4] = table.iloc[:, 1:4].apply(as_written)
+    assert adjusted_rand_score(known, labels_of(table)) == 1
+
+
+def test_half_of_each_batchs_own_limit_makes_no_groups():
+    table, _ = sources([160])
+    for name in table.columns[1:4]:
+        limits = np.tile(table[name].quantile([0.2, 0.4]), 80)
+        table[name] = table[name].mask(table[name] < limits, limits / 2)
+    assert labels_of(table).max() == 1
+
+
+def test_half_the_limit_among_whole_numbers_makes_no_groups():
+    table, _ = sources([160])
+    for name in table.columns[1:4]:
+        limit = round(table[name].quantile(0.3))
+        table[name] = table[name].round().mask(table[name] < limit, limit / 2)
+    assert labels_of(table).max() == 1
 
 
 def test_readings_and_copies_change_nothing():

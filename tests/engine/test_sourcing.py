@@ -69,6 +69,13 @@ def test_the_tails_and_the_scale_are_recovered():
     assert (spread.tails, spread.scale) == (6, pytest.approx(2.5, rel=0.05))
 
 
+def test_a_few_failed_readings_do_not_make_the_tails_heavy():
+    squares = stats.f(8, 30).rvs((300, 1), random_state=0)
+    squares[:3] = 1e4
+    held_out = Distances(squares, np.zeros_like(squares), np.zeros_like(squares), np.full_like(squares, 8))
+    assert fit_spread(held_out, np.zeros(300, int)).tails >= 18
+
+
 def test_the_scale_is_logarithmic_for_proportional_errors_and_linear_for_constant_ones():
     rng = np.random.default_rng(0)
     sources = np.repeat(np.arange(4), 30)

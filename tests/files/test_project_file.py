@@ -115,6 +115,17 @@ def test_a_released_library_and_its_verdicts_open_whole(number):
     assert (verdicts.count("Black Ridge"), verdicts.count("matches none")) == (42, 4)
 
 
+def test_a_format_2_project_with_a_negative_value_keeps_its_scale():
+    results = analyse(*open_project(FIXTURES / "version-2-negative.archclust"))
+    assert np.bincount(results.labels).tolist() == [0, 21, 14, 10]
+    assert (results.scatter.wss, results.scatter.tss) == pytest.approx((399.4840698883619, 5177.370715851588))
+
+
+def test_a_format_2_project_with_no_negative_value_takes_the_present_default():
+    project, _ = open_project(FIXTURES / "version-2.archclust")
+    assert project.recipe.setting("ignore_lowest") is None
+
+
 def test_a_newer_file_is_refused(path):
     with pytest.raises(ArchClustError, match="newer ArchClust"):
         open_project(rewritten(path, lambda document, _: document.update(version=VERSION + 1)))
