@@ -11,6 +11,7 @@ from ..model.cells import Status
 from ..model.table import Column
 from .pipeline import Pipeline
 from .prepare import Prepared, Replaced, transform
+from .zeros import estimates_of_false_zeros
 
 STEPS = 10.0 ** np.arange(-6, 3)  # to which a lab may have rounded
 ON_THE_STEP = 0.8  # the share of a variable's values that must be multiples of its step
@@ -33,6 +34,9 @@ def bounds_of(pipeline: Pipeline, prepared: Prepared) -> Bounds:
         pipeline.monitor.check()
         own = column.take(scope.rows)
         lower[:, j], upper[:, j] = _bounds_as_measured(own, measured.values[:, j], prepared.replaced[:, j])
+    estimates = estimates_of_false_zeros(scope.columns, scope.rows, measured.values, pipeline.monitor)
+    lower = np.where(np.isnan(estimates), lower, estimates)
+    upper = np.where(np.isnan(estimates), upper, estimates)
 
     # The steps are fitted to the values themselves, and then applied to the finite bounds too.
     pipeline.monitor.check()

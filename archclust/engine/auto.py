@@ -208,7 +208,8 @@ AUTO = Method(
         "unless a gap parts them along their cross-validated linear discriminant. The sets that most runs agree on "
         "(Fred & Jain 2005) are merged again unless they are also distinct, by the width of that gap, their sizes and "
         "their differences in single variables, which settles the number of clusters. Each remaining object joins its "
-        "likeliest cluster, or none if it lies far from it."
+        "likeliest cluster, or none if it lies far from it. Rounded values and those beyond a limit are first spread "
+        "at random, and any zero that an object's nearest neighbours rule out is estimated from them."
     ),
     parameters=(SEED,),
     usual_replicates=50,

@@ -85,6 +85,13 @@ class Column:
         return (self.status == Status.BELOW_DETECTION) | (self.status == Status.ABOVE_RANGE)
 
     @property
+    def was_zero(self) -> Bools:
+        """The cells that are below detection because the lab wrote 0."""
+        is_zero = self.status == Status.BELOW_DETECTION
+        is_zero[is_zero] = self.texts[is_zero] == "0"
+        return is_zero
+
+    @property
     def measured_values(self) -> Floats:
         """The values, with NaN in place of each limit."""
         return np.where(self.status == Status.MEASURED, self.values, np.nan)
@@ -130,7 +137,7 @@ class Column:
     def with_fresh_texts(self) -> "Column":
         """Write the limits anew, and drop the lab's spelling of each measurement, for values that have changed."""
         texts = np.where(self.status == Status.MEASURED, "", self.texts)
-        for row in np.flatnonzero(self.has_limit):
+        for row in np.flatnonzero(self.has_limit & ~self.was_zero):
             texts[row] = limit_text(float(f"{self.values[row]:.6g}"), self.status[row])
         return replace(self, texts=texts)
 

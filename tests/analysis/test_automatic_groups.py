@@ -124,6 +124,20 @@ def test_half_the_limit_among_whole_numbers_makes_no_groups():
     assert labels_of(table).max() == 1
 
 
+def test_zeros_that_stand_for_gaps_make_no_strays_and_no_groups():
+    table, known = sources((40, 30, 20))
+    rng = np.random.default_rng(0)
+    table.iloc[:, 1:] = table.iloc[:, 1:].mask(rng.random((90, 10)) < 0.02, 0)
+    table.iloc[::3, 1] = 0
+    assert adjusted_rand_score(known, labels_of(table)) == 1
+
+
+def test_zeros_that_a_whole_source_shares_are_believed():
+    table, known = sources((40, 12), apart=0.15)
+    table.loc[known == 1, "Cr"] = 0
+    assert adjusted_rand_score(known, labels_of(table)) == 1
+
+
 def test_readings_and_copies_change_nothing():
     table, known = sources((12, 12, 12))
     readings = table.loc[table.index.repeat(3)].reset_index(drop=True)

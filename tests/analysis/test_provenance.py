@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+import archclust
 from archclust.analysis.provenance import PROJECTED, membership
 from archclust.analysis.results import analyse
 from archclust.analysis.sourcing.self_test import self_test
@@ -11,6 +12,7 @@ from archclust.engine.progress import ProgressMonitor
 from archclust.model import edits
 from archclust.model.groups import from_members
 from archclust.model.sourcing import AMBIGUOUS, MATCHES_NONE, UNTESTED, MembershipRecipe, MembershipTest
+from benchmarks.populations import as_concentrations
 
 THREE = {"A": range(20), "B": range(20, 40), "C": range(40, 60)}
 
@@ -95,3 +97,23 @@ def test_an_unknown_that_lacks_the_divisor_goes_untested(grouped, groups):
     references = groups(size=20)
     project = grouped(np.vstack([references, references[0] * [np.nan, 1, 1, 1]]), THREE, divisor="Variable 1")
     assert classical(project, transform=("alr",)).verdicts[-1] == UNTESTED
+
+
+def sourced_with_zeros(zeros_of_references, zeros_of_find):
+    """Give the verdict on a find of the first of three simulated sources, with 0 for Cr in these rows."""
+    rng = np.random.default_rng(0)
+    known = np.append(np.repeat([0, 1, 2], 20), 0)
+    table = as_concentrations(0.4 * rng.normal(size=(3, 10))[known] + 0.04 * rng.normal(size=(61, 10)), 100)
+    table.loc[known == 0, "Cr"] *= 10
+    table.iloc[[*zeros_of_references, *zeros_of_find], table.columns.get_loc("Cr")] = 0
+    table["Source"] = [*np.array(["A", "B", "C"])[known[:60]], None]
+    return archclust.membership(table, "Source")["verdict"].iloc[60]
+
+
+def test_a_finds_zero_is_a_gap_where_the_references_use_zero_for_gaps():
+    assert sourced_with_zeros([25, 30, 45], [60]) == "A"
+
+
+@pytest.mark.parametrize("zeros_of_references", [[], range(20, 40)])
+def test_a_finds_zero_is_believed_otherwise(zeros_of_references):
+    assert sourced_with_zeros(zeros_of_references, [60]) == "matches none"

@@ -15,6 +15,7 @@ from ...model.prose_names import prose_listing
 from ...model.table import Column
 from ...model.units import conversion
 from ..prepare import LARGEST, SMALLEST
+from ..zeros import false_zeros
 from .roster import Roster
 
 MOST_VARIABLES = 300
@@ -39,7 +40,7 @@ def tested_cells(project: Project, roster: Roster) -> TestedCells:
         )
     check_defined(project.table, ticked, roster.rows)
     is_reference = roster.labels > 0
-    cells = {column.name: _cells_of(column, roster.rows, is_reference) for column in ticked}
+    cells = {column.name: _cells_of(column, roster.rows, roster.labels) for column in ticked}
     has_value = {name: ~np.isnan(own.values) for name, own in cells.items()}
 
     scarce = [name for name in cells if not _is_telling(cells[name].values[is_reference])]
@@ -78,9 +79,10 @@ def _is_concentration(column: Column) -> bool:
     return bool(column.unit) and conversion(column.unit, "ppm") is not None
 
 
-def _cells_of(column: Column, rows: Ints, is_reference: Bools) -> Measurements:
+def _cells_of(column: Column, rows: Ints, labels: Ints) -> Measurements:
     """Where no limit is stated, the references' smallest or largest value stands for it."""
-    status = column.status[rows]
+    is_reference = labels > 0
+    status = np.where(false_zeros(column, rows, labels), Status.MISSING, column.status[rows])
     values = np.where(column.absent[rows], np.nan, column.values[rows])
     below = status == Status.BELOW_DETECTION
     above = status == Status.ABOVE_RANGE
