@@ -10,7 +10,7 @@ from ..model.project import Project
 from ..model.prose_names import MOST_NAMED, prose_listing, prose_names
 from ..model.repeat_pairing import presumed_sample_names
 from ..model.table import Column, Role, Table
-from .quality.words import quality_sentences
+from .quality.words import quality_sentences, streaks_sentence
 from .samples import samples_of
 from .sourcing.roster import find_keys
 
@@ -25,7 +25,8 @@ def data_sentences(project: Project) -> list[str]:
         return [f"The data were a matrix of the distances between {objects}.", *_excluded_objects(project)]
     samples = samples_of(presumed_sample_names(project)[project.ticked_samples])
     if samples is not None:
-        objects += f" (readings of {count(len(np.unique(samples)), 'sample')})"
+        how = ", as judged by the likeness of consecutive rows" if streaks_sentence(project) else ""
+        objects += f" (readings of {count(len(np.unique(samples)), 'sample')}{how})"
     finds = np.count_nonzero(project.ticked_samples & np.isin(table.keys, list(find_keys(project))))
     if finds:
         objects += f", {finds:,} of them of unknown origin,"

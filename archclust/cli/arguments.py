@@ -101,7 +101,7 @@ def _add_quality_options(command: Parser) -> None:
     add("--samples", metavar="NAME,NAME", help="rows with these names are samples")
     add("--accepted", type=Path, metavar="FILE", help="the accepted values of the standards")
     add("--batches", metavar="COLUMN,COLUMN", help="what tells the batches apart, or none")
-    add("--pair-repeats", choices=["likely", "all"], help="take S12_01 and S12_02 for readings of one sample")
+    add("--pair-repeats", choices=["likely", "all", "none"], help="take S12_01 and S12_02 for one sample, or not")
     add("--sample-column", metavar="COLUMN", help="the column that names each reading's sample")
     add("--calibrate", action="store_true", help="correct each variable and batch where that improves it")
     add("--recommended", action="store_true", help="untick the variables that are best left out")

@@ -28,7 +28,7 @@ class QualityOptions:
     samples: Names = ()
     accepted: Any = None  # a file or a DataFrame
     batches: Names | None = None
-    pair_repeats: str = ""  # "likely" or "all"
+    pair_repeats: str = ""  # "likely", "all" or "none"
     sample_column: str = ""
     calibrate: bool = False
     recommended: bool = False
@@ -77,8 +77,10 @@ def _accepted(source: Any) -> tuple[AcceptedValue, ...]:
 
 
 def _paired(project: Project, which: str) -> Project:
+    if which == "none":
+        return repeat_pairing.pair_repeats(project, ()).with_quality(pairs_by_likeness=False)
     if which not in ("likely", "all"):
-        raise ArchClustError(f"Repeats cannot be paired by “{which}”. Choose likely or all.")
+        raise ArchClustError(f"Repeats cannot be paired by “{which}”. Choose likely, all or none.")
     families = review_of(project).families
     stems = {family.stem for family in families if family.is_likely or which == "all"}
     if families and not stems:

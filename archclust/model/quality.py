@@ -43,6 +43,7 @@ class QualitySetup:
     accepted: tuple[AcceptedValue, ...] = ()
     sample_column: str = ""  # the description that names each reading's sample, where the ids do not
     pairing_is_reviewed: bool = False
+    pairs_by_likeness: bool = True  # whether streaks of alike rows may be taken for repeats, where no names mark any
     batch_columns: tuple[str, ...] | None = None  # whose entries together name a batch; None leaves it to the program
 
     @cached_property

@@ -1,5 +1,6 @@
-"""Proposes which rows are readings of one sample by their names, and records what the user confirms."""
+"""Proposes which rows are readings of one sample, and records what the user confirms."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from .messages import ArchClustError
 from .performing import perform
 from .project import Project
 from .quality import Control
+from .repeat_likeness import samples_by_likeness
 from .repeat_names import Mark, ReadingName, split_reading
 from .steps import AverageRepeats, NameSamples
 from .table import Role, Table
@@ -21,7 +23,9 @@ MOST_READINGS = 12
 MOST_VARIABLES = 40  # are enough to judge a likeness by
 ALWAYS_ALIKE = 0.03  # the SD of logarithms within which readings agree, however alike the samples are
 ALIKE_SHARE = 0.5  # of the SD between all the samples
+MOSTLY_UNPAIRED = 0.75  # names for each row, past which the names cannot account for a table full of repeats
 FEWEST_TO_PRESUME = 8  # likely families, which show that numbering the readings is the lab's habit
+_SOURCE_HEADER = re.compile(r"source|group|site|quarry|outcrop|kiln|proven|origin|locali|fabric", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,10 +80,44 @@ def _families(table: Table, controls: tuple[Control, ...], ticks: tuple[tuple[st
 
 
 def presumed_sample_names(project: Project) -> Texts:
-    """Name each row's sample. Until the user has seen the pairing, readings that are plainly repeats share a name.
+    """Name each row's sample, so that readings which are plainly repeats share a name, though nobody has paired them.
 
-    They would otherwise pass for tight little groups. A few numbered sets may be real groups, so those are left apart.
+    They would otherwise pass for tight little groups, and make a source seem tighter than it is.
     """
+    streaks = streaks_of(project) if project.quality.pairs_by_likeness else None
+    return _names_by_endings(project) if streaks is None else streaks.astype(str).astype(object)
+
+
+def streaks_of(project: Project) -> Ints | None:
+    """Give each row the first row of its streak, if alike rows come in streaks and their names do not say why."""
+    if project.quality.sample_column or project.table.holds_distances:
+        return None
+    names = _names_by_endings(project)
+    if len(names) / MOST_READINGS <= len(set(names)) <= MOSTLY_UNPAIRED * len(names):
+        return None
+    return _streaks(project.table, project.quality.controls, project.recipe.ticks)
+
+
+@lru_cache(maxsize=2)
+def _streaks(table: Table, controls: tuple[Control, ...], ticks: tuple[tuple[str, bool], ...]) -> Ints | None:
+    project = Project(table).with_quality(controls=controls).with_recipe(ticks=ticks)
+    rows = np.flatnonzero(project.is_sample)
+    samples = samples_by_likeness(_logarithms(project)[rows])
+    if samples is None or _are_sources(table, int(samples.max()) + 1):
+        return None
+    first_rows = np.arange(len(table))
+    first_rows[rows] = rows[np.searchsorted(samples, samples)]
+    return first_rows
+
+
+def _are_sources(table: Table, streaks: int) -> bool:
+    """Whether a column names about as many sources, so that the table has a few objects from each."""
+    columns = [column for column in table.having(Role.DESCRIPTION) if _SOURCE_HEADER.search(column.name)]
+    return any(2 * len(set(column.texts)) > streaks for column in columns)
+
+
+def _names_by_endings(project: Project) -> Texts:
+    """They hold until the user has seen the pairing. A few numbered sets may be real groups, so those stay apart."""
     if project.quality.pairing_is_reviewed or project.quality.sample_column:
         return project.sample_names
     likely = [family for family in families_of(project) if family.is_likely]

@@ -104,4 +104,4 @@ def test_its_parameters_are_all_written_down():
     recipe = analysis(project, "k-means").recipe
     assert (recipe.method, recipe.max_k, recipe.seed) == ("kmeans", 6, 5)
     wanted = {"covariance": "best", "power": 3, "start": "random", "starts": 7, "weighting": "mean"}
-    assert dict(recipe.parameters) == wanted
+    assert dict(recipe.parameters) == wanted | {"ignore_lowest": 0}

@@ -126,6 +126,12 @@ def test_a_format_2_project_with_no_negative_value_takes_the_present_default():
     assert project.recipe.setting("ignore_lowest") is None
 
 
+@pytest.mark.parametrize("number", [1, 2])
+def test_an_earlier_project_pairs_no_rows_by_likeness(number):
+    project, _ = open_project(FIXTURES / f"version-{number}.archclust")
+    assert not project.quality.pairs_by_likeness
+
+
 def test_a_newer_file_is_refused(path):
     with pytest.raises(ArchClustError, match="newer ArchClust"):
         open_project(rewritten(path, lambda document, _: document.update(version=VERSION + 1)))

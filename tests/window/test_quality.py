@@ -3,7 +3,7 @@
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QListWidget, QPushButton, QToolButton
 
-from tests.quality.simulated import named
+from tests.quality.simulated import named, readings
 from tests.window.user import column_texts
 
 SHERDS = [f"KT{number:03}" for number in range(1, 9)]
@@ -102,3 +102,12 @@ def test_a_button_that_is_about_to_be_greyed_out_does_nothing(user):
     assert rename.isEnabled()
     rename.click()
     assert user.project is before and not user.messages
+
+
+def test_rows_that_were_paired_by_likeness_can_be_taken_apart(user):
+    table, _, _ = readings([3] * 24, sources=24)
+    user.open(user.write("readings.csv", table.to_csv(index_label="Reading")))
+    assert user.results.k == 1
+    user.tab("Data", "Quality", "Repeats")
+    user.click("Alike neighbouring rows are repeats")
+    assert user.results.k > 15

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtWidgets import QCheckBox
+
 from archclust.analysis.quality import advice, words
 from archclust.analysis.quality.review import REVIEW, Review, review_of
 from archclust.analysis.results import Results
@@ -25,7 +27,7 @@ from ..table.results import ResultCard
 from ..theme import screen_style
 from ..views.controls import controls
 from ..views.plot import Plot
-from ..widgets import Chooser, flow, label, row, split
+from ..widgets import Chooser, flow, label, row, split, tip
 from .tab_set import Tab, TabSet
 
 TableOfProject = Callable[[Project], ResultTable | None]
@@ -148,7 +150,20 @@ class RepeatsPage(Pane):
         average = self.command("Average…", data.average_repeats, "Make one row of each sample's readings")
         presenter.selected.connect(self.touch)
         card = QualityCard(presenter, tables.disagreements, "No reading disagrees with the others of its sample.")
-        self.stack(flow(pair, named("The sample is named in", self.column), row(leave_out, average)), card)
+        self.by_likeness = QCheckBox("Alike neighbouring rows are repeats")
+        self.by_likeness.setToolTip(tip("Untick this if they are different objects, such as a few from each source."))
+        self.by_likeness.clicked.connect(self._pair_by_likeness)
+        self.follow(lambda: self.by_likeness.setChecked(presenter.project.quality.pairs_by_likeness))
+        self.shown_if(self.by_likeness, self._has_streaks)
+        bar = flow(pair, named("The sample is named in", self.column), self.by_likeness, row(leave_out, average))
+        self.stack(bar, card)
+
+    def _has_streaks(self) -> bool:
+        return _review_says(self.presenter, lambda review: review.has_streaks)
+
+    def _pair_by_likeness(self) -> None:
+        is_on = self.by_likeness.isChecked()
+        self.presenter.edit("Pair by likeness", Project.with_quality, pairs_by_likeness=is_on)
 
     def _offer_columns(self) -> None:
         project = self.presenter.project

@@ -7,7 +7,7 @@ from ...model import calibrating
 from ...model.messages import ArchClustError
 from ...model.project import Project
 from ...model.quality import Kind
-from ...model.repeat_pairing import Family, families_of
+from ...model.repeat_pairing import Family, families_of, streaks_of
 from ...model.runs import Batches, possible_batch_columns, ways_measured
 from ...model.steps.calibration import Calibrate, Outcome
 from ..pipeline import Pipeline, Stage
@@ -55,6 +55,10 @@ class Review:
     @cached_property
     def families(self) -> list[Family]:
         return families_of(self.run.project)
+
+    @cached_property
+    def has_streaks(self) -> bool:
+        return streaks_of(self.run.project) is not None
 
     @cached_property
     def ways_measured(self) -> list[Batches]:
@@ -130,7 +134,7 @@ def calibrated(project: Project) -> Project:
 def _whole_review(pipeline: Pipeline) -> Review:
     review = review_of(pipeline.project)
     # These are computed here, and not on the thread that draws them.
-    _ = review.merits, review.calibration, review.disagreements, review.possible_batch_columns
+    _ = review.merits, review.calibration, review.disagreements, review.possible_batch_columns, review.has_streaks
     return review
 
 

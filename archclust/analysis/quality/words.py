@@ -13,7 +13,7 @@ from ...model.project import Project
 from ...model.quality import Kind
 from ...model.reference_names import identity_of
 from ...model.repeat_names import split_reading
-from ...model.repeat_pairing import presumed_sample_names
+from ...model.repeat_pairing import presumed_sample_names, streaks_of
 from ...model.runs import Batches
 from .coincidences import Coincidence, coincidences
 from .disagreements import Disagreement
@@ -60,7 +60,7 @@ def headline(project: Project) -> str:
     if len(review.sets.repeats):
         samples = len(np.unique(review.sets.repeats.materials))
         sentences.append(f"{count(samples, 'sample')} {was_or_were(samples)} read more than once.")
-    if pairing := _pairing_sentence(review):
+    if pairing := streaks_sentence(review.run.project) or _pairing_sentence(review):
         sentences.append(pairing)
     if review.has_standards and not review.run.targets.values:
         sentences.append("Recovery needs the standards' accepted values.")
@@ -69,6 +69,26 @@ def headline(project: Project) -> str:
     if not review.has_evidence and not sentences:
         return NEEDS
     return " ".join(sentences) or "Some samples were measured in more than one batch."
+
+
+def streaks_sentence(project: Project) -> str:
+    """Say that rows were taken for repeats by their likeness alone, or nothing."""
+    streaks = streaks_of(project) if project.quality.pairs_by_likeness else None
+    if streaks is None:
+        return ""
+    lengths = np.bincount(streaks)
+    example = project.table.ids[streaks == np.argmax(lengths > 1)].tolist()
+    return (
+        f"Neighbouring rows that are nearly alike, such as {listing(example)}, count as readings of one sample: "
+        f"{count(int(lengths[lengths > 1].sum()), 'row')} make {count(int(np.sum(lengths > 1)), 'sample')}."
+    )
+
+
+def streaks_notes(project: Project) -> list[Note]:
+    """Write that sentence as a note with its remedy, if it applies."""
+    if sentence := streaks_sentence(project):
+        return [Note(f"{sentence} If they are different objects, say so under Data ▸ Quality ▸ Repeats.")]
+    return []
 
 
 def _pairing_sentence(review: Review) -> str:
@@ -80,7 +100,7 @@ def _pairing_sentence(review: Review) -> str:
     example = listing([reading.stem + reading.ending for reading in readings[:2]])
     project = review.run.project
     if (presumed_sample_names(project) != project.sample_names).any():
-        return f"Names such as {example} count as one sample in finding groups, and are not yet paired."
+        return f"Names such as {example} count as one sample, and are not yet paired."
     return f"Names such as {example} may be readings of one sample, and are not yet paired."
 
 
@@ -93,7 +113,9 @@ def quality_notes(project: Project) -> list[Note]:
     if review.has_controls:
         keys = project.table.keys[~project.is_sample]
         notes.append(Note(f"Neither clustered nor sourced: {kinds_phrase(project)}.", tuple(keys.tolist())))
-    if not project.quality.pairing_is_reviewed and any(family.is_likely for family in review.families):
+    if by_likeness := streaks_notes(project):
+        notes += by_likeness
+    elif not project.quality.pairing_is_reviewed and any(family.is_likely for family in review.families):
         notes.append(Note(f"{_pairing_sentence(review)} To pair them, use the Quality page under Data."))
     notes += _disagreement_notes(review)
     if review.is_calibrated:

@@ -12,6 +12,7 @@ from ...model.arrays import Bools, Ints, Texts
 from ...model.library import FEWEST_IN_A_SOURCE
 from ...model.messages import ArchClustError, Note, count, listing
 from ...model.project import Project
+from ...model.repeat_pairing import presumed_sample_names
 from .cells import concentrations, tested_cells
 from .instruments import instrument_warnings
 from .outcome import Assessment
@@ -29,7 +30,7 @@ def assess(project: Project, roster: Roster, monitor: ProgressMonitor) -> Assess
     gaps = np.isnan(cells.measurements.values).sum(axis=1)
     is_tested = 2 * gaps <= len(cells.columns)
     labels = roster.labels[is_tested]
-    samples = _samples(project.sample_names[roster.rows[is_tested]], labels)
+    samples = _samples(presumed_sample_names(project)[roster.rows[is_tested]], labels)
     groups = _large_enough(labels, samples)
     sources = np.where(np.isin(labels - 1, groups), np.searchsorted(groups, labels - 1), NO_SOURCE)
 
