@@ -149,7 +149,9 @@ class RepeatsPage(Pane):
         leave_out = self.command("Leave selection out", selection.leave_out, when=selection.has_objects)
         average = self.command("Average…", data.average_repeats, "Make one row of each sample's readings")
         presenter.selected.connect(self.touch)
-        card = QualityCard(presenter, tables.disagreements, "No reading disagrees with the others of its sample.")
+        card = QualityCard(
+            presenter, tables.disagreements, "No reading disagrees with others that bear its sample's name."
+        )
         self.by_likeness = QCheckBox("Alike neighbouring rows are repeats")
         self.by_likeness.setToolTip(tip("Untick this if they are different objects, such as a few from each source."))
         self.by_likeness.clicked.connect(self._pair_by_likeness)
