@@ -112,6 +112,6 @@ def _with_stand_ins(measurements: Measurements, limit_share: float) -> Floats:
 def _rounding_sd(values: Floats) -> float:
     """The smallest step between values is taken for the rounding. With one value only, nothing shows its precision."""
     distinct = np.unique(values[~np.isnan(values)])
-    if len(distinct) == 1:
-        return float(SPREAD_BEYOND_LIMIT * abs(distinct[0]))
+    if len(distinct) < 2:
+        return float(SPREAD_BEYOND_LIMIT * np.abs(distinct).sum())
     return float(np.diff(distinct).min() / np.sqrt(12))

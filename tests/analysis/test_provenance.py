@@ -117,3 +117,12 @@ def test_a_finds_zero_is_a_gap_where_the_references_use_zero_for_gaps():
 @pytest.mark.parametrize("zeros_of_references", [[], range(20, 40)])
 def test_a_finds_zero_is_believed_otherwise(zeros_of_references):
     assert sourced_with_zeros(zeros_of_references, [60]) == "matches none"
+
+
+def test_a_variable_that_only_untested_references_have_changes_no_verdict():
+    rng = np.random.default_rng(0)
+    known = np.repeat([0, 1], 12)
+    table = as_concentrations(0.4 * rng.normal(size=(2, 6))[known] + 0.04 * rng.normal(size=(24, 6)), 100)
+    table["Source"] = ["X", "Y", "Z", None, *["A"] * 8, None, *["B"] * 11]
+    table["Pb"] = [10, 20, 30, 15, *[np.nan] * 20]
+    assert archclust.membership(table, "Source")["verdict"].iloc[[3, 12]].tolist() == ["A", "B"]

@@ -8,6 +8,7 @@ from ...engine.source_scale import Measurements
 from ...model.arrays import Bools, Floats, Ints
 from ...model.cells import Status
 from ...model.chemistry import pretty, recognise
+from ...model.library import FEWEST_IN_A_SOURCE
 from ...model.messages import ArchClustError, Note, count, listing
 from ...model.not_detected import check_defined
 from ...model.project import Project
@@ -43,7 +44,10 @@ def tested_cells(project: Project, roster: Roster) -> TestedCells:
     cells = {column.name: _cells_of(column, roster.rows, roster.labels) for column in ticked}
     has_value = {name: ~np.isnan(own.values) for name, own in cells.items()}
 
-    scarce = [name for name in cells if not _is_telling(cells[name].values[is_reference])]
+    in_a_source = is_reference & (np.bincount(roster.labels)[roster.labels] >= FEWEST_IN_A_SOURCE)
+    if not in_a_source.any():  # the test then says that the references are too few
+        in_a_source = is_reference
+    scarce = [name for name in cells if not _is_telling(cells[name].values[in_a_source])]
     names = [name for name in cells if name not in scarce]
     if not names:
         raise ArchClustError("No ticked variable is measured in three references. Tick others, or add references.")
