@@ -148,7 +148,7 @@ def _one_population(values: Floats, variables: Ints, space: Space) -> _Found:
 
 
 def _standardising(values: Floats, variables: Ints) -> LearnedMetric:
-    deviations = values.std(axis=0)
+    deviations = (values - values[0]).std(axis=0)  # which is then exactly 0 for a constant
     return LearnedMetric(variables, np.diag(1 / np.where(deviations > 0, deviations, 1)))
 
 

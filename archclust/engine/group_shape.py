@@ -42,7 +42,7 @@ def pooled_covariance(points: Floats, pieces: Ints) -> Floats:
     p = points.shape[1]
     sizes = np.bincount(pieces)
     residuals = residuals_of(points, pieces)[sizes[pieces] > 1]
-    floor = LEAST_SPREAD**2 * points.var(axis=0)
+    floor = LEAST_SPREAD**2 * (points - points[0]).var(axis=0)  # which is then exactly 0 for a constant
     floor[floor == 0] = 1  # a constant variable tells nothing apart, whatever its scale
     if not len(residuals):
         return np.diag(floor)

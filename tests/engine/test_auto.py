@@ -115,3 +115,8 @@ def test_a_split_or_join_applies_to_the_groups_that_lie_mostly_among_its_objects
     parts = sorted(np.flatnonzero(labels == label).tolist() for label in set(labels) - {0})
     assert parts == [[0, 1], [2, 3, 7, 8], [4, 5, 6]]
     assert labels[9] == 0
+
+
+def test_a_constant_variable_is_not_magnified_by_its_rounding():
+    points = np.column_stack([np.full(30, 2.09471255), np.random.default_rng(0).normal(size=30)])
+    assert pooled_covariance(points, np.arange(30) // 6)[0, 0] == pytest.approx(1)
