@@ -25,6 +25,7 @@ from .presenter import ProjectPresenter
 from .widgets import Chooser, Number, label, tip
 
 LARGEST_WEIGHT = 1e9
+NOT_KNOWN = "–"
 
 
 def parameter_control(pane: Pane, parameter: Parameter) -> QWidget:
@@ -74,6 +75,12 @@ def recipe_chooser(
     chooser.setAccessibleName(title)
     pane.follow(show_current)
     return chooser
+
+
+def show_if_known(number: Number, value: float | None) -> None:
+    """Show a value without signalling a change, or a dash while the program has yet to choose one."""
+    number.setSpecialValueText(NOT_KNOWN if value is None else "")  # which Qt shows for the least value
+    number.show_quietly(number.minimum() if value is None else value)
 
 
 def _changes(pane: Pane, name: str, value: str) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from ..model.recipe import Adjustment, AdjustmentKind
 from .adjusting import adjustments_in_force, clusters_holding
 from .portraits import PORTRAITS
 from .results import Results
+from .spaces import GROUPING
 
 ONE_POPULATION = "No separate groups were found: the objects look like one population"
 FEWEST_FOR_A_POPULATION = 15  # objects; among fewer, only a very wide gap would be noticed
@@ -44,6 +45,20 @@ def counted_adjustments(adjustments: tuple[Adjustment, ...]) -> str:
     """Write "1 split and 2 joins"."""
     kinds = [adjustment.kind for adjustment in adjustments]
     return listing([count(kinds.count(kind), kind.value) for kind in AdjustmentKind if kind in kinds])
+
+
+def is_only_standardised(results: Results) -> bool:
+    """Tell whether the method, on finding a single cloud, scaled each variable in place of learning a metric."""
+    if not results.method.chooses_k:
+        return False
+    grouping = results.pipeline.get(GROUPING)
+    whitening = grouping.metric.whitening
+    return grouping.subgroups.max() <= 1 and np.array_equal(whitening, np.diag(np.diag(whitening)))
+
+
+def metric_title(results: Results) -> str:
+    """Name, for an axis, the space in which a method that chooses K shows the objects."""
+    return "standardised" if is_only_standardised(results) else "learned metric"
 
 
 def contributions(results: Results) -> Floats:

@@ -44,6 +44,23 @@ def distance_title(project: Project) -> str:
     return DISTANCES.title(recipe.distance)
 
 
+def shown_distance_title(results: Results) -> str:
+    """Name the distance that the figures show, which for one population is not a learned one."""
+    return "Standardised" if automatic.is_only_standardised(results) else distance_title(results.project)
+
+
+def space_sentence(results: Results) -> str:
+    """Say, for a caption, on what values the distances were measured."""
+    project = results.project
+    if project.table.holds_distances:
+        return "The distances are those of the table."
+    if automatic.is_only_standardised(results):
+        return "Distances are Euclidean, on the standardised softened logarithms of the values."
+    if results.method.chooses_k:
+        return "Distances are in the learned metric, whose unit is the standard deviation within a typical group."
+    return f"Transform: {transform_title(results.recipe.transform)}. Distance: {distance_title(project)}."
+
+
 def method_title(project: Project) -> str:
     if project.recipe.method not in METHODS:
         return project.recipe.method

@@ -5,12 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..analysis.findings import doubtful
+from ..analysis.automatic import metric_title
+from ..analysis.compare import transform_title
+from ..analysis.findings import doubtful, space_sentence
 from ..analysis.provenance import PROJECTED, unknown_rows
 from ..analysis.results import Results
 from ..analysis.spaces import GROUPING
 from ..analysis.view_settings import ComponentsSetting, NumberSetting, SwitchSetting, VariablesSetting
 from ..engine.density import density_contours
+from ..engine.stability import RELIABLE
 from ..model.arrays import Floats, Ints
 from ..model.chemistry import pretty
 from ..model.messages import count
@@ -28,6 +31,7 @@ from .style import Style, translucent
 EMS_SQUARED_FOR_AN_ARROW = 42
 EMS_BETWEEN_TIPS = 3
 FEWEST_ARROWS = 6
+FEWEST_CLASSES_IN_A_CROWD = 8
 MOST_OBSTACLES_ON_AN_ARROW = 100
 
 COMPONENTS = ComponentsSetting(key="biplot.components", title="Components", default=(1, 2))
@@ -89,6 +93,40 @@ class Biplot(ScatterPlot):
         self.fit_axes(_axis_title(results, across), _axis_title(results, up), also=1.15 * self.arrows)
         self.x = replace(self.x, subject=("component", str(across)))
         self.y = replace(self.y, subject=("component", str(up)))
+        self.caption = self._caption(components)
+        if style.on_screen:
+            self.remarks += self._advice_on_a_distant_class()
+
+    def _advice_on_a_distant_class(self) -> list[str]:
+        """Name the class, if there is one among many, without which the points would span under half as much."""
+        if len(self.outlined_labels) < FEWEST_CLASSES_IN_A_CROWD:
+            return []
+        points = self.points[self.shown]
+        labels = self.colouring.labels[self.shown]
+        farthest = int(labels[np.hypot(*(points - np.median(points, axis=0)).T).argmax()])
+        others = points[labels != farthest]
+        if np.ptp(others, axis=0).max() > np.ptp(points, axis=0).max() / 2:
+            return []
+        return [f"To spread the rest, hide “{self.colouring.classes.full_name(farthest)}” in Biplot ▸ Groups…"]
+
+    def _caption(self, components: tuple[int, int]) -> str:
+        results = self.results
+        kind = "coordinates" if _has_coordinates(results) else "components"
+        subject = count(len(results.keys), "object" if results.of_objects else "variable")
+        across, up = components
+        share = sum(_share(results, number) for number in {across, up})
+        sentences = [f"The {subject} on principal {kind} {across} and {up}, which hold {share:.1%} of the variance."]
+        if results.method.chooses_k:
+            sentences.append(space_sentence(results))
+        elif not results.project.table.holds_distances:
+            sentences.append(f"Transform: {transform_title(results.recipe.transform)}.")
+        if len(self.arrows):
+            sentences.append("Each arrow points towards higher values of its variable.")
+        if (self.hollow & self.shown).any():
+            sentences.append(f"Hollow points have a reliability under {RELIABLE:.0%}.")
+        if CONTOURS.value(results.project):
+            sentences.append("The contours hold 25, 50, 75 and 90% of the density.")
+        return " ".join(sentences)
 
     def _make_arrows(self, directions: Floats) -> None:
         """Those that the user chose, or else all, the longest first."""
@@ -198,12 +236,21 @@ def _scaled_to_points(arrows: Floats, points: Floats) -> Floats:
     return arrows * (reach / longest)
 
 
+def _has_coordinates(results: Results) -> bool:
+    """Whether the axes are principal coordinates of the distances, and not components of the values."""
+    return results.projection.loadings is None and results.of_objects
+
+
+def _share(results: Results, number: int) -> float:
+    shares = results.projection.shares
+    return float(shares[number - 1]) if number <= len(shares) else 0.0
+
+
 def _axis_title(results: Results, number: int) -> str:
-    projection = results.projection
-    kind = "PCo" if projection.loadings is None and results.of_objects else "PC"
-    share = projection.shares[number - 1] if number <= len(projection.shares) else 0
+    kind = "PCo" if _has_coordinates(results) else "PC"
+    share = _share(results, number)
     if results.method.chooses_k:
-        return f"{kind}{number}, learned metric ({share:.1%})"
+        return f"{kind}{number}, {metric_title(results)} ({share:.1%})"
     return f"{kind}{number} ({share:.1%})"
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..analysis.automatic import metric_title
 from ..analysis.categories import clusters_of
 from ..analysis.findings import method_title
 from ..analysis.results import Results
@@ -259,7 +260,7 @@ class Dendrogram(Scene):
 
 def _height_title(results: Results) -> str:
     if results.method.chooses_k:
-        return "Square root of height (learned metric)"
+        return f"Square root of height ({metric_title(results)})"
     if not results.cuts_the_tree:
         return "Height (Ward's tree, for comparison)"
     return f"Height ({method_title(results.project)})"

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.findings import distance_title
+from ..analysis.findings import shown_distance_title, space_sentence
 from ..analysis.results import Results
+from ..analysis.summaries import plural_title
 from ..analysis.view_settings import ChoiceSetting
 from ..model.arrays import Bools, Floats, Ints
+from ..model.messages import count
 from .colouring import colouring
 from .figure import Figure
 from .labels import column_labels, row_labels, visible
 from .layers import Boxes, Layer, Segments, quads
-from .legend import Legend
+from .legend import legend_of
 from .matrix import SCALE_WIDTH, ValueScale, colour_cells
 from .objects import LABEL_COLUMN, object_labels
 from .rows import nearest_place, places_touched, tinted_rows
@@ -56,6 +58,7 @@ class Bands:
 
 class Heatmap(Scene):
     sweeps = "box"
+    takes_legend_below = True
 
     def __init__(self, results: Results, style: Style) -> None:
         super().__init__(style)
@@ -78,6 +81,21 @@ class Heatmap(Scene):
         self.y = Axis((last, -0.5), scale="none", zooms=True)
         if not style.on_screen:
             self.legend = [LegendEntry(entry.text, entry.colour) for entry in self.colouring.legend()]
+        self.caption = self._caption()
+
+    def _caption(self) -> str:
+        results = self.results
+        subject = count(len(self.order), "object" if results.of_objects else "variable")
+        order = "in the order of the tree"
+        if ORDER.value(results.project) == BY_CLASS:
+            order = "in the order of the strips' colours"
+        strips = f"The strips show the {plural_title(self.colouring.classes)}."
+        if self.mode == TOGETHER:
+            return f"The share of the replicates in which each two of the {subject} lay together, {order}. {strips}"
+        return (
+            f"The distance between each two of the {subject}, {order}. {space_sentence(results)} {strips} "
+            "Distances beyond the scale are drawn as its end."
+        )
 
     def _scale(self) -> ValueScale:
         if self.mode == TOGETHER:
@@ -87,14 +105,15 @@ class Heatmap(Scene):
         distances = self.results.space.between(sample, sample)
         far, farthest = np.quantile(distances, [0.9, 0.99 if len(self.order) > 50 else 1])
         most = min(1.6 * far, farthest) or distances.max() or 1
-        return ValueScale(f"{distance_title(self.results.project)} distance", float(most))
+        return ValueScale(f"{shown_distance_title(self.results)} distance", float(most))
 
     def margins(self, width: float, height: float) -> Margins:
         """Return whatever keeps the cells square. The names get room only where they would be legible."""
         style = self.style
         em = style.em
-        across = width - (1.4 + STRIP + SCALE_WIDTH) * em - Legend.of(self, width, height).width
-        down = height - (1.4 + STRIP) * em
+        legend = legend_of(self, width, height)
+        across = width - (1.4 + STRIP + SCALE_WIDTH) * em - legend.width
+        down = height - (1.4 + STRIP) * em - legend.height
         side_if_named = min(across, down) - self.label_room
         legible = side_if_named >= len(self.order) * style.row or (style.on_screen and side_if_named > 22 * em)
         self.names_margin = self.label_room + 0.3 * em if legible and style.labels else 0
@@ -116,8 +135,8 @@ class Heatmap(Scene):
 
     def _bands(self, span: Span, most: float) -> Bands:
         places = visible((min(span) - 0.499, max(span) + 0.499), len(self.order))
-        count = min(len(places), max(int(most), 2))
-        edges = np.linspace(places[0] - 0.5, places[-1] + 0.5, count + 1)
+        bands = min(len(places), max(int(most), 2))
+        edges = np.linspace(places[0] - 0.5, places[-1] + 0.5, bands + 1)
         return Bands(np.round(_middles(edges)).astype(int), edges)
 
     def _most_cells_across(self, view: Viewport) -> float:

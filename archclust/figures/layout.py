@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .layers import Layer, Segments, Text, quads
-from .legend import Legend
+from .legend import legend_of
 from .scene import Axis, Inset, Scene, Span, Viewport, Zoom
 from .style import Style
 from .ticks import Tick, ticks
@@ -15,6 +15,8 @@ from .ticks import Tick, ticks
 # In ems
 PAGE_MARGIN = 0.7
 TICK_LENGTH = 1 / 3
+
+SMALLEST_TITLE = 0.85  # of the style's type
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +33,8 @@ def compose(scene: Scene, width: float, height: float, zoom: Zoom = None) -> Pic
     """Lay out a scene, with its axes and legend, on a page of this size."""
     view = viewport(scene, width, height, zoom)
     inside = list(scene.draw(view))
-    outside = [*_axes(scene, view), *scene.trim(view), *Legend.of(scene, width, height).draw(width, view.top)]
+    legend = legend_of(scene, width, height)
+    outside = [*_axes(scene, view, width - legend.width), *scene.trim(view), *legend.draw(width, height, view.top)]
     insets = [(inset, compose(inset.scene, inset.width, inset.height)) for inset in scene.insets(view)]
     return Picture(view, inside, outside, insets)
 
@@ -41,7 +44,9 @@ def viewport(scene: Scene, width: float, height: float, zoom: Zoom = None) -> Vi
     em = scene.style.em
     xs, ys = zoom or (scene.x.span, scene.y.span)
     left, top, right, bottom = (margin + PAGE_MARGIN * em for margin in scene.margins(width, height))
-    right += Legend.of(scene, width, height).width
+    legend = legend_of(scene, width, height)
+    right += legend.width
+    bottom += legend.height
     if scene.x.scale != "none":
         bottom += (2.4 if scene.x.title else 1.2) * em
         left = max(left, 1.5 * em)  # for half of the first and the last label
@@ -82,7 +87,7 @@ def _y_ticks(axis: Axis, span: Span, length: float, style: Style) -> list[Tick]:
     return ticks(axis, span, length / (2.6 * style.em))
 
 
-def _axes(scene: Scene, view: Viewport) -> Iterator[Layer]:
+def _axes(scene: Scene, view: Viewport, free_width: float) -> Iterator[Layer]:
     style = scene.style
     if scene.framed:
         top = quads(view.left, view.top, view.right, view.top)
@@ -90,6 +95,7 @@ def _axes(scene: Scene, view: Viewport) -> Iterator[Layer]:
         yield Segments(np.vstack([top, right]), style.soft, style.line)
     if scene.x.scale != "none":
         yield from _x_axis(scene.x, view, style)
+        yield _x_title(scene.x.title, view, free_width, style)
     if scene.y.scale != "none":
         yield from _y_axis(scene.y, view, style)
 
@@ -100,9 +106,20 @@ def _x_axis(axis: Axis, view: Viewport, style: Style) -> Iterator[Layer]:
         x = view.x(tick.value)
         lines.append(quads(x, view.bottom, x, view.bottom + TICK_LENGTH * style.em))
         yield Text(x, view.bottom + 1.05 * style.em, tick.label, style.ink)
-    title = style.shortened(axis.title, view.width + 2 * view.left)
-    yield Text((view.left + view.right) / 2, view.bottom + 2.3 * style.em, title, style.ink)
     yield Segments(np.vstack(lines), style.soft, style.line)
+
+
+def _x_title(title: str, view: Viewport, free_width: float, style: Style) -> Text:
+    """A long title moves off centre, and then shrinks a little, before it is cut. The legend ends the free width."""
+    edge = 0.2 * style.em
+    room = max(free_width - 2 * edge, style.em)
+    scale = 1.0
+    if style.measure(title) > room:
+        scale = SMALLEST_TITLE
+    title = style.shortened(title, room / scale)
+    half = scale * style.measure(title) / 2
+    x = max(min((view.left + view.right) / 2, free_width - edge - half), edge + half)
+    return Text(x, view.bottom + 2.3 * style.em, title, style.ink, scale=scale)
 
 
 def _y_axis(axis: Axis, view: Viewport, style: Style) -> Iterator[Layer]:

@@ -30,6 +30,7 @@ class PairGrid(ElementScatter):
     """The lower triangle of pairs. Quantity i runs across from x = i to i + 1, and up from y = i to i − 1."""
 
     framed = False
+    takes_legend_below = False
     has_names = False
 
     def __init__(self, results: Results, style: Style) -> None:

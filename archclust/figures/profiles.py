@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..analysis.results import Results
-from ..analysis.summaries import SUMMARISED, separation_of
+from ..analysis.summaries import SUMMARISED, plural_title, separation_of
 from ..analysis.tables.separating import NO_VARIABLES
 from ..engine.transforms import spread
 from ..model.chemistry import pretty
@@ -49,6 +49,12 @@ class Profiles(Scene):
         # The means of a class that holds every object are all 0, but for rounding, which must not set the scale.
         extent = self.means if np.abs(self.means).max() > 1e-9 else [-1, 1]
         self.y = Axis(padded(extent), "Mean (SDs from overall)")
+        self.caption = (
+            f"The means of the {plural_title(self.colouring.classes)} in each transformed variable, "
+            "in standard deviations from the mean of all objects."
+        )
+        if len(columns) < len(transformed.names):
+            self.caption += f" Only the {len(columns)} variables that separate them best are shown."
 
     def margins(self, width: float, height: float) -> Margins:
         return Margins(bottom=self.label_room)

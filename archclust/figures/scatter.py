@@ -32,6 +32,7 @@ from .scene import Axis, LegendEntry, NothingToDraw, Pick, Scene, Viewport, padd
 from .style import Style, translucent
 
 MOST_UNKNOWNS_IN_FRONT = 20
+MOST_FIND_COLOURS_REPEATED = 6  # in a legend that has them already for the references
 MOST_OUTLINED = 60  # classes
 AXIS_ROOM = 0.08  # of the points' range, at each end
 MOST_RINGED = 12  # selected points
@@ -51,6 +52,7 @@ class ScatterPlot(Scene):
 
     sweeps = "lasso"
     framed = True
+    takes_legend_below = True
     has_names = True  # whether there is room to name objects and classes
     class_names = CLASS_NAMES  # the switch for naming the classes
 
@@ -87,7 +89,9 @@ class ScatterPlot(Scene):
         by_symbol = self._classes_by_symbol()
         symbol_classes = by_symbol or self.colouring
         self.symbols = np.array([look.symbol for look in symbol_classes.looks])[symbol_classes.labels]
-        self.legend = self._legend(by_symbol)
+        self._class_entries = self._legend_of_classes(by_symbol)
+        self._find_entries = self._legend_of_finds()
+        self.legend = [*self._class_entries, *self._find_entries]
 
     def _outlined_labels(self) -> list[int]:
         """The classes that may be outlined and named. Finds count in none."""
@@ -103,7 +107,7 @@ class ScatterPlot(Scene):
         found = colouring(self.results, self.style, source, self.keys)
         return found if found.source == source else None
 
-    def _legend(self, by_symbol: Colouring | None) -> list[LegendEntry]:
+    def _legend_of_classes(self, by_symbol: Colouring | None) -> list[LegendEntry]:
         style = self.style
         entries = []
         window_source = colouring(self.results, style, keys=self.keys[:1]).source
@@ -120,16 +124,27 @@ class ScatterPlot(Scene):
             entries.append(LegendEntry(by_symbol.title))
             for label in by_symbol.classes.present(self.shown)[:MOST_LOOKS]:
                 entries.append(replace(by_symbol.looks[label], colour=style.soft))
-        find_labels = labels_in_use(self.find_colouring.labels[self.unknown & self.shown])
-        if any(find_labels):
-            entries.append(LegendEntry("Finds"))
-        entries.extend(replace(self.find_colouring.looks[label], symbol=STAR) for label in find_labels[:MOST_LOOKS])
         return entries
 
+    def _legend_of_finds(self) -> list[LegendEntry]:
+        """Many sources are not listed a second time, for their stars."""
+        labels = labels_in_use(self.find_colouring.labels[self.unknown & self.shown])
+        entries = [replace(self.find_colouring.looks[label], symbol=STAR) for label in labels[:MOST_LOOKS]]
+        if not any(labels):
+            return entries
+        classes = self.colouring.classes
+        explained = {self.colouring.looks[label].text for label in classes.present(self.shown & ~self.unknown)}
+        repeated = [entry for entry in entries if entry.text in explained]
+        if len(repeated) > MOST_FIND_COLOURS_REPEATED:
+            others = [entry for entry in entries if entry.text not in explained]
+            entries = [replace(repeated[0], text="In the same colours"), *others]
+        return [LegendEntry("Finds"), *entries]
+
     def explain_hollow(self, meaning: str) -> None:
-        """Add a line to the legend for the hollow points, if any are shown."""
+        """Add a line to the legend for the hollow points, if any are shown. It must not pass for a kind of find."""
         if (self.hollow & self.shown).any():
-            self.legend = [*self.legend, LegendEntry(meaning, self.style.soft, 0, hollow=True)]
+            hollow = LegendEntry(meaning, self.style.soft, 0, hollow=True)
+            self.legend = [*self._class_entries, hollow, *self._find_entries]
 
     def fit_axes(self, x_title: str, y_title: str, also: Floats | None = None) -> None:
         """Set linear axes that hold the points in show, and `also`. Outlines never widen them."""

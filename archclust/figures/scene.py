@@ -37,6 +37,7 @@ class LegendEntry:
     colour: str = ""
     symbol: int | None = None  # None for a patch of colour
     hollow: bool = False
+    continues: bool = False  # whether it is a further line of the name above, and so has no swatch
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,7 @@ class Scene:
     y: Axis
     legend: Sequence[LegendEntry] = ()
     framed = False  # whether the plot has a line along its top and right
+    takes_legend_below = False  # whether a long legend may go under the plot
     equal_scales = False  # whether a unit is as long across as it is up
     rows = 0  # how many labelled rows there are, where each needs a line of text to be legible
     sweeps: Literal["", "lasso", "box"] = ""  # what a drag selects with

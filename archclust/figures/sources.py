@@ -17,9 +17,11 @@ from .labels import row_labels
 from .layers import Boxes, Layer, Text, quads
 from .rows import nearest_place
 from .scene import Axis, LegendEntry, Margins, NothingToDraw, Pick, Scene, Viewport
+from .shortening import shortened_apart
 from .style import Style, legible_on
 
 HALF_HEIGHT = 0.36  # of a bar, in rows
+LONGEST_NAME = 16  # ems, beside a bar
 LEAST_NAME = 3.5  # ems, to which a name may be shortened
 
 
@@ -43,12 +45,12 @@ class SourceBars(Scene):
         looks = source_looks(project, finds.classes(), style)
         entries = categories_of(project, finds)
         self.bars: list[Bar] = []
-        self.titles: list[str] = []
+        sizes: dict[str, int] = {}  # of each row, by its name
         if entries is None:
             for row, (source, look) in enumerate(looks.items()):
                 keys = finds.keys[finds.sources == source]
                 self.bars.append(Bar(row, 0, len(keys), look, keys))
-                self.titles.append(f"{source} ({len(keys):,})")
+                sizes[source] = len(keys)
             self.x = Axis((0, 1.05 * max(bar.stop for bar in self.bars)), "Finds", "whole")
         else:
             for row, entry in enumerate(in_natural_order(entries)):
@@ -59,12 +61,14 @@ class SourceBars(Scene):
                     stop = start + 100 * len(keys) / inside.sum()
                     self.bars.append(Bar(row, start, stop, look, keys))
                     start = stop
-                self.titles.append(f"{entry} ({inside.sum():,})")
+                sizes[entry] = int(inside.sum())
             self.x = Axis((0, 100), "Finds (%)")
             self.legend = [LegendEntry("Source"), *(LegendEntry(look.text, look.colour) for look in looks.values())]
         self.bars = [bar for bar in self.bars if len(bar.keys)]
+        names = shortened_apart(list(sizes), LONGEST_NAME * style.em, style)  # first, so that no number is cut off
+        self.titles = [f"{name} ({size:,})" for name, size in zip(names, sizes.values())]
         self.rows = len(self.titles)
-        self.label_room = style.widest(self.titles, 18)
+        self.label_room = max(map(style.measure, self.titles)) + style.line
         self.y = Axis((self.rows - 0.5, -0.5), scale="none", zooms=True)
 
     def margins(self, width: float, height: float) -> Margins:

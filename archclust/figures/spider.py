@@ -18,7 +18,7 @@ from .class_choices import HIDDEN, SHOW_FINDS, hidden_remarks, shown_objects
 from .colouring import MOST_LOOKS, colouring
 from .figure import Figure
 from .layers import STAR, Boxes, Curve, Layer, Points, Segments, Text, quads
-from .legend import Legend
+from .legend import legend_of
 from .objects import describe
 from .scene import Axis, LegendEntry, Margins, NothingToDraw, Pick, Scene, Viewport, padded
 from .style import Style, translucent
@@ -70,6 +70,7 @@ class PatternPlot(Scene):
     """A value beyond a limit is drawn at that limit, as a hollow triangle that no line passes through."""
 
     framed = True
+    takes_legend_below = True
     sweeps = "box"
 
     def __init__(
@@ -157,7 +158,7 @@ class PatternPlot(Scene):
 
     def margins(self, width: float, height: float) -> Margins:
         em = self.style.em
-        plot_width = width - Legend.of(self, width, height).width - AXIS_ROOM * em
+        plot_width = width - legend_of(self, width, height).width - AXIS_ROOM * em
         rows = self._rows_of_names(plot_width / len(self.slots))
         return Margins(bottom=(0.5 + rows) * em)
 

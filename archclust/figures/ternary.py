@@ -28,6 +28,7 @@ HULLS_ONLY = outline_setting(OUTLINE.key, default=HULL, kinds=(HULL, NO_OUTLINE)
 
 class Ternary(ElementScatter):
     framed = False
+    takes_legend_below = False
     equal_scales = True
 
     def __init__(self, results: Results, style: Style) -> None:

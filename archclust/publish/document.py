@@ -26,6 +26,7 @@ BOLD_WIDENING = 1.15
 SLACK = 4.0  # beside a header, since a few letters are wider in Word's font
 ROWS_KEPT_TOGETHER = 45  # a table of no more is not split between pages
 WIDEST_COLUMN = 0.25 * TEXT_WIDTH  # longer text wraps, in this and whatever width the other columns leave
+NARROWEST_WRAPPED = 0.15 * TEXT_WIDTH  # to which such a column shrinks, if that keeps its table in one piece
 LONGEST_CELL = 1000  # letters; a row must fit on a page
 MOST_ROWS = 2000
 MOST_COLUMNS = 100
@@ -108,6 +109,10 @@ def _in_one_piece(
 
 
 def _in_parts(caption: Paragraph, label: str, first: PrintedColumn, others: list[PrintedColumn]) -> list[PrintedTable]:
+    columns = [first, *others]
+    least_widths = [NARROWEST_WRAPPED if column.width == WIDEST_COLUMN else column.width for column in columns]
+    if sum(least_widths) <= TEXT_WIDTH:
+        return [PrintedTable(caption, _widened(columns))]
     parts: list[PrintedTable] = []
     while others or not parts:
         fitting = _columns_that_fit(others, TEXT_WIDTH - first.width)
@@ -141,7 +146,7 @@ def _columns_that_fit(columns: Sequence[PrintedColumn], width: float) -> int:
 
 
 def _widened(columns: list[PrintedColumn]) -> list[PrintedColumn]:
-    """The width that is left goes to the columns whose text wraps. With none, each column gets a little air."""
+    """Width that is left, or lacking, is shared by the columns that wrap. With none, each gets a little air."""
     spare = TEXT_WIDTH - sum(column.width for column in columns)
     wrapping = sum(column.width == WIDEST_COLUMN for column in columns)
     widened = []

@@ -14,6 +14,7 @@ from ..analysis.tables.shape import ResultTable
 from ..engine.progress import ProgressMonitor
 from ..figures.figure import Figure
 from ..figures.kept import is_kept
+from ..figures.legend import height_for_one_column
 from ..figures.scene import Zoom
 from ..io.safe_write import replacing
 from ..model.messages import ArchClustError
@@ -117,6 +118,8 @@ class _ContentPrinter:
             return
         if is_ticked("kept", self.results) and is_kept(self.results, figure):  # so it is printed already
             return
+        if not whole.scene.rows:  # many groups need a taller figure, for their points as for their legend
+            whole = replace(whole, height=max(whole.height, min(height_for_one_column(whole.scene), TALLEST_FIGURE)))
         label = f"Figure {next(self.figure_numbers)}"
         caption = Paragraph(f"{figure.title}. {figure.caption_for(whole.scene)}", "remark", f"{label}.")
         for zoom in _pages_of(whole):

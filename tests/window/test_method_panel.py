@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox
 
 from archclust.engine.catalogue import METHODS
 from tests.new_methods import CHOOSING, three_groups_and_a_stray
@@ -64,3 +64,17 @@ def test_an_unknown_name_is_shown_and_can_be_mended(ward_pottery, settings, cont
     assert user.find(QComboBox, control).currentText() == "odd"
     user.choose(control, remedy)
     assert user.results is not None
+
+
+def test_no_number_is_shown_until_the_program_has_chosen_one(pottery):
+    def shown():
+        return [pottery.find(QDoubleSpinBox, name).text() for name in ("Number of clusters", "Replicates", "Largest K")]
+
+    pottery.tab("Stability")
+    chosen = shown()
+    assert chosen[0] == "3"
+    pottery.presenter.edit("Spoil", lambda project: project.with_recipe(method="odd"))
+    pottery.settle()
+    assert shown() == ["–"] * 3
+    pottery.choose("Method", "Automatic")
+    assert shown() == chosen

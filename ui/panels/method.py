@@ -18,12 +18,13 @@ from archclust.engine.partition import Partition
 
 from ..commands import adjusting
 from ..presenter import ProjectPresenter
-from ..recipe_controls import parameter_control, recipe_chooser
+from ..recipe_controls import parameter_control, recipe_chooser, show_if_known
 from ..theme import em
 from ..widgets import Number, label, quiet_button, row, tip
 from .section import Section
 
 LARGEST_K = 999
+FIRST_K = 2  # that the user starts from, while there is no answer
 
 
 class MethodPanel(Section):
@@ -35,7 +36,7 @@ class MethodPanel(Section):
         self.more = quiet_button("More", "Use another distance, or cluster the variables", checkable=True)
         self.more.toggled.connect(self.touch)
 
-        self.k = Number(1, LARGEST_K, 2)
+        self.k = Number(1, LARGEST_K, FIRST_K)
         self.k.setAccessibleName("Number of clusters")
         self.k.valueChanged.connect(lambda _: presenter.choose_k(self.k.number))
         self.automatic = QCheckBox("Suggested")
@@ -117,14 +118,14 @@ class MethodPanel(Section):
         chosen = self.presenter.project.recipe.k
         results = self.presenter.results
         largest = LARGEST_K
-        shown = chosen or self.k.number
+        shown = chosen
         if results:
             largest = min(max(len(results.keys), chosen or 0), LARGEST_K)
             shown = chosen or results.k
         self.k.blockSignals(True)
         self.k.setMaximum(largest)
-        self.k.setValue(shown)
         self.k.blockSignals(False)
+        show_if_known(self.k, shown)
         self.automatic.setChecked(chosen is None)
 
     def _show_source_of_k(self, chosen_by_method: bool) -> None:
@@ -145,4 +146,7 @@ class MethodPanel(Section):
         self.automatic.setToolTip(tip(about))
 
     def _toggle_automatic(self) -> None:
-        self.presenter.choose_k(None if self.automatic.isChecked() else self.k.number)
+        if self.automatic.isChecked():
+            self.presenter.choose_k(None)
+        else:
+            self.presenter.choose_k(self.k.number if self.presenter.results else FIRST_K)

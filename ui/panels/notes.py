@@ -26,6 +26,7 @@ class NotesPanel(Pane):
         self.list.setAccessibleName("Notes")
         self.list.setMinimumHeight(em(2))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setWordWrap(True)
         self.list.itemClicked.connect(self._go)
         self.list.itemActivated.connect(self._go)
         self.stack(self.list)

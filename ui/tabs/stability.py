@@ -12,7 +12,7 @@ from archclust.figures.stability import STABILITY_CURVE
 from ..commands import selection
 from ..pane import Pane, named
 from ..presenter import ProjectPresenter
-from ..recipe_controls import parameter_control
+from ..recipe_controls import parameter_control, show_if_known
 from ..table.results import ResultCard
 from ..views.finding import StabilityFinding
 from ..views.plot import Plot
@@ -101,9 +101,11 @@ class StabilityTab(Pane):
         def show_current() -> None:
             chosen = option.value(self.presenter.project.recipe)
             if chosen != AUTOMATIC:
-                number.show_quietly(chosen)
+                show_if_known(number, chosen)
             elif self.presenter.results:
-                number.show_quietly(option.value(self.presenter.results.recipe))
+                show_if_known(number, option.value(self.presenter.results.recipe))
+            else:
+                show_if_known(number, None)
 
         number.valueChanged.connect(lambda _: self.change_recipe(option.title, **{option.name: number.number}))
         self.follow(show_current)

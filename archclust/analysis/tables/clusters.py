@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...engine.labels import cluster_members, per_object
+from ...engine.labels import UNGROUPED, cluster_members, per_object
 from ...engine.quality import EXACT_UP_TO
 from ...model.arrays import Floats, Ints
 from ..categories import labels_in_use
@@ -39,6 +39,8 @@ def totals(results: Results) -> str:
         f"WSS {number_text(sums.wss)} ({sums.wss / sums.tss:.1%}), "
         f"BSS {number_text(sums.bss)} ({sums.bss / sums.tss:z.1%}), TSS {number_text(sums.tss)}."
     ]
+    if (results.labels == UNGROUPED).any():
+        sentences.append("Objects in no group count only in TSS.")
     diagnostics = results.find(DIAGNOSTICS)
     if diagnostics:
         if results.cuts_the_tree and not results.partition.tree and not np.isnan(diagnostics.cophenetic):

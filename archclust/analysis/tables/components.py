@@ -3,11 +3,13 @@
 import numpy as np
 
 from ...model.arrays import Floats
+from ..automatic import is_only_standardised
 from ..results import Results
 from .shape import Field, ResultTable, TableDefinition, cluster_field, id_field, variable_field
 
 MOST_COMPONENTS = 50
 WHITENED = "The variables are in the learned metric: whitened by the covariance within a typical group (ZCA-cor)."
+STANDARDISED = "The variables are standardised, as one population has no metric to learn."
 
 
 def _scores(results: Results) -> ResultTable:
@@ -22,7 +24,9 @@ def _loadings(results: Results) -> ResultTable:
     if projection.loadings is not None:
         names.extend(results.prepared.transformed.names)
         rows.extend(projection.loadings)
-    note = WHITENED if results.method.chooses_k else ""
+    note = ""
+    if results.method.chooses_k:
+        note = STANDARDISED if is_only_standardised(results) else WHITENED
     return ResultTable("PCA loadings", [variable_field(names), *_component_fields(np.array(rows))], note)
 
 

@@ -1,19 +1,23 @@
 """The mean and spread of each variable in each class."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...model.arrays import Floats, Ints
 from ...model.cells import Status, limit_text
 from ...model.chemistry import pretty
+from ...model.messages import count
+from ...model.project import Project
 from ...model.recipe import Recipe
+from ...model.repeat_pairing import presumed_sample_names
 from ...model.table import Column
 from ...model.view import CLUSTERS, COLUMN, GROUPS
 from ..categories import Categories, categories
 from ..prepare import replace_limits
 from ..results import Results
+from ..samples import samples_of
 from ..summaries import MOST_SUMMARISED, SUMMARISED, summarised_classes, tabulated_keys
 from ..view_settings import ChoiceSetting, SwitchSetting
 from .digits import MOST_DECIMALS, printed_decimals, reported_decimals
@@ -49,6 +53,7 @@ class ClassMeans:
     mean: Floats
     sd: Floats  # over n − 1
     limits: Sequence[str]  # what stands for the mean where there is no true one, and otherwise nothing
+    samples: int = 0  # of which its members are readings, where those were counted
 
     @classmethod
     def of(cls, name: str, values: Floats, cells: Sequence[Column] = ()) -> "ClassMeans":
@@ -61,6 +66,17 @@ class ClassMeans:
             limits = [_as_limit(column, column_mean) for column, column_mean in zip(cells, mean)]
         sd = np.where([bool(limit) for limit in limits], np.nan, np.sqrt(variance))
         return cls(name, len(values), n, mean, sd, limits)
+
+    @property
+    def has_repeats(self) -> bool:
+        return 0 < self.samples < self.size
+
+    def heading(self) -> str:
+        """Write its name, and under that its size."""
+        heading = f"{self.name}\nn = {self.size:,}"
+        if self.has_repeats:
+            heading += f" ({count(self.samples, 'sample')})"
+        return heading
 
     def printed(self, variable: int, decimals: int) -> str:
         """Write one variable's mean ± SD, with its n only if some members lack it."""
@@ -103,11 +119,13 @@ def measured_means(results: Results, source: str) -> ResultTable | None:
     columns = results.recipe.variables(table)
     untransformed = Recipe(limit_share=results.recipe.limit_share, transform=())
     values = np.column_stack([replace_limits(column, rows, len(rows), untransformed)[0] for column in columns])
+    samples = _samples_of_rows(results.project, rows)
     summed = []
     for label in _tabulated_labels(classes):
         is_member = classes.labels == label
         cells = [column.take(rows[is_member]) for column in columns]
-        summed.append(ClassMeans.of(classes.full_name(label), values[is_member], cells))
+        means = ClassMeans.of(classes.full_name(label), values[is_member], cells)
+        summed.append(replace(means, samples=len(np.unique(samples[is_member]))))
     if not summed:
         return None
 
@@ -123,9 +141,15 @@ def measured_means(results: Results, source: str) -> ResultTable | None:
         fields.append(Field(f"{means.name}\nRSD %", relative_sd, decimals=1))
     titles = {CLUSTERS: "Cluster means", GROUPS: "Group means"}
     title = titles.get(source, f"Means by {classes.title}")
-    note = " ".join([*_limit_notes(columns, rows, summed), *_cut_short_notes(classes)])
+    note = " ".join([*_repeat_notes(summed), *_limit_notes(columns, rows, summed), *_cut_short_notes(classes)])
     printed_names = [with_unit(pretty(column.name), column.unit) for column in columns]
     return ResultTable(title, fields, note, for_print=_for_print(title, printed_names, summed, decimals, note))
+
+
+def _samples_of_rows(project: Project, rows: Ints) -> Ints:
+    """Number the rows so that the readings of one sample share a number, as they do in the clustering."""
+    samples = samples_of(presumed_sample_names(project)[rows])
+    return np.arange(len(rows)) if samples is None else samples
 
 
 def _tabulated_labels(classes: Categories) -> list[int]:
@@ -140,6 +164,12 @@ def _decimals(summed: list[ClassMeans], reported: list[int]) -> list[list[int]]:
     sds = np.array([each.sd for each in summed]).T
     by_variable = [printed_decimals(*variable) for variable in zip(means, sds, reported)]
     return [list(of_class) for of_class in zip(*by_variable)]
+
+
+def _repeat_notes(summed: list[ClassMeans]) -> list[str]:
+    if any(means.has_repeats for means in summed):
+        return ["Some samples were read more than once, and each reading counts in n, the mean and the SD."]
+    return []
 
 
 def _limit_notes(columns: Sequence[Column], rows: Ints, summed: list[ClassMeans]) -> list[str]:
@@ -163,7 +193,7 @@ def _for_print(
     fields = [variable_field(names)]
     for means, row_decimals in zip(summed, decimals):
         cells = [means.printed(variable, places) for variable, places in enumerate(row_decimals)]
-        fields.append(Field(f"{means.name}\nn = {means.size:,}", cells, is_numeric_text=True))
+        fields.append(Field(means.heading(), cells, is_numeric_text=True))
     sentences = ["Mean ± standard deviation."]
     if any(((means.n > 0) & (means.n < means.size)).any() for means in summed):
         sentences.append("Where some members lack a value, the number that have one is in brackets.")

@@ -33,12 +33,19 @@ def _portraits(results: Results) -> ResultTable | None:
         traits_field(portraits),
         Field("Best pair", [" and ".join(portrait.pair) for portrait in portraits], names_variables=True),
     ]
+    printed_fields = list(fields)
     if results.is_own_partition:
-        fields.append(Field("Subgroups", [portrait.subgroups for portrait in portraits], decimals=0))
-        neighbours = [portrait.barely_apart_from or np.nan for portrait in portraits]
-        fields.append(Field("Barely apart\nfrom", neighbours, decimals=0))
+        subgroups = np.array([portrait.subgroups for portrait in portraits])
+        neighbours = np.array([portrait.barely_apart_from or np.nan for portrait in portraits])
+        barely_apart = Field("Barely apart\nfrom", neighbours, decimals=0)
+        fields += [Field("Subgroups", subgroups, decimals=0), barely_apart]
+        if (subgroups > 1).any():
+            printed_fields.append(Field("Subgroups", np.where(subgroups > 1, subgroups, np.nan), decimals=0))
+        if not np.isnan(neighbours).all():
+            printed_fields.append(barely_apart)
     note = f"{second_thoughts(results)} {MEANING}".strip()
-    return ResultTable(TITLE, fields, note, pick=pick_cluster_of_row(results))
+    for_print = ResultTable(TITLE, printed_fields, note)
+    return ResultTable(TITLE, fields, note, pick=pick_cluster_of_row(results), for_print=for_print)
 
 
 PORTRAITS_TABLE = TableDefinition(_portraits, needs=(PORTRAITS,), if_empty=NO_VARIABLES)

@@ -11,7 +11,7 @@ from ..adjusting import adjustments_in_force
 from ..automatic import counted_adjustments
 from ..choices import choices_of
 from ..compare import COMPARISON, transform_title
-from ..findings import all_notes, distance_title, method_title, stability_sentence
+from ..findings import all_notes, method_title, shown_distance_title, stability_sentence
 from ..methods_text import methods_paragraph
 from ..references import references
 from ..results import STABILITY, Results
@@ -50,7 +50,7 @@ def settings(results: Results) -> ResultTable:
         ("Objects", len(results.pipeline.scope.rows)),
         ("Variables", ", ".join(results.prepared.measured.names)),
         ("Transform", transform_title(results.recipe.transform)),
-        ("Distance", distance_title(project)),
+        ("Distance", shown_distance_title(results)),
         ("Method", method_title(project)),
         ("K", results.k),
     ]
