@@ -123,16 +123,18 @@ def best_for_colours(results: Results, log: bool) -> list[str]:
 
 
 def _best_for_clusters(results: Results) -> list[str]:
-    """A quick ranking, from a sample. Where none can be made, the variables keep the order of the table."""
+    """A quick ranking, from a sample of the largest clusters. Where none can be made, it is the table's order."""
     measured = results.prepared.measured
     names = _proposable(results)
     columns = [measured.names.index(name) for name in names[:MOST_VARIABLES_SEARCHED]]
     step = 1 + len(results.keys) // MOST_OBJECTS_SEARCHED
     sample = measured.values[::step, columns]
-    if results.k > MOST_CLUSTERS_TOLD_APART_UNASKED or sample.shape[1] < 2 or not np.isfinite(sample).all():
+    if sample.shape[1] < 2 or not np.isfinite(sample).all():
         return names
     logged_if_positive = np.log(sample, where=(sample > 0).all(axis=0), out=sample.copy())
-    return _by_best_pairs(names, logged_if_positive, results.labels[::step])
+    largest = 1 + np.argsort(-cluster_sizes(results.labels), kind="stable")[:MOST_CLUSTERS_TOLD_APART_UNASKED]
+    labels = results.labels[::step]
+    return _by_best_pairs(names, logged_if_positive, np.where(np.isin(labels, largest), labels, 0))
 
 
 def _proposable(results: Results) -> list[str]:

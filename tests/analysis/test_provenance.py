@@ -100,23 +100,25 @@ def test_an_unknown_that_lacks_the_divisor_goes_untested(grouped, groups):
 
 
 def sourced_with_zeros(zeros_of_references, zeros_of_find):
-    """Give the verdict on a find of the first of three simulated sources, with 0 for Cr in these rows."""
+    """Source a last row, from the first of three simulated sources, with 0 for Cr in these rows."""
     rng = np.random.default_rng(0)
     known = np.append(np.repeat([0, 1, 2], 20), 0)
     table = as_concentrations(0.4 * rng.normal(size=(3, 10))[known] + 0.04 * rng.normal(size=(61, 10)), 100)
     table.loc[known == 0, "Cr"] *= 10
     table.iloc[[*zeros_of_references, *zeros_of_find], table.columns.get_loc("Cr")] = 0
     table["Source"] = [*np.array(["A", "B", "C"])[known[:60]], None]
-    return archclust.membership(table, "Source")["verdict"].iloc[60]
+    return archclust.membership(table, "Source")
 
 
 def test_a_finds_zero_is_a_gap_where_the_references_use_zero_for_gaps():
-    assert sourced_with_zeros([25, 30, 45], [60]) == "A"
+    sourced = sourced_with_zeros([25, 30, 45], [60])
+    assert sourced["verdict"].iloc[60] == "A"
+    assert any(note.startswith("Cr: 4 zeros taken as missing") for note in sourced.attrs["notes"])
 
 
 @pytest.mark.parametrize("zeros_of_references", [[], range(20, 40)])
 def test_a_finds_zero_is_believed_otherwise(zeros_of_references):
-    assert sourced_with_zeros(zeros_of_references, [60]) == "matches none"
+    assert sourced_with_zeros(zeros_of_references, [60])["verdict"].iloc[60] == "matches none"
 
 
 def test_a_variable_that_only_untested_references_have_changes_no_verdict():

@@ -25,6 +25,7 @@ from ..widgets import tip
 
 MOST_FITTED = 300  # columns
 LONGEST_NUMBER = 20  # letters
+ALL_MEASURED_UP_TO = 40  # rows, for the width of a column
 TICK = 1.7  # ems that a tick box takes
 PADDING = 0.4  # ems at each side of a cell's text
 
@@ -179,7 +180,9 @@ class Grid(QTableView):
     def _width_of_cells(self, column: int) -> float:
         """Judged from a sample of the rows: a larger one for the first column, whose names vary most."""
         row_count = len(self.source.rows)
-        sample_size = min(row_count, 100 if column == 0 else 12)
+        sample_size = row_count
+        if row_count > ALL_MEASURED_UP_TO:
+            sample_size = min(row_count, 100 if column == 0 else 12)
         sample = np.linspace(0, row_count - 1, sample_size).round().astype(int).tolist()
         looks = [self.source.look(row, column) for row in sample]
         width = screen_style().measure(max((look.text for look in looks), key=len, default=""))

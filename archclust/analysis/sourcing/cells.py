@@ -65,6 +65,7 @@ def tested_cells(project: Project, roster: Roster) -> TestedCells:
         above=np.column_stack([cells[name].above for name in names]),
     )
     _refuse_extremes(project, roster, names, measurements.values)
+    notes += _false_zero_notes(project, roster, names)
     notes += _treatment_notes(project, roster, names, measurements)
     return TestedCells([project.table.column(name) for name in names], measurements, notes)
 
@@ -123,6 +124,19 @@ def _refuse_extremes(project: Project, roster: Roster, names: list[str], values:
         row, column = extreme[0]
         name = project.table.ids[roster.rows[row]]
         raise ArchClustError(f"{names[column]} of object {name} is too large or too small to compute with. Correct it.")
+
+
+def _false_zero_notes(project: Project, roster: Roster, names: list[str]) -> list[Note]:
+    cells = np.column_stack([false_zeros(project.table.column(name), roster.rows, roster.labels) for name in names])
+    if not cells.any():
+        return []
+    touched = [names[variable] for variable in np.flatnonzero(cells.any(axis=0))]
+    number = int(cells.sum())
+    reason = "the other references of their sources were well above zero"
+    text = f"{_listed(touched)}: {count(number, 'zero')} taken as missing, as {reason}."
+    for_paper = f"Zeros (n = {number:,}) were taken as missing in variables where {reason}."
+    keys = project.table.keys[roster.rows[cells.any(axis=1)]]
+    return [Note(text, tuple(keys.tolist()), touched[0], for_paper=for_paper)]
 
 
 def _treatment_notes(project: Project, roster: Roster, names: list[str], measurements: Measurements) -> list[Note]:

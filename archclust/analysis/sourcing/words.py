@@ -85,7 +85,7 @@ def self_test_sentences(found: Membership) -> list[str]:
         )
     else:
         sentences.append("With one source, nothing shows how near the objects of another would come.")
-    pairs = [f"{found.groups[first]} from {found.groups[second]}" for first, second in tested.confused_pairs()]
+    pairs = [f"“{found.groups[first]}” from “{found.groups[second]}”" for first, second in tested.confused_pairs()]
     if pairs:
         sentences.append(f"It is hard to tell {listing(pairs, 4)}.")
     return sentences
