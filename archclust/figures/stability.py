@@ -31,6 +31,8 @@ class StabilityCurve(AgainstK):
     def __init__(self, results: Results, style: Style) -> None:
         stability = tested_stability(results)
         self.aris = np.array([at_k.ari for at_k in stability.by_k])
+        if np.isnan(self.aris).all():
+            raise NothingToDraw("No replicate drew enough objects to be compared. Use more replicates.")
         self.deviations = np.array([at_k.ari_sd for at_k in stability.by_k])
         super().__init__(results, style, "Stability (mean ARI ± SD)", stability.ks, {"Mean ARI": self.aris})
         self.cloud = results.find(BASELINE)
