@@ -52,7 +52,9 @@ _GLUED = re.compile(
     r"(?P<formula>\w+?)(?P<rest>(?i:t|tot|total|ges|общ)|[KLM](?:[abαβAB]\d?|\d{1,2})|(?i:err|error|sd|conc|lod))"
     r"|(?P<symbol>[A-Z][a-z]?)(?P<wavelength>[1-8]\d{2,3})"
 )
-_COMBINED = re.compile(r"\s*(?:#|[+/:]\s*[(A-Za-z]|-[a-z]{3})")  # after a formula: Na2O+K2O, Rb/Sr, Mg#, Co-ordinate
+_COMBINED = re.compile(r"\s*(?:#|[+/:=]\s*[(A-Za-z]|-[a-z]{3})")  # after a formula: Na2O+K2O, Rb/Sr, Mg#, Co-ordinate
+# Likewise after a formula's mark of a total or of a radiogenic isotope: FeO*/MgO, FeOt/MgO, 206Pb*/238U
+_DIVIDED = re.compile(r"(?:\*|\(?(?i:t|tot|total)\)?) ?/ ?\(?\d{0,3}[A-Z]")
 _LATIN_WORD = re.compile(r"(?<![A-Za-zÀ-ž\d])[A-Za-z\d]+(?![A-Za-zÀ-ž\d])")
 _COMPUTED = re.compile(r"[+/#=]|\b(?:log\d*|ln|temp\w*|ratio|delta|eps\w*|sum|index|age)\b", re.IGNORECASE)
 
@@ -100,6 +102,13 @@ def element_share(formula: str) -> float:
     element = _elements()[found["symbol"]].mass * int(found["atoms"] or 1)
     oxygen = _elements()["O"].mass * int(found["oxygens"] or 1)
     return float(element / (element + oxygen))
+
+
+def isotopes_in_ratio(formula: str) -> frozenset[str]:
+    """Give a ratio's masses and symbols, which are the same whichever way up it is. Empty for any other formula."""
+    if _isotope_ratio(formula) != formula or _DELTA.match(formula):
+        return frozenset()
+    return frozenset(re.findall(r"\d+|[a-z]{1,2}", formula.lower()))
 
 
 def is_isotope(symbol: str, mass: float) -> bool:
@@ -202,7 +211,7 @@ def _substance(text: str) -> Analyte | None:
         is_false_wavelength = glued["symbol"] and len(formula) == 1 and len(glued["wavelength"]) < 4  # B204
         if is_false_total or is_false_wavelength:
             return None
-    if not formula or _COMBINED.match(rest):
+    if not formula or _COMBINED.match(rest) or _DIVIDED.match(rest):
         return None
     element = re.findall("[A-Z][a-z]?", formula)[0]
     if rest.startswith("*"):

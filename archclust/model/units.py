@@ -66,6 +66,11 @@ def unit_named(text: str) -> str:
     return "" if rest else unit
 
 
+def is_unit_of_analytes(unit: str) -> bool:
+    """Tell a unit of concentration or of a signal from one of length, mass, time or the like."""
+    return unit in _SPELLINGS
+
+
 def as_concentration(unit: str) -> str:
     """Take a bare per cent of an element or oxide to be by weight."""
     return "wt%" if unit == "%" else unit

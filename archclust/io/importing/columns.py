@@ -100,7 +100,7 @@ def _name(plans: list[ColumnPlan], columns: Sequence[RawColumn], transposed: boo
 
 def _assign_units(plans: list[ColumnPlan], columns: Sequence[RawColumn], transposed: bool) -> None:
     """A unit stands in the header, in a column of units, or (samples in columns) in a heading above the variable."""
-    of_units = [column for column in columns if column.states_units]
+    of_units = [column for column in columns if column.states_units_of_analytes]
     section_unit = ""
     is_below_ids = False
     for plan, column in zip(plans, columns):

@@ -23,7 +23,8 @@ class _Merit(IntEnum):
     CODES = 3  # different texts, though the header or their form says something else
     TEXTS = 4
     REPEATED_IDS = 5
-    IDS = 6
+    RUNNING_IDS = 6  # 1, 2, 3 under a header such as Cat or Sample no
+    IDS = 7
 
 
 def find_id(columns: Sequence[RawColumn], roles: Sequence[Role | None]) -> int | None:
@@ -57,6 +58,8 @@ def _merit(column: RawColumn, role: Role, is_first: bool) -> _Merit:
     if len(stated) * 2 < len(column.texts) and not looks_written_once(column):
         return _Merit.NONE
     if column.words & known.OBJECT and column.words <= known.OBJECT | known.SERIAL:
+        if "id" not in column.words and _counts_rows(column):
+            return _Merit.RUNNING_IDS
         return _merit_of_named_ids(stated, is_first)
 
     variety = len(set(stated)) / len(column.texts)

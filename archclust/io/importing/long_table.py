@@ -9,7 +9,7 @@ import numpy as np
 
 from ...model.chemistry import recognise
 from ...model.messages import ArchClustError, listing
-from ...model.units import FRACTIONS, as_concentration
+from ...model.units import FRACTIONS, as_concentration, unit_named
 from . import vocabulary as known
 from .header_rows import analyte_count, find_header_rows
 from .headers import read_headers
@@ -17,7 +17,7 @@ from .quantities import Quantity, quantities_of
 from .raw_column import RawColumn
 from .rearranging import Rearrangement
 from .rows import check_field_counts
-from .sheet import Sheet
+from .sheet import Sheet, letters
 
 _SAMPLED_CELLS = 1000
 _NAMES_OF_LISTS = known.VARIABLE | {"name", "code", "symbol", "label"}
@@ -51,13 +51,32 @@ def pivoted(sheet: Sheet) -> Sheet | None:
     cells = upright.cells[rows]
     kinds = upright.kinds[rows]
     headers = read_headers(upright, header_rows)
-    found = _long_columns(
-        [RawColumn(place, header, cells[:, place], kinds[:, place]) for place, header in enumerate(headers)]
-    )
+    columns = [RawColumn(place, header, cells[:, place], kinds[:, place]) for place, header in enumerate(headers)]
+    _refuse_single_analysis(columns)
+    found = _long_columns(columns)
     if not found:
         return None
     check_field_counts(sheet, header_rows, rows.tolist())
     return _pivot(sheet, rows.tolist(), found)
+
+
+def _refuse_single_analysis(columns: Sequence[RawColumn]) -> None:
+    """Read as samples in columns, an instrument's report on one spot would make an object of each of its quantities."""
+    names = columns[0]
+    if not names.words or not names.words <= known.VARIABLE | {"formula"} or len(set(names.texts)) < len(names.texts):
+        return
+    numeric = [column for column in columns if column.result_count]
+    values = [column for column in numeric if _is_headed_as_values(column)]
+    if len(values) == 1 and len(numeric) > 1 and analyte_count(names.texts) > 2:
+        raise ArchClustError(
+            f"The table is the report of a single analysis: it lists the elements, with their values in column "
+            f"{letters(values[0].index)}. Gather those of all analyses in one table, each under its sample's name."
+        )
+
+
+def _is_headed_as_values(column: RawColumn) -> bool:
+    """Whether the header is only a unit of concentration, or that word."""
+    return unit_named(column.header.text) in FRACTIONS or column.words in ({"conc"}, {"concentration"})
 
 
 def _long_columns(columns: Sequence[RawColumn]) -> _LongColumns | None:
@@ -81,6 +100,8 @@ def _long_columns(columns: Sequence[RawColumn]) -> _LongColumns | None:
     if len(set(ids.texts)) == len(ids.texts) and not has_unit:
         return None
     others = [column for column in rest if column not in (ids, values)]
+    if not _is_of_the_solution(values):
+        companions = [column for column in companions if not _is_of_the_solution(column)]
     return _LongColumns(ids, lists[0], values, companions, others)
 
 
@@ -131,9 +152,15 @@ def _column_of_values(columns: Sequence[RawColumn]) -> RawColumn | None:
     numeric = [column for column in columns if column.is_numeric and not column.analyte]
     named = [c for c in numeric if c.words & known.CONCENTRATION or as_concentration(c.unit) in FRACTIONS]
     if named:
-        return max(named, key=lambda column: (bool(column.words & {"final", "reported"}), column.result_count))
+        of_the_sample = [column for column in named if not _is_of_the_solution(column)] or named
+        return max(of_the_sample, key=lambda column: (bool(column.words & {"final", "reported"}), column.result_count))
     unexplained = [column for column in numeric if not column.words & (known.SERIAL | known.CODE | known.SETTING)]
     return unexplained[0] if len(unexplained) == 1 else None
+
+
+def _is_of_the_solution(column: RawColumn) -> bool:
+    """'Conc (Calib)' is in the units of the calibration, before the sample's weight and dilution are allowed for."""
+    return "calib" in column.words
 
 
 def _in_one_spelling(names: Sequence[str]) -> list[str]:

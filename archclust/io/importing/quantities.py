@@ -69,7 +69,8 @@ def _stated_quantity(column: RawColumn) -> Quantity:
     if not column.analyte:
         return Quantity.VALUE
     is_internal_standard = "IS" in column.qualifier.split()  # in capitals, as "Fe as is" is a concentration
-    if column.element and (words & known.BY_PRODUCT or is_internal_standard):
+    is_crystal_position = words == {"l", "value"}  # of a microprobe's spectrometer
+    if column.element and (words & known.BY_PRODUCT or is_internal_standard or is_crystal_position):
         return Quantity.BY_PRODUCT
     if column.unit in SIGNAL_UNITS or (words & known.SIGNAL and column.unit in ("", "%")):
         return Quantity.SIGNAL

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...model.arrays import Codes, Floats
 from ...model.chemistry import Analyte, recognise
-from ...model.units import split_unit, unit_named
+from ...model.units import is_unit_of_analytes, split_unit, unit_named
 from . import vocabulary as known
 from .headers import Header
 from .sheet import CellKind, Values, as_text, rough_numbers
@@ -70,3 +70,8 @@ class RawColumn:
         labels = set(self.cells[self.kinds == CellKind.TEXT].tolist())
         is_named_so = bool(self.qualifiers & known.UNIT) or not self.header.text
         return is_named_so and all(unit_named(label) for label in labels)
+
+    @cached_property
+    def states_units_of_analytes(self) -> bool:
+        """Whether it is a column of units, and not those of a sample's weight or size."""
+        return self.states_units and any(is_unit_of_analytes(unit_named(text)) for text in set(self.texts))

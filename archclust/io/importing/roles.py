@@ -1,7 +1,6 @@
 """What each column holds, from its header and the kinds of its cells."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,15 +8,13 @@ import numpy as np
 
 from ...model.table import Role
 from . import vocabulary as known
+from .lookalikes import ALSO_DIMENSIONS, LENGTHS, drop_false_analytes
 from .quantities import Quantity, quantities_of
 from .raw_column import RawColumn
 from .sheet import is_mostly
 
 _BOOKKEEPING = "totals, limits, coordinates or settings"
-_ALSO_DIMENSIONS = {"H", "W", "B", "Th", "V"}  # height, width, breadth, thickness and volume
-_LENGTHS = ("mm", "cm", "m")
-_ALSO_OF_ANALYTES = {"spot", "point", "#", "run", "rep", "level"}
-_CODES = (known.CODE | known.OBJECT | known.SERIAL | known.SETTING) - _ALSO_OF_ANALYTES
+_INITIALS_OF_DIMENSIONS = {"l", "w", "h"}
 
 
 @dataclass(frozen=True)
@@ -33,11 +30,12 @@ class _TableTraits:
     has_names: bool
     concentrations: set[str]  # the elements and ratios that have one
     is_of_signals: bool  # few of its analytes have a concentration
+    depth_is_a_position: bool
 
 
 def guess_roles(columns: Sequence[RawColumn]) -> list[RoleGuess]:
     """Guess each column's role. The id is still among the descriptions."""
-    _drop_false_analytes(columns)
+    drop_false_analytes(columns)
     is_chemical = _is_chemical(columns)
     if not is_chemical:
         for column in columns:
@@ -56,32 +54,13 @@ def guess_roles(columns: Sequence[RawColumn]) -> list[RoleGuess]:
         has_names=any(column.header.text for column in columns),
         concentrations=concentrations,
         is_of_signals=len(analytes_with(Quantity.SIGNAL)) > 2 * len(concentrations),
+        depth_is_a_position=_depth_is_a_position(columns),
     )
     guesses = []
     for column, quantity in zip(columns, quantities):
         role, reason = _role(column, quantity, traits)
         guesses.append(RoleGuess(role, quantity, reason))
     return guesses
-
-
-def _drop_false_analytes(columns: Sequence[RawColumn]) -> None:
-    """Y beside X is a coordinate, a whole N a count, SE among mixed capitals an error, and 'S no' a code.
-
-    Th in millimetres is a thickness.
-    """
-    labels = Counter(column.label for column in columns)
-    has_mixed_capitals = any(re.fullmatch("[A-Z][a-z]", column.label) for column in columns if column.analyte)
-    label_before = ""
-    for column in columns:
-        label = column.label.lower()
-        is_coordinate = label.startswith("y") and label_before == "x" + label[1:]
-        is_tally = label == "n" and not column.unit and all(re.fullmatch(r"\d*", text) for text in column.texts)
-        is_error = column.label in ("SE", "se") and (labels[column.label] > 1 or has_mixed_capitals)
-        is_code = column.formula == column.element and not column.unit and bool(column.qualifiers & _CODES)
-        is_dimension = column.formula in _ALSO_DIMENSIONS and column.unit in _LENGTHS
-        if is_coordinate or is_tally or is_error or is_code or is_dimension:
-            column.analyte = None
-        label_before = label
 
 
 def _drop_false_error(columns: Sequence[RawColumn], quantities: list[Quantity]) -> None:
@@ -98,7 +77,7 @@ def _is_chemical(columns: Sequence[RawColumn]) -> bool:
     """Variables called A, B, C or H and W are no chemistry, though some spell elements."""
     candidates = [column for column in columns if column.is_numeric and (column.analyte or not _is_reserved(column))]
     formulas = [column.formula for column in candidates if column.analyte]
-    if set(formulas) <= _ALSO_DIMENSIONS and len(formulas) < len(candidates):
+    if set(formulas) <= ALSO_DIMENSIONS and len(formulas) < len(candidates):
         return False
     if _are_counts_of_finds(candidates):
         return False
@@ -121,6 +100,18 @@ def _are_counts_of_finds(columns: Sequence[RawColumn]) -> bool:
     numbers = np.concatenate([column.numbers for column in columns])
     numbers = numbers[~np.isnan(numbers)]
     return bool((numbers == numbers.round()).all() and (numbers == 0).any())
+
+
+def _depth_is_a_position(columns: Sequence[RawColumn]) -> bool:
+    """Beside a length or a width, a depth is a dimension of the object. Beside other variables, it is where it lay."""
+    others = [column for column in columns if column.is_numeric and not _is_depth(column) and not _is_reserved(column)]
+    dimensions = known.DIMENSION | _INITIALS_OF_DIMENSIONS
+    has_dimensions = any(column.words & dimensions or column.unit in LENGTHS for column in others)
+    return len(others) > 1 and not has_dimensions
+
+
+def _is_depth(column: RawColumn) -> bool:
+    return bool(column.words & known.DEPTH) and column.words <= known.DEPTH | known.OF_A_DEPTH
 
 
 def _is_reserved(column: RawColumn) -> bool:
@@ -155,6 +146,8 @@ def _role(column: RawColumn, quantity: Quantity, table: _TableTraits) -> tuple[R
     if _is_code(column):
         return Role.DESCRIPTION, ""
     if _is_bookkeeping(column) or (table.is_chemical and column.words & (known.TOTAL | known.SETTING | known.LIMIT)):
+        return Role.AUXILIARY, _BOOKKEEPING
+    if _is_depth(column) and table.depth_is_a_position:
         return Role.AUXILIARY, _BOOKKEEPING
     if table.is_chemical and column.words & (known.CODE | known.OBJECT) and not column.unit:
         return Role.DESCRIPTION, "numbers read as codes"

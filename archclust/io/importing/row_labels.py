@@ -40,7 +40,7 @@ _PLAIN = {
     Statistic.COUNT: r"(?:quartile?|percentile|perzentil|cuartil)s?|iqr",
     Statistic.TOTAL: r"(?:grand |sub)?total[se]?|summe|somme|сумма|итого|合计",
     Statistic.LIMIT: r"(?:det(?:ection|\.)|reporting|quanti\w+|lower|upper) ?limits?|limits? of \w+|nachweisgrenzen?"
-    r"|bestimmungsgrenzen?|l[ií]mites? d[ei] \w+|предел\w* обн\w*|检出限|検出限界",
+    r"|llo[dq]|bestimmungsgrenzen?|l[ií]mites? d[ei] \w+|предел\w* обн\w*|检出限|検出限界",
     Statistic.REFERENCE: r"(?:accepted|certified|recommended|preferred|expected)(?! (?:ref|mat|st))"
     r"|(?:ref(?:erence|\.)?|published|literature|nominal|known|true|given|target|consensus|cert\.?) val\w*|georem"
     r"|(?:percent|%|rel(?:\.|ative)) ?(?:dev|diff|err)\w*|rpd|recovery|accuracy|precision|sollwerte?|referenzwerte?"

@@ -1,12 +1,13 @@
 """Which measurements are ticked for clustering. An element given twice would weigh twice."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ...model.cells import Status
-from ...model.chemistry import LOI, recognise
+from ...model.chemistry import LOI, isotopes_in_ratio, recognise
 from ...model.iron import factor_to_ferric, iron_columns, partial_iron, total_iron
 from ...model.table import Column, Role
 from ...model.units import FRACTIONS
@@ -16,25 +17,37 @@ from .naming import unique
 LOSS_ON_IGNITION = "loss on ignition"
 GIVEN_TWICE = "the element is given twice"
 PART_OF_IRON = "only a part of the iron"
+RATIO_TWICE = "the ratio is given twice"
+OF_THE_INSTRUMENT = "from the air, or the instrument's tube or collimator"
+_X_RAY_LINE = re.compile(r"[KLM](?:[abαβAB]\d?|\d{1,2})")
+_INITIAL = {"ini", "init", "initial", "i", "0", "t"}  # a ratio worked back to the rock's age
 _CLEARLY_MORE = 1.15
 
 
 def unticked(columns: Sequence[Column]) -> dict[str, str]:
     """Give the reason for each measurement, by name, that is not to be ticked."""
     reasons = {column.name: PART_OF_IRON for column in partial_iron(columns)}
-    rivals: dict[str, list[Column]] = {}
+    elements: dict[Hashable, list[Column]] = {}
+    ratios: dict[Hashable, list[Column]] = {}
     for column in columns:
         analyte = recognise(column.name)
         if column.role is not Role.MEASUREMENT or not analyte or column.name in reasons:
             continue
         if analyte.formula == LOI:
             reasons[column.name] = LOSS_ON_IGNITION
+        elif _is_of_the_instrument(column):
+            reasons[column.name] = OF_THE_INSTRUMENT
+        elif isotopes := isotopes_in_ratio(analyte.formula):
+            # The same ratio in bone and in enamel is two variables.
+            subject = frozenset(known.words(analyte.qualifier)) - _INITIAL
+            ratios.setdefault((isotopes, subject), []).append(column)
         elif analyte.element:
             # Bound and adsorbed water are different things.
-            rivals.setdefault(analyte.formula if analyte.element == "H" else analyte.element, []).append(column)
-    for same in rivals.values():
-        best = _most_informative(same) if len(same) > 1 else same[0]
-        reasons |= {column.name: GIVEN_TWICE for column in same if column is not best}
+            elements.setdefault(analyte.formula if analyte.element == "H" else analyte.element, []).append(column)
+    for reason, rivals in ((GIVEN_TWICE, elements), (RATIO_TWICE, ratios)):
+        for same in rivals.values():
+            best = _most_informative(same) if len(same) > 1 else same[0]
+            reasons |= {column.name: reason for column in same if column is not best}
     return reasons
 
 
@@ -57,6 +70,15 @@ def completed_iron(columns: Sequence[Column]) -> Column | None:
     if not len(gaps) or factor is None or stated in partial_iron(iron):
         return None
     return stated.with_rows(gaps, total.scaled(1 / factor).take(gaps))
+
+
+def _is_of_the_instrument(column: Column) -> bool:
+    """An X-ray spectrum has peaks of the air's argon, and of the rhodium and palladium in the instrument."""
+    analyte = recognise(column.header)
+    if not analyte or column.unit in FRACTIONS:
+        return False
+    is_peak = bool(_X_RAY_LINE.match(analyte.qualifier))
+    return analyte.formula == "Ar" or (analyte.formula in ("Rh", "Pd") and is_peak)
 
 
 def _most_informative(rivals: list[Column]) -> Column:

@@ -15,7 +15,7 @@ OBJECT = _set(
 )
 SERIAL = _set(
     "no nr num number n° # № index anal analysis reading file label code lab test spectrum spot point item ref"
-    " run rep replicate номер"
+    " run rep replicate rownames номер"
 )
 CODE = _set(
     "kiln site group groups cluster context year date class type phase period layer stratum stratigraphy locus trench"
@@ -28,6 +28,19 @@ TOTAL = _set("total totals totale sum summe somme somma suma soma сумма bal
 SETTING = _set(
     "latitude longitude altitude elevation lat lon lng easting northing utm duration elapsed time livetime voltage"
     " serial reliability silhouette dilution dil"
+)
+DEPTH = _set("depth tiefe profondeur profundidad profondità profundidade глубина 深度")
+OF_A_DEPTH = _set("top bottom upper lower mid from to sample core sed sediment below surface in m cm")
+DIMENSION = _set(
+    "length width height breadth thickness diameter diam radius rim wall max min mm cm"
+    " länge breite höhe longueur largeur hauteur longitud anchura altura lunghezza larghezza altezza"
+)
+# After a letter such as P, I or N, these make it the symbol of a pressure, a current or a number
+PHYSICAL = _set("bar kbar mpa gpa kelvin kv ua μa na analyses readings spots points chroma hue munsell")
+# With an element's symbol, these name something else than how much there is of it
+OTHER_QUANTITY = _set(
+    "coord coords coordinate coordinates pos position stage offset flow filter window thickness temp temperature"
+    " anomaly score rank log ln clr karat carat tdm situ stats received pass fail"
 )
 UNIT = _set("unit units einheit unité unités unidad unidades unità uom ед")
 
@@ -69,6 +82,7 @@ def words(text: str) -> list[str]:
     """Split a label into words: 'ElapsedTime' gives elapsed and time; '2σ' gives 2 and σ; 'D.L.' gives dl."""
     text = unicodedata.normalize("NFKC", text.replace("№", "#")).replace("+/-", "±").replace("+-", "±")
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", text).lower()
+    text = re.sub(r"\b([123])(?=s\.[de]\b)", r"\1 ", text)
     text = re.sub(r"\b[a-z](?:\.[a-z]\b)+", lambda dotted: dotted[0].replace(".", ""), text)
     text = re.sub(r"\b[123]s\b", " sd ", text).replace("no gas", "")
     return re.findall(r"n°|[σ±#]|\d+|[^\W\d_σ]+", text)
