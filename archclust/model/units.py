@@ -15,7 +15,7 @@ _SPELLINGS = {
     "at%": rf"(?:at(?:om|omic)?|ат)[. _-]*{_PERCENT}",
     "mol%": rf"mole?[. _-]*{_PERCENT}",
     "vol%": rf"vol(?:ume)?[. _-]*{_PERCENT}",
-    "wt%": rf"{_BY_MASS}[. _-]*{_PERCENT}|%[ _]*{_BY_MASS}\.?|[wm]%|g/100 ?g|{_TEN_TO_MINUS}2(?!\d)",
+    "wt%": rf"{_BY_MASS}[. _-]*{_PERCENT}|%[ _]*{_BY_MASS}\.?|[wm]%|g/100 ?g|cg/g|{_TEN_TO_MINUS}2(?!\d)",
     "%": _PERCENT,
     "ppm": r"ppm|parts per million|mg[/_ .·]kg(?:[-−]1)?|[μu]g[/_ .·]g(?:[-−]1)?|g/t|г/т|мг/кг|мкг/г"
     rf"|{_TEN_TO_MINUS}6(?!\d)",

@@ -111,3 +111,20 @@ def test_a_long_table_gives_the_samples_concentration_in_its_own_unit(read):
 def test_the_report_of_a_single_analysis_is_refused(read, header):
     with pytest.raises(ArchClustError, match=r"single analysis.*column B"):
         read(header + "\nAl,9.5,7.5\nSi,30.5,23.5\nCa,8.5,4.5\nFe,7.5,2.5\n")
+
+
+@pytest.mark.parametrize("other", ["% error", "SD"])
+def test_a_column_that_says_which_statistic_each_row_is(read, other):
+    certified = line("Slip", "certified value", VALUES[0] + 3)
+    means = "".join(line("Slip", "average", row) for row in VALUES)
+    others = "".join(line("Slip", other, row) for row in OTHERS[:, :5])
+    assert read(line("Part", "Statistic", NAMES) + certified + means + others).data == DATA
+
+
+def test_centigrams_per_gram_are_per_cent(read):
+    assert read(with_columns("SiO2 (cg/g)")).units["SiO2"] == "wt%"
+
+
+def test_codes_that_only_spell_statistics_lose_no_row(read):
+    rows = "".join(line(name, code, row) for name, code, row in zip(IDS, ["X"] * 4 + ["S"] * 4, VALUES))
+    assert read(line("Sample", "Trench", NAMES) + rows).data == DATA

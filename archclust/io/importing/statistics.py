@@ -25,6 +25,7 @@ _FEWEST_FOR_QUARTILES = 4
 _DIGIT = re.compile(r"\d")
 _SPREADS = (Statistic.SPREAD, Statistic.RELATIVE_SPREAD)
 _NEVER_DESCRIPTIONS = (*_SPREADS, Statistic.LIMIT, Statistic.SETTING)
+_NEVER_OBJECTS = (*_SPREADS, Statistic.LIMIT, Statistic.REFERENCE)
 _REASONS = {
     Statistic.LIMIT: SkipReason.LIMIT,
     Statistic.REFERENCE: SkipReason.REFERENCE,
@@ -36,6 +37,7 @@ _REASONS = {
 class _PlacedLabel:
     label: RowLabel
     is_name: bool  # it stands where the row's name should, and not in a description of a named object
+    is_listed: bool  # its column says of every row which statistic it is
 
 
 def find_statistics(sheet: OrientedSheet, rows: Sequence[int], columns: Sequence[ColumnPlan]) -> dict[int, SkipReason]:
@@ -116,6 +118,7 @@ class _Judge:
             repeats = Counter(texts)
             named = {text: statistic_label(text) for text in repeats}
             holds_other_words = 2 * sum(repeats[text] for text in named if not named[text]) > len(texts)
+            is_listed = bool(is_word.all()) and plan.role == Role.DESCRIPTION and _are_statistics(list(named.values()))
             for place, text in zip(np.flatnonzero(is_word).tolist(), texts):
                 label = named[text]
                 if not label or place in labels:
@@ -125,7 +128,7 @@ class _Judge:
                 else:
                     is_description = holds_other_words or is_word.all()
                     is_name = not is_description or (label.statistic in _NEVER_DESCRIPTIONS and not label.is_short)
-                labels[place] = _PlacedLabel(label, is_name)
+                labels[place] = _PlacedLabel(label, is_name, is_listed)
         return labels
 
     def _statistic(self, place: int) -> Statistic | None:
@@ -138,6 +141,8 @@ class _Judge:
 
     def _is_certain(self, place: int, placed: _PlacedLabel) -> bool:
         label = placed.label
+        if placed.is_listed and label.statistic in _NEVER_OBJECTS:
+            return True
         if label.statistic == Statistic.MEAN or not self._is_alone(place):
             return False
         if label.statistic in _SPREADS and self._statistic(place - 1) == Statistic.MEAN:
@@ -232,6 +237,8 @@ class _Judge:
     def _repeats_a_name(self, place: int) -> bool:
         """Whether a mean has no name of its own, or that of the readings beside it."""
         placed = self.labels[place]
+        if placed.is_listed:  # the table has no readings
+            return False
         name = placed.label.rest if placed.is_name else name_key(self.ids[place])
         beside = [other for other in (place - 1, place + 1) if 0 <= other < self.size and other not in self.labels]
         return not name or any(name_key(self.ids[other]).startswith(name) for other in beside)
@@ -251,6 +258,8 @@ class _Judge:
 
     def _goes_with_statistics(self, place: int, follows: bool) -> bool:
         if placed := self.labels.get(place):
+            if placed.is_listed and placed.label.statistic == Statistic.MEAN:
+                return False
             is_nameless = placed.is_name or (follows and not self._has_own_name(place))
             if is_nameless and self._is_alone(place) and self._numbers_suit(place, placed.label):
                 return follows or not placed.label.rest
@@ -295,6 +304,13 @@ class _Judge:
             elif all(is_round(number) for number in numbers) and is_lowest.sum() >= 0.8 * len(numbers):
                 found[place] = SkipReason.LIMIT
         return found
+
+
+def _are_statistics(labels: Sequence[RowLabel | None]) -> bool:
+    """Whether a column's entries all name statistics and nothing else, with a mean spelled out among them."""
+    bare = [label for label in labels if label and not label.rest]
+    has_mean = any(label.statistic == Statistic.MEAN and not label.is_short for label in bare)
+    return has_mean and len(bare) == len(labels)
 
 
 def _has_digit(text: str) -> bool:
