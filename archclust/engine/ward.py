@@ -25,7 +25,7 @@ from .tree import Tree
 
 Singles = NDArray[np.float32]
 
-SCREENED_AT_ONCE = 128
+SCREENED_AT_ONCE = 256
 TILE = 1024  # clusters, whose bounds then fit the processor's cache; a power of two
 SHARED_PAST = 10_000  # objects, past which one tree uses several cores
 FEWEST_SEEKERS = 12  # that make a round worth its cost
