@@ -11,17 +11,16 @@ IN_STREAKS = 0.65  # the least share of the rows; real tables without repeats re
 ROWS_COMPARED = 400  # with each other, so that the time grows only as the table does
 
 
-def samples_by_likeness(logs: Floats) -> Ints | None:
+def samples_by_likeness(logs: Floats, longest_usual: int = LONGEST_USUAL_STREAK) -> Ints | None:
     """Number from 0 the sample of each row of (n, p) logarithms, or give None unless streaks are plainly the rule.
 
-    NaN is a cell with no positive measurement.
+    NaN is a cell with no positive measurement. Most streaks must have at most `longest_usual` rows.
     """
     if len(logs) < 2 * FEWEST_STREAKS or not logs.size:
         return None
     middle = max(len(logs) - ROWS_COMPARED, 0) // 2
-    if not _are_the_rule(
-        np.array(_streaks(logs[middle : middle + ROWS_COMPARED]))
-    ):  # which spares most tables the rest
+    at_a_glance = _streaks(logs[middle : middle + ROWS_COMPARED])  # which spares most tables the rest
+    if not _are_the_rule(np.array(at_a_glance), longest_usual):
         return None
 
     lengths: list[int] = []
@@ -32,16 +31,16 @@ def samples_by_likeness(logs: Floats) -> Ints | None:
             found = found[:-LONGEST_STREAK]  # these may go on among the next rows
         lengths += found
         done += sum(found)
-    if not _are_the_rule(np.array(lengths)):
+    if not _are_the_rule(np.array(lengths), longest_usual):
         return None
     return np.repeat(np.arange(len(lengths)), lengths)
 
 
-def _are_the_rule(lengths: Ints) -> bool:
+def _are_the_rule(lengths: Ints, longest_usual: int) -> bool:
     streaks = lengths[lengths > 1]
     if len(streaks) < FEWEST_STREAKS or streaks.sum() < IN_STREAKS * lengths.sum():
         return False
-    return bool(np.median(streaks) <= LONGEST_USUAL_STREAK)
+    return bool(np.median(streaks) <= longest_usual)
 
 
 def _streaks(logs: Floats) -> list[int]:

@@ -14,7 +14,7 @@ from .messages import ArchClustError
 from .performing import perform
 from .project import Project
 from .quality import Control
-from .repeat_likeness import samples_by_likeness
+from .repeat_likeness import LONGEST_STREAK, LONGEST_USUAL_STREAK, samples_by_likeness
 from .repeat_names import Mark, ReadingName, split_reading
 from .steps import AverageRepeats, NameSamples
 from .table import Role, Table
@@ -25,6 +25,7 @@ ALWAYS_ALIKE = 0.03  # the SD of logarithms within which readings agree, however
 ALIKE_SHARE = 0.5  # of the SD between all the samples
 MOSTLY_UNPAIRED = 0.75  # names for each row, past which the names cannot account for a table full of repeats
 FEWEST_TO_PRESUME = 8  # likely families, which show that numbering the readings is the lab's habit
+_SAMPLE_HEADER = re.compile(r"sample|specimen|object|art[ei]fact|sherd", re.IGNORECASE)
 _SOURCE_HEADER = re.compile(r"source|group|site|quarry|outcrop|kiln|proven|origin|locali|fabric", re.IGNORECASE)
 
 
@@ -92,8 +93,7 @@ def streaks_of(project: Project) -> Ints | None:
     """Give each row the first row of its streak, if alike rows come in streaks and their names do not say why."""
     if project.quality.sample_column or project.table.holds_distances:
         return None
-    names = _names_by_endings(project)
-    if len(names) / MOST_READINGS <= len(set(names)) <= MOSTLY_UNPAIRED * len(names):
+    if _repeat_as_samples_do(_names_by_endings(project)):
         return None
     return _streaks(project.table, project.quality.controls, project.recipe.ticks)
 
@@ -102,12 +102,19 @@ def streaks_of(project: Project) -> Ints | None:
 def _streaks(table: Table, controls: tuple[Control, ...], ticks: tuple[tuple[str, bool], ...]) -> Ints | None:
     project = Project(table).with_quality(controls=controls).with_recipe(ticks=ticks)
     rows = np.flatnonzero(project.is_sample)
-    samples = samples_by_likeness(_logarithms(project)[rows])
+    named = [column for column in table.having(Role.DESCRIPTION) if _SAMPLE_HEADER.search(column.name)]
+    expects_repeats = any(_repeat_as_samples_do(column.texts) for column in named)
+    longest_usual = LONGEST_STREAK if expects_repeats else LONGEST_USUAL_STREAK
+    samples = samples_by_likeness(_logarithms(project)[rows], longest_usual)
     if samples is None or _are_sources(table, int(samples.max()) + 1):
         return None
     first_rows = np.arange(len(table))
     first_rows[rows] = rows[np.searchsorted(samples, samples)]
     return first_rows
+
+
+def _repeat_as_samples_do(names: Texts) -> bool:
+    return len(names) / MOST_READINGS <= len(set(names)) <= MOSTLY_UNPAIRED * len(names)
 
 
 def _are_sources(table: Table, streaks: int) -> bool:

@@ -35,6 +35,12 @@ def test_the_user_may_say_that_they_are_different_objects():
     assert archclust.analyse(table, stability=False, pair_repeats="none").k > 15
 
 
+def test_five_readings_of_each_are_presumed_where_a_column_names_the_samples():
+    table, samples, sources = readings([5] * 30)
+    study = archclust.analyse(table.assign(Sample=[f"P{sample}" for sample in samples]), stability=False)
+    assert adjusted_rand_score(sources, study.labels) == 1
+
+
 def test_three_objects_from_each_named_source_are_no_repeats():
     table, samples, _ = readings([3] * 24, sources=24)
     study = archclust.analyse(table.assign(Source=[f"Quarry {sample}" for sample in samples]), stability=False)
