@@ -18,7 +18,7 @@ SPEED = (
     "jobs",
     "responsiveness",
 )
-VALIDATION = ("automatic", "honesty", "clouds", "recovery", "holdout", "sourcing")
+VALIDATION = ("automatic", "untidy", "honesty", "clouds", "recovery", "holdout", "sourcing")
 PARTS = (*SPEED, *VALIDATION)
 
 

@@ -25,14 +25,14 @@ def run(options):
 
 def _published_groups(options):
     header("Table", "Objects", "Groups", *(f"{name}: found; ARI" for name in CLUSTERERS))
-    scores = []
+    rows = []
     for name, project, known in with_known_groups(options):
-        scores.append([_scores(known, cluster(project)) for cluster in CLUSTERERS.values()])
-        row(name, len(known), len(set(known) - {""}), *map(_in_words, scores[-1]))
-    row("Mean", "", "", *map(_in_words, np.mean(scores, axis=0)))
+        rows.append([scores(known, cluster(project)) for cluster in CLUSTERERS.values()])
+        row(name, len(known), len(set(known) - {""}), *map(_in_words, rows[-1]))
+    row("Mean", "", "", *map(_in_words, np.mean(rows, axis=0)))
 
 
-def _scores(known, labels):
+def scores(known, labels):
     """Objects that the authors left unassigned are passed over, and one in no cluster counts as alone."""
     if labels is None:
         return np.nan, np.nan
@@ -46,8 +46,8 @@ def _scores(known, labels):
     return found.mean(), adjusted_rand_score(known[is_assigned], clusters)
 
 
-def _in_words(scores):
-    found, ari = scores
+def _in_words(pair):
+    found, ari = pair
     return "not installed" if np.isnan(found) else f"{found:.0%}; {ari:.2f}"
 
 
