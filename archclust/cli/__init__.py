@@ -11,7 +11,7 @@ from ..model.messages import ArchClustError
 
 REFUSED = 2
 INTERRUPTED = 130  # as a shell reports Ctrl+C
-COLLECT_AFTER = 50_000  # new objects; at Python's own rate, collecting takes half a second of a large run
+COLLECT_AFTER = 300_000  # new objects; at Python's own rate, collecting takes half a second of a large run
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
