@@ -1,10 +1,12 @@
 """The columns that belong to a measurement: its errors, limits and flags."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ...model.chemistry import element_share
 from ...model.table import Role
 from ...model.units import SIGNAL_UNITS
 from . import vocabulary as known
@@ -18,6 +20,7 @@ BY_ATOMS = ("at%", "mol%")
 _FILLER = {"1", "2", "3", "95", "of", "standard", "abs", "int", "prop", "ext", "detection", "k", "s"}
 _FILLER |= {"absolute", "absolue", "absoluter", "st", "type", "típica", "est", "estándar", "padrão"}
 _WORDS_OF_COMPANIONS = known.ERROR | known.RELATIVE | known.LIMIT | known.FLAG
+_PER_CENT_ERROR = re.compile(r"(?:sd|dev|err|error)%|(?<![a-z])%(?:sd|std|err)", re.IGNORECASE)
 
 
 def pair_companions(plans: list[ColumnPlan], columns: Sequence[RawColumn], quantities: Sequence[Quantity]) -> None:
@@ -41,7 +44,7 @@ def _pair_errors(
     paired = set()
     errors = [column for column in columns if plans[column.index].role == Role.ERROR]
     for column in sorted(errors, key=lambda column: quantities[column.index] == Quantity.RELATIVE_ERROR):
-        found = _owner(column, measured)
+        found = _owner(column, measured) or _owner_in_other_form(column, quantities[column.index], measured)
         plan = _with_stated_terms(plans[column.index], column, quantities[column.index], found)
         owner = plans[found.index] if found and found.index not in paired else None
         is_of_signal = bool(column.words & known.SIGNAL - {"int"}) or column.unit in SIGNAL_UNITS
@@ -66,13 +69,32 @@ def absolute_unit(unit: str) -> str:
 
 def _with_stated_terms(plan: ColumnPlan, column: RawColumn, quantity: Quantity, owner: RawColumn | None) -> ColumnPlan:
     """Errors have the unit "%" if and only if they are relative. A 95% interval is two standard deviations."""
-    is_relative = quantity == Quantity.RELATIVE_ERROR
+    is_relative = _is_stated_relative(column, quantity, owner)
     if "95%" in column.header.text.replace(" ", ""):  # that per cent is no unit
         plan = replace(plan, unit="", sigmas=2.0)
     elif column.unit == "%":
         is_in_unit_of_owner = owner is not None and owner.unit in ("%", "wt%")
         is_relative = is_relative or not is_in_unit_of_owner or _exceed_their_values(column, owner)
     return replace(plan, unit="%" if is_relative else absolute_unit(plan.unit), units_in=None)
+
+
+def _is_stated_relative(column: RawColumn, quantity: Quantity, owner: RawColumn | None) -> bool:
+    """A lab that heads its values wt% means another per cent by SD% or %Error."""
+    if quantity == Quantity.RELATIVE_ERROR:
+        return True
+    is_beside_weight = owner is not None and owner.unit == "wt%" and column.unit == "%"
+    return is_beside_weight and bool(_PER_CENT_ERROR.search(column.header.text))
+
+
+def _owner_in_other_form(errors: RawColumn, quantity: Quantity, measured: Sequence[RawColumn]) -> RawColumn | None:
+    """An element's relative error is that of its oxide too, which an absolute error is not."""
+    if errors.formula != errors.element:
+        return None
+    for column in measured:
+        is_its_oxide = column.element == errors.element and element_share(column.formula) < 1
+        if is_its_oxide and column.unit not in BY_ATOMS and _is_stated_relative(errors, quantity, column):
+            return column
+    return None
 
 
 def _exceed_their_values(companion: RawColumn, owner: RawColumn | None) -> bool:

@@ -36,7 +36,7 @@ class _LongColumns:
 class _Slot:
     """Where one row of the long table goes."""
 
-    item: tuple[str, int]  # the id, and which reading of it this is
+    item: tuple[str, str, int]  # the id, the depth if any, and which reading of them this is
     variable: tuple[str, int]  # the name, and which of an object's values of it this is
 
 
@@ -173,26 +173,34 @@ def _in_one_spelling(names: Sequence[str]) -> list[str]:
     return [spellings[name] for name in names]
 
 
-def _slots(ids: Sequence[str], names: Sequence[str]) -> list[_Slot]:
+def _depths(columns: _LongColumns) -> list[str]:
+    """The samples of a core or profile share its name, and differ in their depth."""
+    for column in columns.others:
+        if column.is_depth and all(column.texts):
+            return column.texts
+    return [""] * len(columns.ids.texts)
+
+
+def _slots(ids: Sequence[str], depths: Sequence[str], names: Sequence[str]) -> list[_Slot]:
     """When most of a sample's variables come again, that is another reading. A few are another method or line."""
-    seen: Counter[tuple[str, str]] = Counter()
-    items: list[tuple[str, int]] = []
-    for name, variable in zip(ids, names):
+    seen: Counter[tuple[str, str, str]] = Counter()
+    items: list[tuple[str, str, int]] = []
+    for name, depth, variable in zip(ids, depths, names):
         name = name or (items[-1][0] if items else "")  # an id may be written once for its rows
-        items.append((name, seen[name, variable]))
-        seen[name, variable] += 1
+        items.append((name, depth, seen[name, depth, variable]))
+        seen[name, depth, variable] += 1
     sizes = Counter(items)
     slots = []
-    for (name, repeat), variable in zip(items, names):
-        if 2 * sizes[name, repeat] > sizes[name, 0]:
-            slots.append(_Slot((name, repeat), (variable, 0)))
+    for (name, depth, repeat), variable in zip(items, names):
+        if 2 * sizes[name, depth, repeat] > sizes[name, depth, 0]:
+            slots.append(_Slot((name, depth, repeat), (variable, 0)))
         else:
-            slots.append(_Slot((name, 0), (variable, repeat)))
+            slots.append(_Slot((name, depth, 0), (variable, repeat)))
     return slots
 
 
 def _pivot(sheet: Sheet, rows: list[int], columns: _LongColumns) -> Sheet:
-    slots = _slots(columns.ids.texts, _in_one_spelling(columns.names.texts))
+    slots = _slots(columns.ids.texts, _depths(columns), _in_one_spelling(columns.names.texts))
     descriptions = [column for column in columns.others if _is_same_within_objects(column, slots)]
     unit = f" ({columns.values.unit})" if columns.values.unit else ""
     first_rows: dict[str, int] = {}
@@ -218,5 +226,5 @@ def _pivot(sheet: Sheet, rows: list[int], columns: _LongColumns) -> Sheet:
 
 
 def _is_same_within_objects(column: RawColumn, slots: Sequence[_Slot]) -> bool:
-    first: dict[tuple[str, int], str] = {}
+    first: dict[tuple[str, str, int], str] = {}
     return all(first.setdefault(slot.item, text) == text or not text for slot, text in zip(slots, column.texts))

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ...model.chemistry import recognise
-from ...model.units import is_unit_of_analytes
+from ...model.units import FRACTIONS, is_unit_of_analytes
 from . import vocabulary as known
 from .raw_column import RawColumn
+from .sheet import is_mostly
 
 ALSO_DIMENSIONS = {"H", "W", "B", "Th", "V"}  # height, width, breadth, thickness and volume
 LENGTHS = ("mm", "cm", "m")
@@ -16,6 +17,8 @@ _ALSO_OF_ANALYTES = {"spot", "point", "#", "run", "rep", "level"}
 _CODES = (known.CODE | known.OBJECT | known.SERIAL | known.SETTING) - _ALSO_OF_ANALYTES
 _COLOUR_AXES = {"b", "b*", "B*", "C*", "c*", "h", "h*", "H*"}
 _CELL_GASES = {"He", "N2O"}  # of a mass spectrometer
+_EXCHANGE_CAPACITY = {"cec", "ctc", "cic"}
+_PLURAL = re.compile(r"[a-z]+[a-rt-z]s")
 
 
 def drop_false_analytes(columns: Sequence[RawColumn]) -> None:
@@ -23,9 +26,11 @@ def drop_false_analytes(columns: Sequence[RawColumn]) -> None:
     named = [column for column in columns if column.analyte]
     usual_words = _usual_words(named)
     false = [*_coordinates(columns), *_colour_axes(columns), *_standard_errors(columns)]
+    false += [*_soil_indices(columns), *_lead_model_parameters(columns)]
     for column in named:
         own_words = _words_and_unit(column) - usual_words
-        if _is_tally_or_code(column) or _is_other_quantity(column, own_words) or _joins_two(column, own_words):
+        is_count_or_code = _is_tally_or_code(column) or _is_number_of_things(column, own_words)
+        if is_count_or_code or _is_other_quantity(column, own_words) or _joins_two(column, own_words):
             false.append(column)
     for column in false:
         column.analyte = None
@@ -75,6 +80,29 @@ def _standard_errors(columns: Sequence[RawColumn]) -> list[RawColumn]:
     return [column for column in candidates if labels[column.label] > 1 or has_mixed_capitals]
 
 
+def _soil_indices(columns: Sequence[RawColumn]) -> list[RawColumn]:
+    """Beside a soil's exchange capacity, SB is the sum of its bases and V% their share of that capacity."""
+    if not any(column.words & _EXCHANGE_CAPACITY for column in columns):
+        return []
+    sums = [column for column in columns if re.match(r"SB\b", column.label) and column.unit not in FRACTIONS]
+    shares = [column for column in columns if column.label == "V" and column.unit == "%"]
+    return sums + [column for column in shares if is_mostly(column.numbers > 1)]
+
+
+def _lead_model_parameters(columns: Sequence[RawColumn]) -> list[RawColumn]:
+    """Just after a lead model's μ, a bare W is its 232Th/204Pb."""
+    places = [column.index for column in columns if column.words in ({"μ"}, {"mu"})]
+    bare = [column for column in columns if column.header.text in ("W", "w") and not column.unit]
+    return [column for column in bare if any(0 < column.index - place <= 2 for place in places)]
+
+
+def _is_number_of_things(column: RawColumn, own_words: set[str]) -> bool:
+    """Whole numbers under 'N sherds' or 'n_obs' are no nitrogen."""
+    if column.formula != "N" or column.unit or not any(_PLURAL.fullmatch(word) for word in own_words):
+        return False
+    return not (column.numbers % 1 > 0).any()
+
+
 def _is_tally_or_code(column: RawColumn) -> bool:
     """A whole N is a count, and 'S no' a code."""
     if column.unit:
@@ -89,6 +117,8 @@ def _is_other_quantity(column: RawColumn, own_words: set[str]) -> bool:
     if not column.element or is_unit_of_analytes(column.unit):
         return False
     if own_words & known.OTHER_QUANTITY or (column.formula in ALSO_DIMENSIONS and column.unit in LENGTHS):
+        return True
+    if column.formula in ("P", "F") and own_words == {"value"}:  # of a statistical test
         return True
     is_also_a_symbol = len(column.formula) == 1 or column.formula in ALSO_DIMENSIONS
     return is_also_a_symbol and bool(own_words & (known.DIMENSION | known.PHYSICAL | {column.unit}))

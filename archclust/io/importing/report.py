@@ -10,6 +10,7 @@ from ...model.cells import Status, decimal_evidence
 from ...model.messages import Note, count, listing
 from ...model.table import Role, Table
 from .assembly import Assembly, Change
+from .closure import HOLDS_ALL_IRON
 from .plan import ColumnPlan, Layout, SkipReason
 from .sheet import MARKED_KINDS, CellKind, OrientedSheet, Percent, Sheet, Value, as_text
 
@@ -82,7 +83,9 @@ class _Report:
             yield Note(f"The errors of {listing(multiples)} are 2σ or more. They are kept so, and divided for use.")
 
     def _column_headings(self, plan: ColumnPlan) -> Iterator[str]:
-        if plan.role is Role.MEASUREMENT:
+        if plan.reason == HOLDS_ALL_IRON:
+            yield f"Read as total iron ({plan.reason})"
+        elif plan.role is Role.MEASUREMENT:
             reason = plan.reason if plan.used is False else self.assembly.unticked.get(plan.name)
             if reason:
                 yield f"Not ticked for clustering ({reason})"

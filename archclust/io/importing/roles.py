@@ -8,6 +8,7 @@ import numpy as np
 
 from ...model.table import Role
 from . import vocabulary as known
+from .closure import HOLDS_ALL_IRON, mark_total_iron
 from .lookalikes import ALSO_DIMENSIONS, LENGTHS, drop_false_analytes
 from .quantities import Quantity, quantities_of
 from .raw_column import RawColumn
@@ -31,11 +32,13 @@ class _TableTraits:
     concentrations: set[str]  # the elements and ratios that have one
     is_of_signals: bool  # few of its analytes have a concentration
     depth_is_a_position: bool
+    has_latitude: bool
 
 
 def guess_roles(columns: Sequence[RawColumn]) -> list[RoleGuess]:
     """Guess each column's role. The id is still among the descriptions."""
     drop_false_analytes(columns)
+    of_all_iron = mark_total_iron(columns)
     is_chemical = _is_chemical(columns)
     if not is_chemical:
         for column in columns:
@@ -55,10 +58,13 @@ def guess_roles(columns: Sequence[RawColumn]) -> list[RoleGuess]:
         concentrations=concentrations,
         is_of_signals=len(analytes_with(Quantity.SIGNAL)) > 2 * len(concentrations),
         depth_is_a_position=_depth_is_a_position(columns),
+        has_latitude=any(column.words and column.words <= known.LATITUDE for column in columns),
     )
     guesses = []
     for column, quantity in zip(columns, quantities):
         role, reason = _role(column, quantity, traits)
+        if role == Role.MEASUREMENT and column in of_all_iron:
+            reason = HOLDS_ALL_IRON
         guesses.append(RoleGuess(role, quantity, reason))
     return guesses
 
@@ -104,14 +110,10 @@ def _are_counts_of_finds(columns: Sequence[RawColumn]) -> bool:
 
 def _depth_is_a_position(columns: Sequence[RawColumn]) -> bool:
     """Beside a length or a width, a depth is a dimension of the object. Beside other variables, it is where it lay."""
-    others = [column for column in columns if column.is_numeric and not _is_depth(column) and not _is_reserved(column)]
+    others = [column for column in columns if column.is_numeric and not column.is_depth and not _is_reserved(column)]
     dimensions = known.DIMENSION | _INITIALS_OF_DIMENSIONS
     has_dimensions = any(column.words & dimensions or column.unit in LENGTHS for column in others)
     return len(others) > 1 and not has_dimensions
-
-
-def _is_depth(column: RawColumn) -> bool:
-    return bool(column.words & known.DEPTH) and column.words <= known.DEPTH | known.OF_A_DEPTH
 
 
 def _is_reserved(column: RawColumn) -> bool:
@@ -122,7 +124,13 @@ def _is_code(column: RawColumn) -> bool:
     return bool(column.words) and column.words <= known.CODE | known.OBJECT | known.SERIAL | known.FREE_TEXT
 
 
+def _may_be_longitude(column: RawColumn) -> bool:
+    return len(column.words) == 1 and column.words <= known.LENGTH_OR_LONGITUDE and column.unit not in LENGTHS
+
+
 def _is_bookkeeping(column: RawColumn) -> bool:
+    if column.words & known.COORDINATE:
+        return True
     return bool(column.words) and column.words <= known.TOTAL | known.SETTING | known.SERIAL
 
 
@@ -147,7 +155,9 @@ def _role(column: RawColumn, quantity: Quantity, table: _TableTraits) -> tuple[R
         return Role.DESCRIPTION, ""
     if _is_bookkeeping(column) or (table.is_chemical and column.words & (known.TOTAL | known.SETTING | known.LIMIT)):
         return Role.AUXILIARY, _BOOKKEEPING
-    if _is_depth(column) and table.depth_is_a_position:
+    if column.is_depth and table.depth_is_a_position:
+        return Role.AUXILIARY, _BOOKKEEPING
+    if table.has_latitude and _may_be_longitude(column):
         return Role.AUXILIARY, _BOOKKEEPING
     if table.is_chemical and column.words & (known.CODE | known.OBJECT) and not column.unit:
         return Role.DESCRIPTION, "numbers read as codes"

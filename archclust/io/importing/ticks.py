@@ -1,23 +1,25 @@
 """Which measurements are ticked for clustering. An element given twice would weigh twice."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ...model.cells import Status
-from ...model.chemistry import LOI, isotopes_in_ratio, recognise
+from ...model.chemistry import LOI, element_share, isotopes_in_ratio, recognise
 from ...model.iron import factor_to_ferric, iron_columns, partial_iron, total_iron
 from ...model.table import Column, Role
 from ...model.units import FRACTIONS
 from . import vocabulary as known
 from .naming import unique
+from .sheet import is_mostly
 
 LOSS_ON_IGNITION = "loss on ignition"
 GIVEN_TWICE = "the element is given twice"
 PART_OF_IRON = "only a part of the iron"
 RATIO_TWICE = "the ratio is given twice"
+SHARE_OF_ISOTOPE = "an isotope's share, which its ratios give too"
 OF_THE_INSTRUMENT = "from the air, or the instrument's tube or collimator"
 _X_RAY_LINE = re.compile(r"[KLM](?:[abαβAB]\d?|\d{1,2})")
 _INITIAL = {"ini", "init", "initial", "i", "0", "t"}  # a ratio worked back to the rock's age
@@ -27,8 +29,8 @@ _CLEARLY_MORE = 1.15
 def unticked(columns: Sequence[Column]) -> dict[str, str]:
     """Give the reason for each measurement, by name, that is not to be ticked."""
     reasons = {column.name: PART_OF_IRON for column in partial_iron(columns)}
-    elements: dict[Hashable, list[Column]] = {}
-    ratios: dict[Hashable, list[Column]] = {}
+    elements: dict[str, list[Column]] = {}
+    ratios: dict[tuple[frozenset[str], frozenset[str]], list[Column]] = {}
     for column in columns:
         analyte = recognise(column.name)
         if column.role is not Role.MEASUREMENT or not analyte or column.name in reasons:
@@ -44,6 +46,11 @@ def unticked(columns: Sequence[Column]) -> dict[str, str]:
         elif analyte.element:
             # Bound and adsorbed water are different things.
             elements.setdefault(analyte.formula if analyte.element == "H" else analyte.element, []).append(column)
+    in_ratios = {part for isotopes, _ in ratios for part in isotopes}
+    for element in [element for element, same in elements.items() if _are_shares_of_isotopes(same)]:
+        shares = elements.pop(element)
+        if element.lower() in in_ratios:
+            reasons |= {column.name: SHARE_OF_ISOTOPE for column in shares}
     for reason, rivals in ((GIVEN_TWICE, elements), (RATIO_TWICE, ratios)):
         for same in rivals.values():
             best = _most_informative(same) if len(same) > 1 else same[0]
@@ -77,8 +84,17 @@ def _is_of_the_instrument(column: Column) -> bool:
     analyte = recognise(column.header)
     if not analyte or column.unit in FRACTIONS:
         return False
-    is_peak = bool(_X_RAY_LINE.match(analyte.qualifier))
+    is_peak = bool(_X_RAY_LINE.match(analyte.qualifier)) or analyte.qualifier.lower() in ("area", "peak")
     return analyte.formula == "Ar" or (analyte.formula in ("Rh", "Pd") and is_peak)
+
+
+def _are_shares_of_isotopes(same: list[Column]) -> bool:
+    """Whether the columns are three or more isotopes that add up to 100%, but for a rare one that may be left out."""
+    given = [column for column in same if not column.absent.all()]
+    if len({_formula(column) for column in given}) < 3 or any(element_share(_formula(column)) < 1 for column in given):
+        return False
+    sums = np.nansum([column.measured_values for column in given], axis=0)
+    return is_mostly(np.abs(sums[sums > 0] - 99.25) < 1.25)
 
 
 def _most_informative(rivals: list[Column]) -> Column:

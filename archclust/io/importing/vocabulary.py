@@ -20,7 +20,8 @@ SERIAL = _set(
 CODE = _set(
     "kiln site group groups cluster context year date class type phase period layer stratum stratigraphy locus trench"
     " region source provenance fabric ware category batch grave tomb feature century age square workshop location su"
-    " level spit horizon"
+    " level spit horizon chronology reference groupe gruppe grupo gruppo fundort sitio sítio sito année jahr año"
+    " anno couche schicht capa strato camada fase periodo período période contexto contesto befund tumba tomba tipo"
 )
 FREE_TEXT = _set("note notes comment comments remark remarks description kommentar bemerkung commentaire")
 TIME = _set("date time datetime timestamp")
@@ -29,6 +30,10 @@ SETTING = _set(
     "latitude longitude altitude elevation lat lon lng easting northing utm duration elapsed time livetime voltage"
     " serial reliability silhouette dilution dil"
 )
+# No dimension of an object has one of these in its name.
+COORDINATE = _set("latitude longitude latitud latitudine longitudine easting northing rechtswert hochwert utm")
+LATITUDE = _set("lat latitude latitud")
+LENGTH_OR_LONGITUDE = _set("long longitud")
 DEPTH = _set("depth tiefe profondeur profundidad profondità profundidade глубина 深度")
 OF_A_DEPTH = _set("top bottom upper lower mid from to sample core sed sediment below surface in m cm")
 DIMENSION = _set(
@@ -36,11 +41,11 @@ DIMENSION = _set(
     " länge breite höhe longueur largeur hauteur longitud anchura altura lunghezza larghezza altezza"
 )
 # After a letter such as P, I or N, these make it the symbol of a pressure, a current or a number
-PHYSICAL = _set("bar kbar mpa gpa kelvin kv ua μa na analyses readings spots points chroma hue munsell")
+PHYSICAL = _set("bar kbar mpa gpa kelvin kv ua μa na analyses readings spots points chroma hue munsell ml")
 # With an element's symbol, these name something else than how much there is of it
 OTHER_QUANTITY = _set(
     "coord coords coordinate coordinates pos position stage offset flow filter window thickness temp temperature"
-    " anomaly score rank log ln clr karat carat tdm situ stats received pass fail"
+    " anomaly score rank log ln clr karat carat tdm situ stats received pass fail statistic sat saturation cipw bp"
 )
 UNIT = _set("unit units einheit unité unités unidad unidades unità uom ед")
 
@@ -71,7 +76,7 @@ CONCENTRATION = _set(
 )
 # The header of a column that lists the variables
 VARIABLE = _set(
-    "element elements analyte analytes oxide component compound parameter variable determinand species isotope"
+    "element elements analyte analytes oxide component compound parameter param variable determinand species isotope"
     " élément paramètre elemento parámetro элемент"
 )
 # Readings that check the instrument: objects, though their names are unlike the samples'
