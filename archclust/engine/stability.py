@@ -157,8 +157,11 @@ def stability(
             found[:, number, rows] = as_codes(drawn_labels)
         return end
 
+    def score(row: int) -> StabilityAtK:
+        return StabilityAtK.of(labels[row], found[row, :done], samples)
+
     def so_far() -> Stability:
-        scored = tuple(StabilityAtK.of(row, codes[:done], samples) for row, codes in zip(labels, found))
+        scored = tuple(in_parallel(score, range(partitions)))
         if last_is_own:
             return Stability(scored[:-1], own=scored[-1])
         return Stability(scored)
