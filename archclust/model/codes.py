@@ -18,6 +18,7 @@ _SMALL_CODES = (-99, -99.9, -99.99)
 _LARGE_CODES = (-999, -999.9, -999.99, -999.999, -9999, -9999.9, -9999.99, -99999, -999999, -9999999, -8888, -7777)
 _PURE_WITHIN = 1.05  # a pure substance may be measured this far over the whole
 _FAR_FROM_THE_REST = 3  # times
+_FAR_OVER_A_LIMIT = 100  # times
 _FEWEST_IN_A_SET = 3  # elements that are zero together
 _FEWEST_IN_A_RARE_SET = 5  # where most objects have zeros for them
 
@@ -98,6 +99,29 @@ def mark_unmeasured_zeros(columns: Sequence[Column], has_error: Bools) -> Bools:
     for column, cells in zip(columns, unmeasured.T):
         _set_aside(column, cells, Status.MISSING)
     return unmeasured
+
+
+def mark_common_code(columns: Sequence[Column]) -> list[Bools]:
+    """Make 0 of a whole negative number that stands in several concentrations, if they have no other below zero.
+
+    It must be unfit for the limit of one of them, which has smaller values or far larger ones.
+    """
+    negatives = [column.measured_values < 0 for column in columns]
+    coded = [column for column, is_negative in zip(columns, negatives) if is_negative.any()]
+    values = {value for column in coded for value in column.values[column.measured_values < 0].tolist()}
+    if len(coded) < _FEWEST_IN_A_SET or len(values) > 1:
+        return [np.zeros_like(is_negative) for is_negative in negatives]
+    (code,) = values
+    is_code = code.is_integer() and any(_is_unfit_limit(-code, column) for column in coded)
+    for column, is_negative in zip(columns, negatives):
+        is_negative &= is_code
+        column.values[is_negative] = 0
+    return negatives
+
+
+def _is_unfit_limit(limit: float, column: Column) -> bool:
+    least = column.values.min(where=column.measured_values > 0, initial=np.inf)
+    return bool(least < limit or _FAR_OVER_A_LIMIT * limit < least < np.inf)
 
 
 def mark_zeros(column: Column) -> Bools:

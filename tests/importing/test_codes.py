@@ -38,6 +38,17 @@ def test_true_values_below_zero_stay(read):
     assert read("ID,Offset,Length\na,-99,-999\nb,-3,4\n").data == {"Offset": [-99, -3], "Length": [None, 4]}
 
 
+def test_one_negative_number_in_elements_of_any_size_is_read_as_zero(read):
+    table = read("ID,Fe,Rb,Lu\na,-1,88,0.31\nb,21000,-1,0.42\nc,23000,91,-1\nd,22000,95,0.37\n").table
+    assert [table.column(name).was_zero.argmax() for name in ("Fe", "Rb", "Lu")] == [0, 1, 2]
+    assert not any((table.column(name).values < 0).any() for name in ("Fe", "Rb", "Lu"))
+
+
+def test_one_limit_for_several_trace_elements_stays_a_limit(read):
+    table = read("ID,As,Sb,Mo\na,-1,3,2\nb,12,-1,4\nc,7,2,-1\n").table
+    assert [table.column(name).texts[row] for row, name in enumerate(("As", "Sb", "Mo"))] == ["<1"] * 3
+
+
 def test_a_round_negative_value_under_all_the_others_is_a_limit(read):
     table = read("ID,As,Sb\na,-5,-0.3\nb,12,0.1\nc,-5,-1.7\nd,7,4\n").table
     assert [table.column("As").text(row) for row in range(4)] == ["<5", "12", "<5", "7"]

@@ -23,6 +23,7 @@ class Change(Enum):
     """What was made of a number that is not what it seems."""
 
     GAP_CODE = auto()
+    COMMON_CODE = auto()
     IMPOSSIBLE = auto()
     UNMEASURED_ZERO = auto()
     ZERO = auto()
@@ -113,6 +114,7 @@ def _read_codes(assembly: Assembly, layout: Layout, limits: Mapping[int, float])
     changes[Change.IMPOSSIBLE] = {index: codes.mark_impossible(column) for index, column in columns.items()}
     changes[Change.LIMIT_TAKEN] = {index: codes.take_limits(columns[index], stated_limits[index]) for index in columns}
     if not layout.is_stated:
+        changes[Change.COMMON_CODE] = dict(zip(columns, codes.mark_common_code(list(columns.values()))))
         changes[Change.NEGATIVE_LIMIT] = {index: mark_negative_limits(column) for index, column in columns.items()}
         has_error = np.column_stack([_limits(layout.columns[index], numbers, {}) > 0 for index in columns])
         unmeasured = codes.mark_unmeasured_zeros(list(columns.values()), has_error)

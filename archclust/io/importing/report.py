@@ -18,6 +18,7 @@ _MOST_CELLS = 50
 _MOST_PLACES = 5
 _CHANGES = {
     Change.GAP_CODE: "Codes such as −999 in {} were read as missing.",
+    Change.COMMON_CODE: "The negative number in {} stands in several elements for no measurement, and was read as 0.",
     Change.IMPOSSIBLE: "The values in {} are over 100%, and are not used as they stand: "
     "up to 105% counts as 100%, and more as no number. Check their unit.",
     Change.UNMEASURED_ZERO: "The zeros in {} were read as not measured: "
