@@ -85,8 +85,13 @@ def presumed_sample_names(project: Project) -> Texts:
 
     They would otherwise pass for tight little groups, and make a source seem tighter than it is.
     """
-    streaks = streaks_of(project) if project.quality.pairs_by_likeness else None
+    streaks = presumed_streaks(project)
     return _names_by_endings(project) if streaks is None else streaks.astype(str).astype(object)
+
+
+def presumed_streaks(project: Project) -> Ints | None:
+    """Give the streaks that count as repeats, which is none if the user has said that alike rows are not."""
+    return streaks_of(project) if project.quality.pairs_by_likeness else None
 
 
 def streaks_of(project: Project) -> Ints | None:

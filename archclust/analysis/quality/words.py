@@ -13,7 +13,7 @@ from ...model.project import Project
 from ...model.quality import Kind
 from ...model.reference_names import identity_of
 from ...model.repeat_names import split_reading
-from ...model.repeat_pairing import presumed_sample_names, streaks_of
+from ...model.repeat_pairing import presumed_sample_names, presumed_streaks
 from ...model.runs import Batches
 from .coincidences import Coincidence, coincidences
 from .disagreements import Disagreement
@@ -73,7 +73,7 @@ def headline(project: Project) -> str:
 
 def streaks_sentence(project: Project) -> str:
     """Say that rows were taken for repeats by their likeness alone, or nothing."""
-    streaks = streaks_of(project) if project.quality.pairs_by_likeness else None
+    streaks = presumed_streaks(project)
     if streaks is None:
         return ""
     lengths = np.bincount(streaks)
