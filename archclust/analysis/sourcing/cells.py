@@ -41,7 +41,8 @@ def tested_cells(project: Project, roster: Roster) -> TestedCells:
         )
     check_defined(project.table, ticked, roster.rows)
     is_reference = roster.labels > 0
-    cells = {column.name: _cells_of(column, roster.rows, roster.labels) for column in ticked}
+    is_false_zero = {column.name: false_zeros(column, roster.rows, roster.labels) for column in ticked}
+    cells = {column.name: _cells_of(column, roster.rows, is_reference, is_false_zero[column.name]) for column in ticked}
     has_value = {name: ~np.isnan(own.values) for name, own in cells.items()}
 
     in_a_source = is_reference & (np.bincount(roster.labels)[roster.labels] >= FEWEST_IN_A_SOURCE)
@@ -65,7 +66,7 @@ def tested_cells(project: Project, roster: Roster) -> TestedCells:
         above=np.column_stack([cells[name].above for name in names]),
     )
     _refuse_extremes(project, roster, names, measurements.values)
-    notes += _false_zero_notes(project, roster, names)
+    notes += _false_zero_notes(project, roster, names, np.column_stack([is_false_zero[name] for name in names]))
     notes += _treatment_notes(project, roster, names, measurements)
     return TestedCells([project.table.column(name) for name in names], measurements, notes)
 
@@ -84,10 +85,9 @@ def _is_concentration(column: Column) -> bool:
     return bool(column.unit) and conversion(column.unit, "ppm") is not None
 
 
-def _cells_of(column: Column, rows: Ints, labels: Ints) -> Measurements:
+def _cells_of(column: Column, rows: Ints, is_reference: Bools, is_false_zero: Bools) -> Measurements:
     """Where no limit is stated, the references' smallest or largest value stands for it."""
-    is_reference = labels > 0
-    status = np.where(false_zeros(column, rows, labels), Status.MISSING, column.status[rows])
+    status = np.where(is_false_zero, Status.MISSING, column.status[rows])
     values = np.where(column.absent[rows], np.nan, column.values[rows])
     below = status == Status.BELOW_DETECTION
     above = status == Status.ABOVE_RANGE
@@ -126,8 +126,7 @@ def _refuse_extremes(project: Project, roster: Roster, names: list[str], values:
         raise ArchClustError(f"{names[column]} of object {name} is too large or too small to compute with. Correct it.")
 
 
-def _false_zero_notes(project: Project, roster: Roster, names: list[str]) -> list[Note]:
-    cells = np.column_stack([false_zeros(project.table.column(name), roster.rows, roster.labels) for name in names])
+def _false_zero_notes(project: Project, roster: Roster, names: list[str], cells: Bools) -> list[Note]:
     if not cells.any():
         return []
     touched = [names[variable] for variable in np.flatnonzero(cells.any(axis=0))]
