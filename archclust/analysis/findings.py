@@ -142,13 +142,14 @@ def is_doubted(results: Results, at_k: StabilityAtK) -> bool:
 def trust_readings(results: Results, at_k: StabilityAtK) -> list[str]:
     """Put each cluster's Jaccard into words."""
     doubted = is_doubted(results, at_k)
+    only_the_bulk = _only_the_bulk_is_stable(results, at_k)
     readings = []
     for label, jaccard in enumerate(at_k.jaccard, 1):
         if label in at_k.lone:
             readings.append(ALONE if results.pipeline.clustered_samples is None else ONE_SAMPLE)
         elif doubted and jaccard > STABLE:
             readings.append(UNSUPPORTED)
-        elif jaccard > STABLE and _only_the_bulk_is_stable(results, at_k):
+        elif only_the_bulk and jaccard > STABLE:
             readings.append(MERE_BULK)
         else:
             readings.append(reading(jaccard))
